@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(tuff VERSION 1.0.0 DESCRIPTION "Batch collision queries for block worlds" LANGUAGES C)
+
+option(TUFF_SIMD "Build the vector back ends as well as the scalar one" ON)
+set(TUFF_CHUNK_DIM 16 CACHE STRING "Blocks along each side of a chunk: 8, 16 or 32")
+option(TUFF_BUILD_TOOLS "Build libtuff-io and the tuff command" ${PROJECT_IS_TOP_LEVEL})
+option(TUFF_BUILD_TESTS "Build the tests and the manual's examples" OFF)
+option(TUFF_BUILD_BENCH "Build the benchmarks" OFF)
+option(TUFF_WERROR "Treat warnings as errors" OFF)
+
+if(NOT TUFF_CHUNK_DIM MATCHES "^(8|16|32)$")
+  message(FATAL_ERROR "TUFF_CHUNK_DIM is ${TUFF_CHUNK_DIM}; it must be 8, 16 or 32")
+endif()
+
+include(scripts/cmake/targets.cmake)
+
+add_subdirectory(kernel)
+if(TUFF_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(TUFF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TUFF_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

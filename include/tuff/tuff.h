@@ -1,0 +1,27 @@
+/* Tuff: batch collision queries for block worlds. This header includes all of the kernel's API.
+ *
+ * Rules that hold for every call:
+ * - Y is up, and lengths are in blocks.
+ * - A call that returns an error leaves its cause in tuff_context_error() and changes nothing else.
+ * - The caller owns every array. Tuff keeps no pointer to one after the call returns.
+ * - A context belongs to one thread at a time. An object passed as const may be read by any number
+ *   of threads at once; a call that takes it as non-const needs it to itself.
+ * - Structs grow at the end, and zero in a new field means the old behaviour. Start from
+ *   tuff_default_*() where there is one, and from zero otherwise. */
+#ifndef TUFF_TUFF_H
+#define TUFF_TUFF_H
+
+#include "tuff/batch.h"
+#include "tuff/blocks.h"
+#include "tuff/context.h"
+#include "tuff/entities.h"
+#include "tuff/layers.h"
+#include "tuff/move.h"
+#include "tuff/pairs.h"
+#include "tuff/position.h"
+#include "tuff/query.h"
+#include "tuff/shape.h"
+#include "tuff/types.h"
+#include "tuff/world.h"
+
+#endif

@@ -1,0 +1,50 @@
+/* The inside of a context, and how the kernel reports errors. */
+#ifndef TUFF_BASE_CONTEXT_H
+#define TUFF_BASE_CONTEXT_H
+
+#include "base/memory.h"
+#include "tuff/context.h"
+
+#define TUFF_ERROR_TEXT_SIZE 512
+
+struct tuff_kernels;
+
+struct tuff_context {
+    heap heap;
+    const struct tuff_kernels *kernels;
+    tuff_parallel_for parallel_for;
+    void *parallel_user;
+    void *scratch;
+    size_t scratch_size;
+    char error[TUFF_ERROR_TEXT_SIZE];
+};
+
+/** Formats the message into the context, which may be NULL. */
+__attribute__((format(printf, 2, 3), cold)) void tuff_set_error(tuff_context *context,
+                                                                const char *format, ...);
+
+/** An expression that leaves a message and has the value `status`. */
+#define FAIL(context, status, ...) (tuff_set_error(context, __VA_ARGS__), (status))
+#define FAIL_MEMORY(context, what) FAIL(context, TUFF_ERROR_MEMORY, "out of memory for %s", what)
+
+/** Returns from a public function when a pointer that it needs is NULL. */
+#define REQUIRE(context, pointer)                                                                  \
+    do {                                                                                           \
+        if (!(pointer)) {                                                                          \
+            return FAIL(context, TUFF_ERROR_ARGUMENT, "%s: `%s` is NULL", __func__, #pointer);     \
+        }                                                                                          \
+    } while (0)
+
+/** Passes an error on to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        tuff_status tried = (call);                                                                \
+        if (tried != TUFF_OK) {                                                                    \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/** At least `size` bytes that last until the next request, or NULL when memory runs out. */
+void *tuff_scratch(tuff_context *context, size_t size);
+
+#endif
