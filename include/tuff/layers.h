@@ -26,7 +26,7 @@ typedef uint32_t tuff_layers;
 /* How the macros work: the list is padded with empty arguments, whose text has size 1. */
 #define TUFF_LAYER_BITS_(l1, l2, l3, l4, l5, l6, l7, l8, l9, l10, l11, l12, l13, l14, l15, l16,    \
                          l17, l18, l19, l20, l21, l22, l23, l24, l25, l26, l27, l28, l29, l30,     \
-                         l31, l32, ...)                                                            \
+                         l31, l32, extra, ...)                                                     \
     (TUFF_LAYER_BIT_(l1) | TUFF_LAYER_BIT_(l2) | TUFF_LAYER_BIT_(l3) | TUFF_LAYER_BIT_(l4) |       \
      TUFF_LAYER_BIT_(l5) | TUFF_LAYER_BIT_(l6) | TUFF_LAYER_BIT_(l7) | TUFF_LAYER_BIT_(l8) |       \
      TUFF_LAYER_BIT_(l9) | TUFF_LAYER_BIT_(l10) | TUFF_LAYER_BIT_(l11) | TUFF_LAYER_BIT_(l12) |    \
