@@ -12,11 +12,18 @@ if(NOT TUFF_CHUNK_DIM MATCHES "^(8|16|32)$")
   message(FATAL_ERROR "TUFF_CHUNK_DIM is ${TUFF_CHUNK_DIM}; it must be 8, 16 or 32")
 endif()
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
 include(scripts/cmake/targets.cmake)
 
 add_subdirectory(kernel)
 if(TUFF_BUILD_TOOLS)
   add_subdirectory(tools)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/install.cmake)
 endif()
 if(TUFF_BUILD_TESTS)
   enable_testing()

@@ -10,3 +10,10 @@ function(tuff_configure_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off $<$<BOOL:${TUFF_WERROR}>:-Werror>)
 endfunction()
+
+# A host project builds a shared library only if it links to it.
+function(tuff_configure_shared target file_name)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${file_name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
+endfunction()

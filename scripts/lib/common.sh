@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What the scripts share: finding the checkout, installing packages and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+
+die() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Prints the comment at the top of the calling script, if asked for help.
+answer_help() {
+    if [[ ${1-} == -h || ${1-} == --help ]]; then
+        sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+        exit 0
+    fi
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output status=0
+    output=$("$@" 2>&1) || status=$?
+    if ((status != 0)); then
+        printf '%s\n' "$output" >&2
+    fi
+    return "$status"
+}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() {
+    local preset=$1
+    shift
+    quietly cmake -S "$root" --preset "$preset" "$@"
+}
+
+# build PRESET [TARGET...]. Progress goes to standard error.
+build() {
+    local preset=$1
+    shift
+    NINJA_STATUS='[%f/%t] ' cmake --build "$root/build/$preset" \
+        --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" \
+        --target "${@:-all}" >&2
+}
