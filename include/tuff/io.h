@@ -6,6 +6,31 @@
 
 #include "tuff/tuff.h"
 
+/** The most bytes in an imported file, packed or unpacked. */
+#define TUFF_MAX_FILE_BYTES ((size_t)1 << 30)
+/** The deepest nesting in an imported file. */
+#define TUFF_MAX_FILE_NESTING 64
+/** The most cells in an imported file. */
+#define TUFF_MAX_FILE_CELLS ((uint64_t)1 << 31)
+
+/** Bytes that this library allocated and the caller releases. A zero byte follows them. */
+typedef struct tuff_buffer {
+    uint8_t *data;
+    size_t size;
+} tuff_buffer;
+
+/** Frees the bytes and clears the struct. An all-zero buffer is fine. */
+TUFF_API void tuff_buffer_release(tuff_buffer *buffer);
+
+/** Reads a file or a pipe to its end. More than `limit` bytes is a LIMIT error. */
+TUFF_API tuff_status tuff_file_read(tuff_context *context, const char *path, size_t limit,
+                                    tuff_buffer *out);
+/** Writes a file whole or not at all: a failure leaves no half file and spares the old one. A
+ *  symbolic link is followed, and a replaced file keeps its permissions. A device, a pipe or an
+ *  open descriptor such as /dev/stdout is written in place. */
+TUFF_API tuff_status tuff_file_write(tuff_context *context, const char *path, const void *bytes,
+                                     size_t size);
+
 /** One Minecraft version's block states, from minecraft-data's tables. */
 typedef struct tuff_block_table tuff_block_table;
 /** What a file held: block types, a world, entities and their names. It owns them all. */

@@ -1,0 +1,17 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+
+find_package(ZLIB)
+find_path(TUFF_CJSON_DIR cjson/cJSON.h)
+find_library(TUFF_CJSON_LIBRARY cjson)
+if(NOT ZLIB_FOUND OR NOT TUFF_CJSON_DIR OR NOT TUFF_CJSON_LIBRARY)
+  message(FATAL_ERROR "libtuff-io needs zlib and cJSON. Install them (Debian: zlib1g-dev and "
+                      "libcjson-dev), or set TUFF_BUILD_TOOLS=OFF to build the kernel alone.")
+endif()
+
+add_library(tuff_io STATIC ${sources})
+tuff_configure_target(tuff_io)
+set_target_properties(tuff_io PROPERTIES OUTPUT_NAME tuff-io EXPORT_NAME io)
+target_compile_definitions(tuff_io PRIVATE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+target_include_directories(tuff_io SYSTEM PRIVATE ${TUFF_CJSON_DIR})
+target_link_libraries(tuff_io PUBLIC tuff::tuff PRIVATE ZLIB::ZLIB ${TUFF_CJSON_LIBRARY})
+add_library(tuff::io ALIAS tuff_io)
