@@ -24,7 +24,7 @@ __attribute__((format(printf, 2, 3), cold)) void tuff_set_error(tuff_context *co
                                                                 const char *format, ...);
 
 /** An expression that leaves a message and has the value `status`. */
-#define FAIL(context, status, ...) (tuff_set_error(context, __VA_ARGS__), (status))
+#define FAIL(context, status, ...) (tuff_set_error(context, __VA_ARGS__), (tuff_status)(status))
 #define FAIL_MEMORY(context, what) FAIL(context, TUFF_ERROR_MEMORY, "out of memory for %s", what)
 
 /** Returns from a public function when a pointer that it needs is NULL. */
