@@ -1,0 +1,20 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TUFF_STB REQUIRED IMPORTED_TARGET stb)
+
+# All but main() is a library, so that tests and fuzz targets can call into it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(tuff_cli STATIC ${sources})
+tuff_configure_target(tuff_cli)
+target_include_directories(tuff_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_compile_definitions(tuff_cli PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(tuff_cli
+  PUBLIC $<TARGET_NAME_IF_EXISTS:tuff_io> $<TARGET_NAME_IF_EXISTS:tuff_demo> tuff
+  PRIVATE OpenMP::OpenMP_C PkgConfig::TUFF_STB)
+
+add_executable(tuff_command main.c)
+tuff_configure_target(tuff_command)
+set_target_properties(tuff_command PROPERTIES OUTPUT_NAME tuff)
+target_compile_definitions(tuff_command PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(tuff_command PRIVATE tuff_cli)

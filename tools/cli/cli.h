@@ -1,0 +1,123 @@
+/* What the subcommands of `tuff` share: options, messages, the context and world loading.
+ *
+ * A subcommand prints its results with stdio and returns its exit status. main() then checks that
+ * standard output took them, so a subcommand looks only if it would otherwise run on for long. */
+#ifndef TUFF_CLI_H
+#define TUFF_CLI_H
+
+#include "tuff/io.h"
+
+#define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
+#define CLI_PRINTF(position) __attribute__((format(printf, position, position + 1)))
+
+enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_MISUSE = 2 };
+
+/* Subcommands. */
+
+/** `argv[0]` is the subcommand's own name. */
+typedef int cli_main(int argc, char **argv);
+
+typedef struct cli_command {
+    const char *name;
+    cli_main *run;
+    const char *summary;
+} cli_command;
+
+/** A command that only chooses among others, as `tuff` and `tuff shape` do. */
+typedef struct cli_group {
+    const char *name; /**< In full: "tuff shape". */
+    const char *about;
+    const char *example;
+    const cli_command *commands;
+    size_t command_count;
+} cli_group;
+
+/** Runs the command that `argv[1]` names, or answers --help or --version. */
+int cli_dispatch(const cli_group *group, int argc, char **argv);
+
+cli_main cli_simulate, cli_query, cli_render, cli_info, cli_shape, cli_backends;
+
+/* Options. */
+
+/** A long option. Exactly one of the five targets is set, and is written only if it is given. */
+typedef struct cli_option {
+    const char *name;
+    char letter;            /**< Its short form, or 0. */
+    const char *value_name; /**< As the help shows it: "FILE". NULL for a flag. */
+    const char *help;
+    bool *flag;
+    const char **text;
+    int64_t *integer;
+    double *number;
+    tuff_dvec3 *place; /**< Written X,Y,Z. */
+    double min, max;   /**< The range of an integer or a number. */
+} cli_option;
+
+typedef struct cli_usage {
+    const char *name;     /**< In full: "tuff shape info". */
+    const char *synopsis; /**< What follows the name: "[WORLD] -o FILE". */
+    const char *about;
+    const char *example;
+    const cli_option *options;
+    size_t option_count;
+    size_t min_operands, max_operands;
+} cli_usage;
+
+typedef struct cli_arguments {
+    char **operands; /**< Ends with NULL, so an optional first operand can be read as it is. */
+    size_t count;
+    int status;
+} cli_arguments;
+
+/** Reads options and operands in any order; a negative number is an operand. False means that the
+ *  command is over, after --help or a misuse, and should return `out->status`. */
+bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_arguments *out);
+
+/** Reads all of `text` as a finite number. */
+bool cli_read_number(const char *text, double *out);
+
+/* Messages, to standard error. */
+
+/** Returns CLI_FAILURE. */
+int cli_fail(const char *format, ...) CLI_PRINTF(1);
+/** Reports the context's last error after `subject`, which may be NULL. Returns CLI_FAILURE. */
+int cli_fail_context(const tuff_context *context, const char *subject);
+/** Also points to the help of `command`, its full name. Returns CLI_MISUSE. */
+int cli_misuse(const char *command, const char *format, ...) CLI_PRINTF(2);
+void cli_warn(const char *format, ...) CLI_PRINTF(1);
+/** Flushes standard output. If anything written to it was lost, reports that and returns false. */
+bool cli_flush(void);
+
+/* The context. */
+
+/** Start from zero. The context points into this struct, so it must not move once open. */
+typedef struct cli_engine {
+    const char *backend;
+    int64_t threads_wanted;
+    int threads;
+    tuff_context *context;
+} cli_engine;
+
+cli_option cli_backend_option(cli_engine *engine);
+cli_option cli_threads_option(cli_engine *engine);
+/** Makes `engine->context`, which the caller destroys. Returns an exit status. */
+int cli_open_engine(cli_engine *engine, const char *command);
+
+/* Worlds. Each call returns an exit status, and has reported any failure. Close the world whether
+ * or not it opened. */
+
+typedef struct cli_world {
+    tuff_scene *scene; /**< What owns the three below, or NULL if they came from no file. */
+    tuff_blocks *blocks;
+    tuff_world *world;
+    tuff_entities *entities;
+} cli_world;
+
+cli_option cli_blocks_option(const char **folder);
+/** Loads a world file and prints its warnings, or with `path` NULL makes an empty world.
+ *  `blocks_folder` may be NULL. */
+int cli_open_world(tuff_context *context, const char *path, const char *blocks_folder,
+                   cli_world *out);
+void cli_close_world(cli_world *world);
+
+#endif

@@ -1,0 +1,21 @@
+#include <signal.h>
+
+#include "cli/cli.h"
+
+int main(int argc, char **argv) {
+    const cli_command commands[] = {
+        {"backends", cli_backends, "list the back ends that this CPU can run"},
+    };
+    const cli_group tuff = {.name = "tuff",
+                            .about = "Collision queries for block worlds.",
+                            .example = "tuff render castle.vox -o castle.png",
+                            .commands = commands,
+                            .command_count = CLI_COUNT(commands)};
+
+    /* A closed pipe or a file size limit is then a failed write, which is reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    int status = cli_dispatch(&tuff, argc, argv);
+    return cli_flush() ? status : CLI_FAILURE;
+}
