@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(tuff_demo STATIC ${sources})
+tuff_configure_target(tuff_demo)
+target_include_directories(tuff_demo PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(tuff_demo PUBLIC tuff)
