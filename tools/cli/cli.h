@@ -61,6 +61,7 @@ typedef struct cli_usage {
     const cli_option *options;
     size_t option_count;
     size_t min_operands, max_operands;
+    void (*print_details)(void); /**< Optional: more help, to follow `about`. */
 } cli_usage;
 
 typedef struct cli_arguments {

@@ -29,8 +29,12 @@ static void print_help_ending(const char *example) {
 }
 
 static void print_help(const cli_usage *usage) {
-    printf("Usage: %s [OPTIONS]%s%s\n\n%s\n\nOptions:\n", usage->name, usage->synopsis ? " " : "",
+    printf("Usage: %s [OPTIONS]%s%s\n\n%s\n", usage->name, usage->synopsis ? " " : "",
            usage->synopsis ? usage->synopsis : "", usage->about);
+    if (usage->print_details) {
+        usage->print_details();
+    }
+    puts("\nOptions:");
     for (size_t i = 0; i < usage->option_count; i++) {
         print_option(&usage->options[i]);
     }

@@ -1,0 +1,93 @@
+/* Reads the questions that wait in a batch. */
+#include "cli/query/state.h"
+
+enum { MAX_REPEAT = 1000000 };
+
+/** An overlap or a cast is of a box or of a sphere. */
+static batch_kind choose_body(query_line *line, batch_kind kind) {
+    if (kind != BATCH_BOXES && kind != BATCH_BOX_CASTS) {
+        return kind;
+    }
+    bool sphere = line_field(line, "radius") != NULL;
+    if (sphere == (line_field(line, "half") != NULL)) {
+        line_fail(line,
+                  sphere ? "give 'half' or 'radius', not both" : "'half' or 'radius' is missing");
+    }
+    if (!sphere) {
+        return kind;
+    }
+    return kind == BATCH_BOXES ? BATCH_SPHERES : BATCH_SPHERE_CASTS;
+}
+
+static tuff_entity read_ignored(const query_state *state, query_line *line) {
+    const char *name = NULL;
+    size_t row;
+    line_text(line, "ignore", &name);
+    if (!name) {
+        return TUFF_NO_ENTITY;
+    }
+    if (!names_find(&state->bodies, name, &row)) {
+        line_fail(line, "'ignore': there is no body named '%.64s'", name);
+        return TUFF_NO_ENTITY;
+    }
+    return tuff_entities_view(state->world.entities).id[row];
+}
+
+static tuff_mover read_mover(query_line *line) {
+    tuff_mover mover = tuff_default_mover();
+    mover.mode = (tuff_move_mode)line_choice(line, "mode", "slide, axes");
+    mover.unloaded = (tuff_unloaded)line_choice(line, "unloaded", "empty, stop");
+    line_float(line, "step", &mover.step);
+    line_float(line, "snap", &mover.snap);
+    line_float(line, "max_slope", &mover.max_slope);
+    line_flag(line, "edge_guard", &mover.edge_guard);
+    line_layers(line, "layers", &mover.layers);
+    line_layers(line, "audio_layer", &mover.layers);
+    line_layers(line, "mask", &mover.mask);
+    return mover;
+}
+
+/** The line has only the fields that its operation allows, so all can be tried. */
+static batch_row read_row(const query_state *state, query_line *line) {
+    batch_row row = {.line = line->number};
+    line_place(line, "at", &row.at);
+    line_place(line, "to", &row.to);
+    line_vector(line, "half", &row.half);
+    line_float(line, "radius", &row.radius);
+    line_direction(line, "dir", &row.vector);
+    line_vector(line, "by", &row.vector);
+    line_float(line, "length", &row.length);
+    line_float(line, "limit", &row.length);
+    row.ignore = read_ignored(state, line);
+    row.mover = read_mover(line);
+    return row;
+}
+
+static bool same_key(const batch_key *a, const batch_key *b) {
+    return a->kind == b->kind && a->sensors == b->sensors && a->unloaded == b->unloaded &&
+           a->repeat == b->repeat;
+}
+
+void query_ask(query_state *state, query_line *line, batch_kind kind) {
+    batch_key key = {.kind = choose_body(line, kind), .repeat = 1};
+    batch_row row = read_row(state, line);
+    key.unloaded = row.mover.unloaded;
+    line_flag(line, "sensors", &key.sensors);
+    line_integer(line, "repeat", 1, MAX_REPEAT, &key.repeat);
+    if (!line_is_good(line)) {
+        return;
+    }
+    query_batch *batch = &state->batch;
+    if (batch->count == BATCH_ROWS || !same_key(&batch->key, &key)) {
+        query_answer_batch(state);
+    }
+    size_t index = batch->count++;
+    batch->key = key;
+    batch->rows[index] = row;
+    batch->lengths[index] = row.length;
+    batch->radii[index] = row.radius;
+    batch->ignore[index] = row.ignore;
+    batch->layers[index] = row.mover.layers;
+    batch->masks[index] = row.mover.mask;
+    batch->movers[index] = row.mover;
+}

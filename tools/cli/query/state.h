@@ -1,0 +1,115 @@
+/* What the parts of the interpreter share. */
+#ifndef TUFF_CLI_QUERY_STATE_H
+#define TUFF_CLI_QUERY_STATE_H
+
+#include "cli/query/line.h"
+#include "cli/query/names.h"
+#include "cli/query/query.h"
+
+enum { BATCH_ROWS = 4096, MAX_LIST_LENGTH = 1 << 24 };
+
+typedef enum batch_kind {
+    BATCH_POINTS,
+    BATCH_BOXES,
+    BATCH_SPHERES,
+    BATCH_CONTACTS,
+    BATCH_RAYS,
+    BATCH_BOX_CASTS,
+    BATCH_SPHERE_CASTS,
+    BATCH_SOUNDS,
+    BATCH_MOVES,
+    BATCH_UNSTICKS
+} batch_kind;
+
+/** What the rows of a batch must have in common. */
+typedef struct batch_key {
+    batch_kind kind;
+    bool sensors;
+    tuff_unloaded unloaded;
+    int64_t repeat;
+} batch_key;
+
+/** One question. Each kind reads only its own fields. */
+typedef struct batch_row {
+    uint64_t line;
+    tuff_dvec3 at, to;
+    tuff_vec3 half;
+    tuff_vec3 vector; /**< A direction or a motion. */
+    float length;     /**< Also the limit of an unstick. */
+    float radius;
+    tuff_entity ignore;
+    tuff_mover mover; /**< Its layers and mask also serve as a filter's, or a sound's. */
+} batch_row;
+
+/** The questions that wait for an answer. */
+typedef struct query_batch {
+    batch_key key;
+    size_t count;
+    batch_row rows[BATCH_ROWS];
+    /* The library takes these inputs only as packed arrays. */
+    float lengths[BATCH_ROWS], radii[BATCH_ROWS];
+    tuff_entity ignore[BATCH_ROWS];
+    tuff_layers layers[BATCH_ROWS], masks[BATCH_ROWS];
+    tuff_mover movers[BATCH_ROWS];
+    /* Results. */
+    uint8_t flags[BATCH_ROWS];
+    uint16_t move_flags[BATCH_ROWS];
+    float distances[BATCH_ROWS];
+    tuff_vec3 normals[BATCH_ROWS];
+    tuff_dvec3 centers[BATCH_ROWS];
+    tuff_cell cells[BATCH_ROWS];
+    tuff_block blocks[BATCH_ROWS];
+    tuff_entity entities[BATCH_ROWS];
+} query_batch;
+
+/** A line that is still arriving. */
+typedef struct line_buffer {
+    char *text;
+    size_t size, capacity;
+    const char *fault; /**< Why the rest of it is being skipped, or NULL. */
+} line_buffer;
+
+struct query_state {
+    tuff_context *context;
+    cli_world world;
+    FILE *out;
+    uint64_t lines_read;
+    bool failed;
+    bool uncommitted; /**< Bodies were added, and no question has needed them yet. */
+    line_buffer pending;
+    name_table bodies;
+    bool typed[UINT16_MAX + 1]; /**< The ids that a `type` line has defined. */
+    query_batch batch;
+};
+
+/* operations.c */
+
+/** Acts on a parsed line, or leaves a fault in it. */
+void query_run_operation(query_state *state, query_line *line);
+
+/* questions.c */
+
+/** Reads a question, and puts it in the batch. */
+void query_ask(query_state *state, query_line *line, batch_kind kind);
+
+/* batch.c */
+
+/** Answers the waiting questions. This comes before any other answer, and before any edit. */
+void query_answer_batch(query_state *state);
+/** Brings the bodies' index up to date. */
+tuff_status query_commit(query_state *state);
+
+/* answers.c: an answer is begun, given fields, and ended. */
+
+void answer_begin(query_state *state, uint64_t line);
+/** Starts a field, and returns the stream for its value. */
+FILE *answer_field(query_state *state, const char *name);
+void answer_boolean(query_state *state, const char *name, bool value);
+/** Writes nothing for false. */
+void answer_flag(query_state *state, const char *name, bool value);
+void answer_body_name(query_state *state, tuff_entity entity);
+void answer_end(query_state *state);
+/** A whole answer. */
+void answer_error(query_state *state, uint64_t line, const char *message);
+
+#endif
