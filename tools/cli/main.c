@@ -4,6 +4,7 @@
 
 int main(int argc, char **argv) {
     const cli_command commands[] = {
+        {"query", cli_query, "answer questions about a world, as JSON lines"},
         {"backends", cli_backends, "list the back ends that this CPU can run"},
     };
     const cli_group tuff = {.name = "tuff",
