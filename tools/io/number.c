@@ -10,7 +10,7 @@
 /* No tie between two doubles has more digits than this, so later ones only count as zero or not. */
 enum { KEPT_DIGITS = 780, PLAIN_SIZE = KEPT_DIGITS + 32 };
 
-static int round_to_nearest(void) {
+int tuff_io_round_to_nearest(void) {
     int host = fegetround();
     if (host != FE_TONEAREST) {
         fesetround(FE_TONEAREST);
@@ -18,7 +18,7 @@ static int round_to_nearest(void) {
     return host;
 }
 
-static void restore_rounding(int host) {
+void tuff_io_restore_rounding(int host) {
     if (host != FE_TONEAREST) {
         fesetround(host);
     }
@@ -112,10 +112,10 @@ static bool parse_real(span text, double *wide, float *narrow) {
     if (!remove_point(text, plain)) {
         return false;
     }
-    int host = round_to_nearest();
+    int host = tuff_io_round_to_nearest();
     double wide_value = wide ? strtod(plain, NULL) : 0;
     float narrow_value = narrow ? strtof(plain, NULL) : 0;
-    restore_rounding(host);
+    tuff_io_restore_rounding(host);
     if (isinf(wide_value) || isinf(narrow_value)) {
         return false;
     }
@@ -138,9 +138,9 @@ bool tuff_io_parse_float(span text, float *out) {
 
 static number_text format_digits(double value, int digits) {
     char local[64];
-    int host = round_to_nearest();
+    int host = tuff_io_round_to_nearest();
     snprintf(local, sizeof local, "%.*g", digits, value);
-    restore_rounding(host);
+    tuff_io_restore_rounding(host);
     number_text out = {{0}};
     size_t length = 0;
     for (const char *c = local; *c && length + 1 < sizeof out.text; c++) {

@@ -4,6 +4,10 @@
 
 #include "text.h"
 
+/** Sets the standard rounding mode, and returns the host's for the next call. */
+int tuff_io_round_to_nearest(void);
+void tuff_io_restore_rounding(int host);
+
 /* Each reads the whole span, and leaves `*out` alone if it returns false. */
 
 /** Reads forms such as `1`, `-.5`, `+2.` and `1.5E-3`. False for `inf`, `nan` and overflow. */

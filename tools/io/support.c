@@ -10,12 +10,21 @@ typedef struct block_header {
     size_t size;
 } block_header;
 
+void tuff_io_make_printable(char *text) {
+    for (; *text; text++) {
+        if ((uint8_t)*text < ' ' || *text == 127) {
+            *text = '?';
+        }
+    }
+}
+
 void tuff_io_set_error(tuff_context *context, const char *format, ...) {
     char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    tuff_io_make_printable(message);
     tuff_context_fail(context, TUFF_ERROR_FORMAT, message);
 }
 

@@ -20,9 +20,11 @@
     } while (0)
 
 /** Leaves a message in the context, and has the value `status`. */
-#define FAIL(context, status, ...) (tuff_io_set_error(context, __VA_ARGS__), (status))
+#define FAIL(context, status, ...) (tuff_io_set_error(context, __VA_ARGS__), (tuff_status)(status))
 #define OUT_OF_MEMORY(context) FAIL(context, TUFF_ERROR_MEMORY, "out of memory")
 
+/** Turns control characters into '?': a message quotes a file, and may go to a terminal. */
+void tuff_io_make_printable(char *text);
 /** An argument may be the old message. Floats would follow the locale: see number.h. */
 PRINTF_LIKE(2, 3) void tuff_io_set_error(tuff_context *context, const char *format, ...);
 /** If `status` is a failure, puts "`place`: " before its message. Returns `status`. */

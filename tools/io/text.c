@@ -123,11 +123,21 @@ tuff_status tuff_io_decode_text(tuff_context *context, const void *bytes, size_t
     return TUFF_OK;
 }
 
-span tuff_io_peek_text(const void *bytes, size_t size, char *room, size_t capacity, bool *binary) {
+span tuff_io_peek_text(const void *bytes, size_t size, char *room, size_t capacity) {
     decoder in = start_decoding(bytes, size);
-    size_t length = decode_run(&in, room, capacity);
-    *binary = in.at < size && peek_unit(&in) == 0;
-    return (span){room, length};
+    bool comment = false;
+    while (peek_unit(&in) != 0) {
+        size_t length = decode_one(&in, room);
+        if (length == 0) {
+            continue;
+        }
+        comment = room[0] != '\n' &&
+                  (comment || room[0] == '#' || (room[0] == '/' && peek_unit(&in) == '/'));
+        if (!comment && !is_space(room[0])) {
+            return (span){room, length + decode_run(&in, room + length, capacity - length)};
+        }
+    }
+    return (span){room, 0};
 }
 
 span tuff_io_split(span *rest, char separator) {
@@ -170,13 +180,35 @@ span tuff_io_trim(span text) {
     return text;
 }
 
-bool tuff_io_is_word(span text, const char *word) {
+span tuff_io_fold_case(span text, char room[FOLDED_SIZE]) {
+    if (text.length > FOLDED_SIZE) {
+        return text;
+    }
     for (size_t i = 0; i < text.length; i++) {
-        if (word[i] == 0 || to_lower(text.start[i]) != to_lower(word[i])) {
-            return false;
+        room[i] = to_lower(text.start[i]);
+    }
+    return (span){room, text.length};
+}
+
+bool tuff_io_same_word(span a, span b) {
+    bool same = a.length == b.length;
+    for (size_t i = 0; same && i < a.length; i++) {
+        same = to_lower(a.start[i]) == to_lower(b.start[i]);
+    }
+    return same;
+}
+
+bool tuff_io_is_word(span text, const char *word) {
+    return tuff_io_same_word(text, span_of(word));
+}
+
+bool tuff_io_is_any_word(span text, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (tuff_io_is_word(text, words[i])) {
+            return true;
         }
     }
-    return word[text.length] == 0;
+    return false;
 }
 
 text_place tuff_io_place_of(const char *start, const char *at) {

@@ -49,9 +49,9 @@ static inline char to_lower(char c) {
  * place. */
 tuff_status tuff_io_decode_text(tuff_context *context, const void *bytes, size_t size,
                                 tuff_buffer *out);
-/** Decodes as much of the start as fits in `room`, to tell formats apart with no allocation. It
- *  stops before a zero, and then sets `*binary`. */
-span tuff_io_peek_text(const void *bytes, size_t size, char *room, size_t capacity, bool *binary);
+/** Decodes as much as fits in `room` of what follows the leading spaces and comment lines, to tell
+ *  formats apart with no allocation. It stops before a zero. */
+span tuff_io_peek_text(const void *bytes, size_t size, char *room, size_t capacity);
 
 /** Takes the next line off the front of `*rest`, without its "\n". False when nothing is left. */
 bool tuff_io_next_line(span *rest, span *line);
@@ -60,7 +60,13 @@ span tuff_io_next_word(span *rest);
 /** Splits `*rest` at the first `separator`: returns what is before it, and keeps what is after. */
 span tuff_io_split(span *rest, char separator);
 span tuff_io_trim(span text);
-/** Compares, ignoring the case of ASCII letters. */
+#define FOLDED_SIZE 128
+/** A copy in lower case, or `text` itself if it is too long for that. */
+span tuff_io_fold_case(span text, char room[FOLDED_SIZE]);
+
+/* These compare, ignoring the case of ASCII letters. */
+bool tuff_io_same_word(span a, span b);
+bool tuff_io_is_any_word(span text, const char *const *words, size_t count);
 bool tuff_io_is_word(span text, const char *word);
 
 /** Both count from 1, and the column counts characters. */
