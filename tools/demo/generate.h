@@ -68,6 +68,10 @@ typedef struct demo_world_def {
 tuff_status demo_generate(tuff_context *context, const demo_world_def *def, tuff_blocks *blocks,
                           tuff_world *world);
 
+/** The cells that the village takes up, from its ground to its highest roof. False if it has none.
+ */
+bool demo_village_bounds(const demo_world_def *def, tuff_cell *min, tuff_cell *max);
+
 /** The colour of a built-in block type, as 0xRRGGBB. */
 uint32_t demo_block_color(tuff_block id);
 

@@ -7,6 +7,7 @@
 #define PLOT_PITCH 16
 /** A plot's cells run from -PLOT_REACH to PLOT_REACH; the rest of the pitch is path. */
 #define PLOT_REACH 6
+#define TALLEST_BUILDING 21
 #define FIELD_PLOTS 300
 
 /* Added to a type that faces a way. */
@@ -207,6 +208,13 @@ static void draw_plot(demo_pen *pen, int x, int z) {
     demo_draw_box(pen, -PLOT_REACH, -1, -PLOT_REACH, PLOT_REACH, -1, PLOT_REACH, DEMO_GRASS);
     pen->turns = choose(pen, 4);
     plot_kind(pen, x, z)(pen);
+}
+
+bool demo_village_bounds(const demo_world_def *def, tuff_cell *min, tuff_cell *max) {
+    int side = def->village_size / PLOT_PITCH * PLOT_PITCH, first = (def->size - side) / 2;
+    *min = (tuff_cell){first, VILLAGE_LEVEL - 1, first};
+    *max = (tuff_cell){first + side - 1, VILLAGE_LEVEL + TALLEST_BUILDING - 1, first + side - 1};
+    return side > 0;
 }
 
 void demo_draw_village(const demo_strip *strip) {
