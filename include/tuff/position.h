@@ -29,7 +29,7 @@ TUFF_API tuff_chunk tuff_chunk_of(tuff_cell cell);
 TUFF_API tuff_cell tuff_chunk_corner(tuff_chunk chunk);
 
 /** Fails for NaN and for a place outside the world. */
-TUFF_API tuff_status tuff_position_from_f64(tuff_context *context, tuff_dvec3 place,
+TUFF_API tuff_status tuff_position_from_f64(tuff_context *context, tuff_dvec3 coordinates,
                                             tuff_position *out);
 /** The nearest doubles. Exact within 2^29 blocks of the origin. */
 TUFF_API tuff_dvec3 tuff_position_to_f64(tuff_position position);

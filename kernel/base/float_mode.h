@@ -86,4 +86,13 @@ static inline void float_mode_leave(float_mode host) {
     }
 }
 
+/** Returns the value of `call`, made in the standard mode. */
+#define WITH_STANDARD_FLOATS(type, call)                                                           \
+    do {                                                                                           \
+        float_mode host_mode = float_mode_enter();                                                 \
+        type call_result = (call);                                                                 \
+        float_mode_leave(host_mode);                                                               \
+        return call_result;                                                                        \
+    } while (0)
+
 #endif

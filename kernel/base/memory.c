@@ -59,3 +59,11 @@ bool tuff_reserve(heap *from, void *pointer, size_t *capacity, size_t needed, si
     *capacity = grown;
     return true;
 }
+
+void *tuff_duplicate(heap *from, const void *source, size_t count, size_t size) {
+    void *memory = tuff_allocate(from, count, size);
+    if (memory && count > 0) {
+        memcpy(memory, source, count * size);
+    }
+    return memory;
+}

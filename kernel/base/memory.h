@@ -25,4 +25,7 @@ void tuff_release(heap *from, void *memory);
  *  growing by at least half. On failure it returns false and leaves both as they were. */
 bool tuff_reserve(heap *from, void *pointer, size_t *capacity, size_t needed, size_t size);
 
+/** A copy of `count` elements, or NULL. */
+void *tuff_duplicate(heap *from, const void *source, size_t count, size_t size);
+
 #endif

@@ -1,0 +1,78 @@
+/* The inside of the block table. */
+#ifndef TUFF_WORLD_BLOCKS_H
+#define TUFF_WORLD_BLOCKS_H
+
+#include <stdatomic.h>
+
+#include "shape/solid.h"
+#include "tuff/blocks.h"
+
+#define BLOCK_IDS 65536
+#define MAX_CUBE_CLASSES 8
+
+/* A cell's marks are two bits, which the world keeps in two bit planes:
+ *   solid alone:    a plain cube, so the bit is the whole answer;
+ *   both:           something solid is here, and its type must be looked at;
+ *   special alone:  only sensors are here. */
+enum { SOLID_PLANE, SPECIAL_PLANE, PLANE_COUNT };
+enum {
+    MARK_SOLID = 1 << SOLID_PLANE,
+    MARK_SPECIAL = 1 << SPECIAL_PLANE,
+    MARK_BITS = MARK_SOLID | MARK_SPECIAL,
+    TRAIT_DEFINED = 4,
+    TRAIT_OVERHANG = 8
+};
+
+/** A cell and its 26 neighbours are numbered by (dy + 1) * 9 + (dz + 1) * 3 + (dx + 1). */
+#define NEIGHBOR_COUNT 27
+#define NEIGHBOR_SELF 13
+
+static inline int neighbor_offset(int neighbor, int axis) {
+    return (axis == 0 ? neighbor : axis == 2 ? neighbor / 3 : neighbor / 9) % 3 - 1;
+}
+
+/** What the layer rules need to know of a part or an entity. */
+typedef struct surface {
+    tuff_layers layers, mask, audio_mask;
+} surface;
+
+typedef struct block_part {
+    const solid *solid;
+    struct geometry *geometry; /**< Owns `solid`, and is NULL for the cube. */
+    surface surface;
+    bool sensor;
+} block_part;
+
+typedef struct block_type {
+    uint32_t part_count;
+    /** A bit for each neighbour that gets the plane's mark from a block of this type. */
+    uint32_t marked[PLANE_COUNT];
+    uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
+    block_part parts[TUFF_MAX_PARTS];
+} block_type;
+
+struct tuff_blocks {
+    heap heap;
+    block_type *types;
+    size_t type_capacity;
+    /** The surfaces of plain cubes. A query that accepts them all can trust the solid bits. */
+    surface cube_classes[MAX_CUBE_CLASSES];
+    uint32_t cube_class_count;
+    uint8_t traits[BLOCK_IDS];
+    /** Worlds on several threads may set these at once. */
+    atomic_uint used[BLOCK_IDS / 32];
+};
+
+/** The piece that fills a cell. */
+extern const piece tuff_cube_piece;
+
+static inline bool piece_is_box(const piece *p) {
+    return p->face_count == 0;
+}
+
+/** Whether a block has any of these traits. */
+static inline bool block_has(const tuff_blocks *blocks, tuff_block id, unsigned traits) {
+    return (blocks->traits[id] & traits) != 0;
+}
+
+#endif
