@@ -33,7 +33,7 @@ TUFF_API tuff_shape_info tuff_shape_get_info(const tuff_shape *shape);
 TUFF_API tuff_status tuff_shape_bounds(tuff_context *context, const tuff_shape *shape,
                                        tuff_bounds *out);
 
-/** The union of `count` boxes. */
+/** The union of `count` boxes. Like a cell, each holds its low faces and not its high ones. */
 TUFF_API tuff_status tuff_shape_from_boxes(tuff_context *context, const tuff_bounds *boxes,
                                            size_t count, tuff_shape **out);
 /** The convex solid that lies below all the planes, so their normals point outwards. */
@@ -49,6 +49,8 @@ TUFF_API tuff_status tuff_shape_turn(tuff_context *context, const tuff_shape *sh
 /** Mirrors a shape across the middle of the unit cell: coordinate c on `axis` becomes 1 - c. */
 TUFF_API tuff_status tuff_shape_mirror(tuff_context *context, const tuff_shape *shape,
                                        tuff_axis axis, tuff_shape **out);
+
+#define TUFF_MAX_MESH_TRIANGLES ((size_t)1 << 20)
 
 /** A closed triangle mesh. Vertices at equal positions are welded, and either winding will do. */
 typedef struct tuff_mesh {
