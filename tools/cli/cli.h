@@ -37,6 +37,9 @@ int cli_dispatch(const cli_group *group, int argc, char **argv);
 
 cli_main cli_simulate, cli_query, cli_render, cli_info, cli_shape, cli_backends;
 
+/** Prints the facts that `tuff shape info` and `tuff info` give of a shape. */
+void cli_print_shape(tuff_context *context, const tuff_shape *shape);
+
 /* Options. */
 
 /** A long option. Exactly one of the five targets is set, and is written only if it is given. */

@@ -5,6 +5,7 @@
 int main(int argc, char **argv) {
     const cli_command commands[] = {
         {"query", cli_query, "answer questions about a world, as JSON lines"},
+        {"info", cli_info, "describe a world, mesh or bytecode file"},
         {"shape", cli_shape, "make and read shapes: meshes, bytecode and its text"},
         {"backends", cli_backends, "list the back ends that this CPU can run"},
     };

@@ -82,10 +82,10 @@ static int convert_mesh(shape_job *job) {
                : cli_fail_context(job->context, NULL);
 }
 
-static void print_bounds(const shape_job *job) {
+static void print_bounds(tuff_context *context, const tuff_shape *shape) {
     tuff_bounds box;
-    if (tuff_shape_bounds(job->context, job->shape, &box) != TUFF_OK) {
-        printf("bounds         unknown: %s\n", tuff_context_error(job->context));
+    if (tuff_shape_bounds(context, shape, &box) != TUFF_OK) {
+        printf("bounds         unknown: %s\n", tuff_context_error(context));
     } else if (box.min.x > box.max.x) {
         printf("bounds         empty\n");
     } else {
@@ -94,14 +94,18 @@ static void print_bounds(const shape_job *job) {
     }
 }
 
+void cli_print_shape(tuff_context *context, const tuff_shape *shape) {
+    tuff_shape_info info = tuff_shape_get_info(shape);
+    printf("nodes          %zu\ndepth          %zu\n", info.nodes, info.depth);
+    print_bounds(context, shape);
+    printf("unknown types  %zu\nmemory         %zu bytes\n", info.unknown_types, info.memory_bytes);
+}
+
 static int describe(shape_job *job) {
     if (!load_shape(job)) {
         return cli_fail_context(job->context, NULL);
     }
-    tuff_shape_info info = tuff_shape_get_info(job->shape);
-    printf("nodes          %zu\ndepth          %zu\n", info.nodes, info.depth);
-    print_bounds(job);
-    printf("unknown types  %zu\nmemory         %zu bytes\n", info.unknown_types, info.memory_bytes);
+    cli_print_shape(job->context, job->shape);
     return CLI_SUCCESS;
 }
 
@@ -141,7 +145,8 @@ static int test_points(shape_job *job) {
     size_t count = job->arguments.count - 1;
     float at[3] = {0};
     if (count % 3 != 0) {
-        return cli_misuse(job->command, "a point is three numbers, X Y Z, and %zu were given", count);
+        return cli_misuse(job->command, "a point is three numbers, X Y Z, and %zu were given",
+                          count);
     }
     for (size_t i = 0; i < count; i++) {
         if (!read_coordinate(words[i], &at[0])) {
@@ -209,13 +214,14 @@ static int run_disasm(int argc, char **argv) {
 }
 
 static void print_text_form(void) {
-    printf("\nOne statement a line; # starts a comment:\n"
-           "  NAME:                        a label\n"
-           "  if y > 0.5 hit               above the plane is a hit; below goes on to the next line\n"
-           "  if 2*x - z > 1 goto NAME     above jumps forward to the label\n"
-           "  if y > 0 goto NAME else hit  below is a hit\n"
-           "  hit, miss                    the answer\n"
-           "  bytes 08 03                  raw bytes, in hex\n");
+    printf(
+        "\nOne statement a line; # starts a comment:\n"
+        "  NAME:                        a label\n"
+        "  if y > 0.5 hit               above the plane is a hit; below goes on to the next line\n"
+        "  if 2*x - z > 1 goto NAME     above jumps forward to the label\n"
+        "  if y > 0 goto NAME else hit  below is a hit\n"
+        "  hit, miss                    the answer\n"
+        "  bytes 08 03                  raw bytes, in hex\n");
 }
 
 static int run_asm(int argc, char **argv) {
