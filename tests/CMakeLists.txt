@@ -22,9 +22,12 @@ endfunction()
 function(tuff_configure_test target)
   tuff_configure_target(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  # Tests are compiled for every preset, and spend their time in the library.
+  target_compile_options(${target} PRIVATE -O1)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "/(fuzz|package)/CMakeLists.txt$")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

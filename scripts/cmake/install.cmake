@@ -1,8 +1,57 @@
-# What a user takes away: the libraries and the command.
+# What a user takes away, and the packages that hold it. Every installed file finds the others by a
+# relative path, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(libraries tuff tuff_shared)
+set(commands)
+set(pkg_config_modules tuff)
+file(GLOB headers CONFIGURE_DEPENDS include/tuff/*.h)
+if(TUFF_BUILD_TOOLS)
+  list(APPEND libraries tuff_io tuff_io_shared)
+  list(APPEND commands tuff_cli)
+  list(APPEND pkg_config_modules tuff-io)
+else()
+  list(FILTER headers EXCLUDE REGEX "/io\\.h$")
+endif()
 
 add_custom_target(tuff_products)
-foreach(target tuff tuff_shared tuff_io tuff_io_shared tuff_cli)
-  if(TARGET ${target})
-    add_dependencies(tuff_products ${target})
-  endif()
+add_dependencies(tuff_products ${libraries} ${commands})
+
+install(TARGETS ${libraries} EXPORT tuff INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${commands})
+install(FILES ${headers} ${PROJECT_BINARY_DIR}/include/tuff/config.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tuff)
+install(FILES LICENSE README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC OPTIONAL PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tuff)
+install(EXPORT tuff NAMESPACE tuff:: FILE tuff-config.cmake DESTINATION ${config_folder})
+write_basic_package_version_file(tuff-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/tuff-config-version.cmake DESTINATION ${config_folder})
+
+file(RELATIVE_PATH libdir_to_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+foreach(module IN LISTS pkg_config_modules)
+  configure_file(scripts/cmake/${module}.pc.in ${module}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${module}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_VENDOR "The Tuff project")
+set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+set(CPACK_PACKAGE_DESCRIPTION
+    "A C library for rays, casts, overlaps and moving boxes in voxel worlds,\nwith its headers and the tuff command.")
+set(CPACK_PACKAGE_FILE_NAME tuff-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+if(EXISTS /etc/debian_version)
+  list(APPEND CPACK_GENERATOR DEB)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6")
+  if(TUFF_BUILD_TOOLS)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcjson1, libgomp1, libstb0, zlib1g")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcjson-dev, zlib1g-dev")
+  endif()
+endif()
+include(CPack)

@@ -11,9 +11,13 @@ function(tuff_configure_target target)
     -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off $<$<BOOL:${TUFF_WERROR}>:-Werror>)
 endfunction()
 
-# A host project builds a shared library only if it links to it.
-function(tuff_configure_shared target file_name)
+# Makes the shared library tuff::PUBLIC_NAME. A host project builds it only if it links to it.
+function(tuff_add_shared target file_name public_name)
+  add_library(${target} SHARED ${ARGN})
+  add_library(tuff::${public_name} ALIAS ${target})
+  tuff_configure_target(${target})
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${file_name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    OUTPUT_NAME ${file_name} EXPORT_NAME ${public_name} LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 endfunction()

@@ -13,5 +13,12 @@ tuff_configure_target(tuff_io)
 set_target_properties(tuff_io PROPERTIES OUTPUT_NAME tuff-io EXPORT_NAME io)
 target_compile_definitions(tuff_io PRIVATE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 target_include_directories(tuff_io SYSTEM PRIVATE ${TUFF_CJSON_DIR})
-target_link_libraries(tuff_io PUBLIC tuff::tuff PRIVATE ZLIB::ZLIB ${TUFF_CJSON_LIBRARY})
+# The installed package names them plainly, so that it does not hold this machine's paths.
+target_link_libraries(tuff_io PUBLIC tuff::tuff
+  PRIVATE "$<BUILD_INTERFACE:ZLIB::ZLIB;${TUFF_CJSON_LIBRARY}>" "$<INSTALL_INTERFACE:z;cjson>")
 add_library(tuff::io ALIAS tuff_io)
+
+tuff_add_shared(tuff_io_shared tuff-io io_shared $<TARGET_OBJECTS:tuff_io>)
+add_dependencies(tuff_io_shared tuff_io)
+target_link_libraries(tuff_io_shared PUBLIC tuff::shared PRIVATE ZLIB::ZLIB ${TUFF_CJSON_LIBRARY})
+set_target_properties(tuff_io_shared PROPERTIES INSTALL_RPATH $ORIGIN)

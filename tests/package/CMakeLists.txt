@@ -1,0 +1,22 @@
+# A stranger's project. scripts/check-package copies it out of the checkout and builds it.
+cmake_minimum_required(VERSION 3.21)
+project(host LANGUAGES C)
+
+if(TUFF_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(tuff GIT_REPOSITORY ${TUFF_GIT_URL} GIT_TAG ${TUFF_GIT_TAG})
+  FetchContent_MakeAvailable(tuff)
+elseif(TUFF_FOLDER)
+  add_subdirectory(${TUFF_FOLDER} tuff)
+else()
+  find_package(tuff 1.0 REQUIRED)
+  foreach(library io io_shared)
+    add_executable(reader_${library} reader.c)
+    target_link_libraries(reader_${library} PRIVATE tuff::${library})
+  endforeach()
+endif()
+
+foreach(library tuff shared)
+  add_executable(game_${library} game.c)
+  target_link_libraries(game_${library} PRIVATE tuff::${library})
+endforeach()
