@@ -20,6 +20,11 @@ enum {
 #define FLOAT_BITS_INFINITY 0x7F800000u
 #define FLOAT_BITS_SIGN 0x80000000u
 
+/** A bridge carries a jump further. Its test, x > -infinity, is true of every point, so the side
+ *  below can be a hit, which needs no further bytes. */
+#define BRIDGE_PLANE_BITS                                                                          \
+    { FLOAT_BITS_ONE, 0, 0, FLOAT_BITS_SIGN | FLOAT_BITS_INFINITY }
+
 /** A test stores a coefficient for each of `stored_axes` (bit 0 is X), then its distance. On
  *  `unit_axes` the coefficient is 1, and elsewhere 0. */
 typedef struct test_type {

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #define NOISE 0x1p-42
-/* Half the grid of a piece's bounds: a thinner slice is not worth a piece. */
-#define SLACK 0x1p-25
 /* Boxes merge afterwards, so for now there may be more cells than a part can hold. */
 #define MOST_CELLS ((size_t)4 * TUFF_MAX_PIECES)
 /* Pairs are tried only among this many cells, to keep joining cheap. */
@@ -17,7 +15,6 @@ tuff_status tuff_cells_begin(tuff_context *context, const tuff_shape *shape, con
     *list = (cell_list){0};
     TRY(tuff_cut_begin(context, shape, &list->cut));
     list->cut.cutter.noise = NOISE;
-    list->cut.cutter.slack = SLACK;
     memcpy(list->min, min, sizeof list->min);
     memcpy(list->max, max, sizeof list->max);
     draft *tests = &list->cut.tests;

@@ -78,8 +78,8 @@ static tuff_status decode(const loader *in, size_t at, test_type type, instructi
         }
     }
     out->next[0] = flags & FLAG_BELOW_HITS ? ENDS_IN_A_HIT : end;
-    out->next[1] = jumps ? end + read_16(in->bytes + (offset_first ? at + 2 : end - 2))
-                         : ENDS_IN_A_HIT;
+    out->next[1] =
+        jumps ? end + read_16(in->bytes + (offset_first ? at + 2 : end - 2)) : ENDS_IN_A_HIT;
     return TUFF_OK;
 }
 
@@ -148,6 +148,43 @@ static uint32_t node_at(const loader *in, const tuff_shape *shape, size_t at) {
     return type_at(in, at) == TYPE_HIT ? SHAPE_HIT(shape) : SHAPE_MISS(shape);
 }
 
+static bool is_bridge(const tuff_shape *shape, uint32_t node) {
+    static const uint32_t bridge[4] = BRIDGE_PLANE_BITS;
+    uint32_t plane[4];
+    memcpy(plane, shape->planes[node], sizeof plane);
+    return memcmp(plane, bridge, sizeof plane) == 0 && shape->next[node][0] == SHAPE_HIT(shape);
+}
+
+/** Only bytes need bridges, and a path through a large shape crosses hundreds. */
+static bool drop_bridges(tuff_shape *shape) {
+    uint32_t kept = 0;
+    for (uint32_t node = 0; node < shape->node_count; node++) {
+        kept += !is_bridge(shape, node);
+    }
+    if (kept == shape->node_count) {
+        return true;
+    }
+    uint32_t entries = shape->node_count + 2;
+    uint32_t *moved = tuff_allocate_zeroed(&shape->heap, entries, sizeof *moved);
+    if (!moved) {
+        return false;
+    }
+    for (uint32_t node = entries, place = kept + 2; node-- > 0;) {
+        moved[node] = is_bridge(shape, node) ? moved[shape->next[node][1]] : --place;
+    }
+    for (uint32_t node = 0; node < entries; node++) {
+        if (!is_bridge(shape, node)) {
+            memmove(shape->planes[moved[node]], shape->planes[node], sizeof *shape->planes);
+            shape->next[moved[node]][0] = moved[shape->next[node][0]];
+            shape->next[moved[node]][1] = moved[shape->next[node][1]];
+        }
+    }
+    shape->root = moved[shape->root];
+    shape->node_count = kept;
+    tuff_release(&shape->heap, moved);
+    return true;
+}
+
 static tuff_status fill_table(const loader *in, tuff_shape *shape) {
     shape->root = node_at(in, shape, 0);
     shape->unknown_types = in->unknown_count;
@@ -162,7 +199,8 @@ static tuff_status fill_table(const loader *in, tuff_shape *shape) {
             node++;
         }
     }
-    return tuff_table_measure(shape) ? TUFF_OK : FAIL_MEMORY(in->context, "a shape");
+    return drop_bridges(shape) && tuff_table_measure(shape) ? TUFF_OK
+                                                            : FAIL_MEMORY(in->context, "a shape");
 }
 
 static tuff_status flatten(loader *in, tuff_shape **out) {

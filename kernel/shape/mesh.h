@@ -32,8 +32,10 @@ typedef struct surface {
     size_t fragment_count, fragment_capacity;
 } surface;
 
+/** A cell's fragments. The `live` ones come first, and must still be divided. The others lie
+ *  within the tolerance of a wall. */
 typedef struct fragment_range {
-    size_t first, count;
+    size_t first, live, count;
 } fragment_range;
 
 #define NO_TRIANGLE UINT32_MAX
@@ -72,19 +74,28 @@ static inline bool mesh_normalize(mesh_point *vector) {
     return length > 0;
 }
 
-/** Bit 0 is set when the fragment reaches below the plane, and bit 1 when it reaches above. */
-static inline unsigned fragment_sides(const surface *skin, fragment part, const divider *by) {
+/** Bit 0 is set when the fragment reaches more than `margin` below the plane, bit 1 when above. */
+static inline unsigned fragment_sides(const surface *skin, fragment part, const unit_plane *plane,
+                                      double margin) {
     unsigned sides = 0;
     for (uint32_t i = 0; i < part.point_count; i++) {
-        double height = plane_height(&by->plane, skin->points[part.first_point + i].at);
-        sides |= (unsigned)(height < -skin->tolerance) | (unsigned)(height > skin->tolerance) << 1;
+        double height = plane_height(plane, skin->points[part.first_point + i].at);
+        sides |= (unsigned)(height < -margin) | (unsigned)(height > margin) << 1;
     }
-    return part.triangle == by->triangle ? 0 : sides;
+    return sides;
 }
 
+/** The sides on which the fragment would stay live. */
+static inline unsigned live_sides(const surface *skin, fragment part, const divider *by) {
+    return part.triangle == by->triangle ? 0
+                                         : fragment_sides(skin, part, &by->plane, skin->tolerance);
+}
+
+mesh_point tuff_fragment_middle(const surface *skin, fragment part);
+divider tuff_fragment_plane(const surface *skin, fragment part);
 /** Fails unless every edge, after welding, is met as often in one direction as in the other. */
 tuff_status tuff_mesh_check_closed(tuff_context *context, const tuff_mesh *mesh);
-/** A plane that leaves fewer of the fragments on each side. There must be at least one. */
+/** A plane that leaves fewer live fragments on each side. There must be at least one. */
 divider tuff_mesh_choose_divider(const surface *skin, fragment_range range);
 /** How the winding number changes along a segment, through the fragments' whole triangles. */
 int tuff_mesh_crossings(const surface *skin, fragment_range range, mesh_point from, mesh_point to);

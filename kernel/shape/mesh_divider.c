@@ -12,6 +12,7 @@
 #define MOST_TRIED 12
 /* With fewer fragments, the planes that they offer are enough. */
 #define FEWEST_FOR_AXES 12
+#define MOST_IN_SMALL_CELL 24
 /* A smaller part of a unit normal is rounding noise, and would cost a longer instruction. */
 #define LEAST_SLOPE 0x1p-40
 
@@ -39,23 +40,28 @@ static divider divider_through(mesh_point point, mesh_point normal, uint32_t tri
     return made;
 }
 
-/** The cost is the sum of the squares of both sides' counts: it rises with imbalance and with cuts. */
+/** A plane costs the sum of this for both sides, which rises with imbalance and with cuts. A large
+ *  cell weighs balance more, as shaving a face off it at each level would make the tree deep. */
+static uint32_t side_cost(const contest *choice, uint32_t count) {
+    return count * count * (choice->sample_count > MOST_IN_SMALL_CELL ? count * count : 1);
+}
+
 static void enter(contest *choice, divider tried) {
     uint32_t below = 0;
     uint32_t above = 0;
     for (uint32_t i = 0; i < choice->sample_count; i++) {
-        unsigned sides = fragment_sides(choice->skin, choice->samples[i], &tried);
+        unsigned sides = live_sides(choice->skin, choice->samples[i], &tried);
         below += sides & 1;
         above += sides >> 1;
-        if (below * below + above * above >= choice->least_cost) {
+        if (side_cost(choice, below) + side_cost(choice, above) >= choice->least_cost) {
             return;
         }
     }
     choice->best = tried;
-    choice->least_cost = below * below + above * above;
+    choice->least_cost = side_cost(choice, below) + side_cost(choice, above);
 }
 
-static mesh_point middle_of(const surface *skin, fragment part) {
+mesh_point tuff_fragment_middle(const surface *skin, fragment part) {
     mesh_point middle = {{0}};
     for (uint32_t i = 0; i < part.point_count; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -65,9 +71,9 @@ static mesh_point middle_of(const surface *skin, fragment part) {
     return middle;
 }
 
-static void enter_face(contest *choice, fragment part) {
-    mesh_point normal = choice->skin->triangles[part.triangle].normal;
-    enter(choice, divider_through(middle_of(choice->skin, part), normal, part.triangle));
+divider tuff_fragment_plane(const surface *skin, fragment part) {
+    return divider_through(tuff_fragment_middle(skin, part), skin->triangles[part.triangle].normal,
+                           part.triangle);
 }
 
 static void enter_edges(contest *choice, fragment part) {
@@ -98,7 +104,8 @@ static void enter_axis(contest *choice, int axis) {
     enter(choice, divider_through(point, normal, NO_TRIANGLE));
 }
 
-/** One of the `index`th of `strata` equal runs. The jitter keeps it out of step with a regular mesh. */
+/** One of the `index`th of `strata` equal runs. The jitter keeps it out of step with a regular
+ * mesh. */
 static size_t pick(size_t count, uint32_t index, uint32_t strata) {
     size_t first = (size_t)((uint64_t)count * index / strata);
     size_t end = (size_t)((uint64_t)count * (index + 1) / strata);
@@ -107,22 +114,23 @@ static size_t pick(size_t count, uint32_t index, uint32_t strata) {
 
 divider tuff_mesh_choose_divider(const surface *skin, fragment_range range) {
     contest choice = {.skin = skin, .least_cost = UINT32_MAX};
-    choice.sample_count = (uint32_t)(range.count < MOST_SAMPLES ? range.count : MOST_SAMPLES);
+    choice.sample_count = (uint32_t)(range.live < MOST_SAMPLES ? range.live : MOST_SAMPLES);
     for (uint32_t i = 0; i < choice.sample_count; i++) {
-        choice.samples[i] = skin->fragments[range.first + pick(range.count, i, choice.sample_count)];
+        choice.samples[i] = skin->fragments[range.first + pick(range.live, i, choice.sample_count)];
     }
     uint32_t tried = choice.sample_count < MOST_TRIED ? choice.sample_count : MOST_TRIED;
     /* Faces go first, and so win ties. */
     for (uint32_t i = 0; i < tried; i++) {
-        enter_face(&choice, choice.samples[pick(choice.sample_count, i, tried)]);
+        enter(&choice,
+              tuff_fragment_plane(skin, choice.samples[pick(choice.sample_count, i, tried)]));
     }
     /* Any other plane must beat this, or it could leave a side with every fragment. */
-    uint32_t no_progress = choice.sample_count * choice.sample_count;
+    uint32_t no_progress = side_cost(&choice, choice.sample_count);
     choice.least_cost = choice.least_cost < no_progress ? choice.least_cost : no_progress;
-    for (int axis = 0; axis < 3 && range.count >= FEWEST_FOR_AXES; axis++) {
+    for (int axis = 0; axis < 3 && range.live >= FEWEST_FOR_AXES; axis++) {
         enter_axis(&choice, axis);
     }
-    for (uint32_t i = 0; i < tried && range.count > 2; i++) {
+    for (uint32_t i = 0; i < tried && range.live > 2; i++) {
         enter_edges(&choice, choice.samples[pick(choice.sample_count, i, tried)]);
     }
     return choice.best;

@@ -6,40 +6,19 @@
 #include <math.h>
 
 #include "shape/hash.h"
-#include "shape/mesh.h"
+#include "shape/mesh_tree.h"
 
-/* In tolerances. No cell is cut thinner, so a leaf's point is clear of the surface that bounds it. */
+/* In tolerances: a plane that would cut off less is not worth a test. */
 #define SLACK 4
-/* In tolerances: fragments that were used up lie no deeper than this inside a cell. */
-#define CLEARANCE (SLACK + 2)
-#define MOST_LEVELS 128
+#define MOST_LEVELS 256
 /* About what 64 MiB of bytecode holds. */
 #define MOST_TESTS ((size_t)3 << 20)
 #define MOST_POINTS ((size_t)1 << 25)
-/* Fragments visited, for each triangle and besides. Real meshes take a tenth of it. */
+/* Fragments visited, for each triangle and besides. It ends the work on a hopeless tangle. */
 #define WORK_PER_TRIANGLE 2048
 #define SPARE_WORK ((size_t)1 << 26)
 /* What choosing a plane costs, counted in the same way. */
 #define WORK_PER_CHOICE 64
-
-/** One cell on the path from the root. */
-typedef struct level {
-    polytope cell;
-    fragment_range range;
-    mesh_point inner; /**< A point in the cell. */
-    int winding;      /**< The winding number there. */
-    bool clear;       /**< `inner` is clear of the cell's walls. */
-    unit_plane wall;  /**< The plane that divides it. */
-} level;
-
-typedef struct tree_builder {
-    draft *made;
-    surface *skin;
-    clipper cutter;
-    level *levels;
-    double margin; /**< Between the mesh's bounds and the root cell. */
-    uint64_t work;
-} tree_builder;
 
 /** Uneven weights keep it off the lines and planes on which a regular mesh has its edges. */
 static mesh_point inner_point(polytope cell) {
@@ -55,35 +34,13 @@ static mesh_point inner_point(polytope cell) {
     return (mesh_point){{sum.at[0] / total, sum.at[1] / total, sum.at[2] / total}};
 }
 
-/** A cell's fragments are all the surface that a segment can meet only if both its ends are clear
- *  of the walls. So the count sets out from the deepest cell in which they are. */
-static void find_winding(tree_builder *tree, size_t depth) {
-    level *here = &tree->levels[depth];
-    here->inner = inner_point(here->cell);
-    here->clear = true;
-    const level *start = &tree->levels[0];
-    for (size_t i = 0; i < depth && here->clear; i++) {
-        start = tree->levels[i].clear ? &tree->levels[i] : start;
-        here->clear = fabs(plane_height(&tree->levels[i].wall, here->inner.at)) >
-                      CLEARANCE * tree->skin->tolerance;
+static double radius_about(polytope cell, mesh_point inner) {
+    double largest = 0;
+    for (uint32_t i = 0; i < cell.count; i++) {
+        mesh_point offset = mesh_minus(corner_of(cell, i), inner);
+        largest = mesh_dot(offset, offset) > largest ? mesh_dot(offset, offset) : largest;
     }
-    tree->work += start->range.count;
-    here->winding =
-        start->winding + tuff_mesh_crossings(tree->skin, start->range, start->inner, here->inner);
-}
-
-static bool is_solid(const tree_builder *tree, const level *leaf) {
-    double min[3];
-    double max[3];
-    tuff_polytope_bounds(leaf->cell, min, max);
-    /* A leaf that meets the root's walls goes on for ever. */
-    for (int axis = 0; axis < 3; axis++) {
-        if (min[axis] < tree->skin->min.at[axis] - tree->margin / 2 ||
-            max[axis] > tree->skin->max.at[axis] + tree->margin / 2) {
-            return false;
-        }
-    }
-    return leaf->winding != 0;
+    return sqrt(largest);
 }
 
 static fragment clip_fragment(surface *skin, fragment whole, const divider *by, plane_side side) {
@@ -111,29 +68,51 @@ static fragment clip_fragment(surface *skin, fragment whole, const divider *by, 
     return part;
 }
 
-/** Writes the parts of the fragments on one side of the plane from `out->first` on, which is either
- *  the top of the stack or their own place. */
+/** Moves the fragment at `index` to the end of the live ones. */
+static void keep_live(surface *skin, fragment_range *range, size_t index) {
+    fragment *fragments = skin->fragments + range->first;
+    fragment part = fragments[index];
+    fragments[index] = fragments[range->live];
+    fragments[range->live++] = part;
+}
+
+/** Pushes the parts of the fragments on one side of the plane. */
 static tuff_status take_side(tree_builder *tree, fragment_range range, const divider *by,
                              plane_side side, fragment_range *out) {
     surface *skin = tree->skin;
     heap *memory = &tree->made->context->heap;
+    *out = (fragment_range){.first = range.first + range.count};
     bool room = tuff_reserve(memory, &skin->fragments, &skin->fragment_capacity,
                              out->first + range.count, sizeof(fragment));
-    out->count = 0;
     tree->work += range.count;
     for (size_t i = 0; room && i < range.count; i++) {
-        fragment part = skin->fragments[range.first + i];
-        unsigned sides = fragment_sides(skin, part, by);
-        if (sides == 3) {
-            room = tuff_reserve(memory, &skin->points, &skin->point_capacity,
-                                skin->point_count + 2 * (size_t)part.point_count, sizeof(mesh_point));
-            part = room ? clip_fragment(skin, part, by, side) : part;
-        }
-        if (sides >> side & 1) {
-            skin->fragments[out->first + out->count++] = part;
+        fragment whole = skin->fragments[range.first + i];
+        unsigned sides = fragment_sides(skin, whole, &by->plane, tree->cutter.noise);
+        size_t needed = skin->point_count + 2 * (size_t)whole.point_count;
+        room = sides != 3 || tuff_reserve(memory, &skin->points, &skin->point_capacity, needed,
+                                          sizeof(mesh_point));
+        if (room && sides >> side & 1) {
+            skin->fragments[out->first + out->count++] =
+                sides == 3 ? clip_fragment(skin, whole, by, side) : whole;
+            if (i < range.live && live_sides(skin, whole, by) >> side & 1) {
+                keep_live(skin, out, out->count - 1);
+            }
         }
     }
     return room ? TUFF_OK : FAIL_MEMORY(tree->made->context, "a mesh");
+}
+
+/** For a plane that runs along a wall, which then stands in for it. */
+static void retire_fragments(tree_builder *tree, fragment_range *range, const divider *by,
+                             plane_side side) {
+    size_t live = range->live;
+    tree->work += live;
+    range->live = 0;
+    for (size_t i = 0; i < live; i++) {
+        if (live_sides(tree->skin, tree->skin->fragments[range->first + i], by) >> side & 1) {
+            keep_live(tree->skin, range, i);
+        }
+    }
 }
 
 static tuff_status check_limits(tree_builder *tree, size_t depth) {
@@ -155,12 +134,14 @@ static tuff_status divide(tree_builder *tree, size_t depth, uint32_t *root);
 /** Builds the subtree on one side. */
 static tuff_status descend(tree_builder *tree, size_t depth, const divider *by, plane_side side,
                            polytope cell, uint32_t *root) {
-    fragment_range range = tree->levels[depth].range;
+    const level *parent = &tree->levels[depth];
     size_t point_count = tree->skin->point_count;
     level *child = &tree->levels[depth + 1];
-    *child = (level){.cell = cell, .range = {.first = range.first + range.count}};
-    TRY(take_side(tree, range, by, side, &child->range));
-    find_winding(tree, depth + 1);
+    *child = (level){.cell = cell, .inner = inner_point(cell)};
+    child->radius = radius_about(cell, child->inner);
+    child->winding = parent->winding +
+                     tuff_mesh_crossings(tree->skin, parent->range, parent->inner, child->inner);
+    TRY(take_side(tree, parent->range, by, side, &child->range));
     TRY(divide(tree, depth + 1, root));
     tree->skin->point_count = point_count;
     return TUFF_OK;
@@ -187,20 +168,41 @@ static tuff_status branch(tree_builder *tree, size_t depth, const divider *by, u
     return tree->made->status;
 }
 
+/** Ends in a leaf, unless the cell pierces fragments, which then come back to life. */
+static tuff_status settle(tree_builder *tree, size_t depth, uint32_t *root) {
+    level *here = &tree->levels[depth];
+    surface *skin = tree->skin;
+    tree->work += here->range.count;
+    for (size_t i = 0; i < here->range.count; i++) {
+        if (tuff_leaf_pierces(tree, depth, skin->fragments[here->range.first + i])) {
+            keep_live(skin, &here->range, i);
+        }
+    }
+    tree->cutter.slack = 0;
+    for (int attempt = 0; attempt < 2 && here->range.live > 0; attempt++) {
+        TRY(check_limits(tree, depth));
+        divider by = attempt == 0 ? tuff_mesh_choose_divider(skin, here->range)
+                                  : tuff_fragment_plane(skin, skin->fragments[here->range.first]);
+        if (tuff_polytope_side(&tree->cutter, here->cell, &by.plane) == SIDE_BOTH) {
+            return branch(tree, depth, &by, root);
+        }
+    }
+    return tuff_leaf_finish(tree, depth, root);
+}
+
 static tuff_status divide(tree_builder *tree, size_t depth, uint32_t *root) {
     level *here = &tree->levels[depth];
-    while (here->range.count > 0) {
+    while (here->range.live > 0) {
         TRY(check_limits(tree, depth));
         divider by = tuff_mesh_choose_divider(tree->skin, here->range);
+        tree->cutter.slack = SLACK * tree->skin->tolerance;
         plane_side side = tuff_polytope_side(&tree->cutter, here->cell, &by.plane);
         if (side == SIDE_BOTH) {
             return branch(tree, depth, &by, root);
         }
-        /* The plane runs along a wall, which stands in for it. */
-        TRY(take_side(tree, here->range, &by, side, &here->range));
+        retire_fragments(tree, &here->range, &by, side);
     }
-    *root = is_solid(tree, here) ? DRAFT_HIT : DRAFT_MISS;
-    return TUFF_OK;
+    return settle(tree, depth, root);
 }
 
 static tuff_status divide_all(tree_builder *tree, uint32_t *root) {
@@ -209,7 +211,7 @@ static tuff_status divide_all(tree_builder *tree, uint32_t *root) {
     tree->margin = sqrt(mesh_dot(diagonal, diagonal)) / 8;
     /* A point outside the mesh, in no special place. */
     static const double outset[3] = {0.6180339887, 0.4142135624, 0.7320508076};
-    level top = {.range = {0, skin->fragment_count}, .clear = true};
+    level top = {.range = {0, skin->fragment_count, skin->fragment_count}};
     double min[3];
     double max[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -230,9 +232,7 @@ uint32_t tuff_mesh_build_tree(draft *made, surface *skin) {
     heap *memory = &made->context->heap;
     tree_builder tree = {.made = made,
                          .skin = skin,
-                         .cutter = {.heap = heap_like(memory),
-                                    .noise = skin->tolerance * 0x1p-20,
-                                    .slack = skin->tolerance * SLACK},
+                         .cutter = {.heap = heap_like(memory), .noise = skin->tolerance * 0x1p-24},
                          .levels = tuff_allocate(memory, MOST_LEVELS, sizeof(level))};
     uint32_t root = DRAFT_MISS;
     made->status = divide_all(&tree, &root);

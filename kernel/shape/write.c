@@ -113,10 +113,9 @@ static tuff_status put_test(writer *out, const uint32_t plane[4], bool below_hit
     return TUFF_OK;
 }
 
-/** Sends on to `target` both the code that runs into this place and the jumps that wait. The test
- *  is x > -infinity. No point is below it, and calling that side a hit needs no further bytes. */
+/** Sends on to `target` both the code that runs into this place and the jumps that wait. */
 static tuff_status put_bridge(writer *out, uint32_t target) {
-    static const uint32_t always[4] = {FLOAT_BITS_ONE, 0, 0, FLOAT_BITS_SIGN | FLOAT_BITS_INFINITY};
+    static const uint32_t always[4] = BRIDGE_PLANE_BITS;
     if (target == SHAPE_MISS(out->shape)) {
         return put_leaf(out, target);
     }
