@@ -42,7 +42,7 @@ void cli_print_shape(tuff_context *context, const tuff_shape *shape);
 
 /* Options. */
 
-/** A long option. Exactly one of the five targets is set, and is written only if it is given. */
+/** A long option. Exactly one of the six targets is set, and is written only if it is given. */
 typedef struct cli_option {
     const char *name;
     char letter;            /**< Its short form, or 0. */
@@ -50,6 +50,7 @@ typedef struct cli_option {
     const char *help;
     bool *flag;
     const char **text;
+    const char **output; /**< A path to write to, where "-" becomes /dev/stdout. */
     int64_t *integer;
     double *number;
     tuff_dvec3 *place; /**< Written X,Y,Z. */
@@ -77,6 +78,9 @@ typedef struct cli_arguments {
  *  command is over, after --help or a misuse, and should return `out->status`. */
 bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_arguments *out);
 
+/** -o or --output. */
+cli_option cli_output_option(const char **path, const char *help);
+
 /** Reads all of `text` as a finite number. */
 bool cli_read_number(const char *text, double *out);
 
@@ -93,6 +97,20 @@ void cli_warn(const char *format, ...) CLI_PRINTF(1);
 bool cli_flush(void);
 
 /* The context. */
+
+static inline tuff_status cli_out_of_memory(tuff_context *context) {
+    tuff_context_fail(context, TUFF_ERROR_MEMORY, "out of memory");
+    return TUFF_ERROR_MEMORY;
+}
+
+/** Returns from the calling function with the status of a call that fails. */
+#define CLI_TRY(call)                                                                              \
+    do {                                                                                           \
+        tuff_status tried = (call);                                                                \
+        if (tried != TUFF_OK) {                                                                    \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
 
 /** Start from zero. The context points into this struct, so it must not move once open. */
 typedef struct cli_engine {
@@ -122,6 +140,9 @@ cli_option cli_blocks_option(const char **folder);
  *  `blocks_folder` may be NULL. */
 int cli_open_world(tuff_context *context, const char *path, const char *blocks_folder,
                    cli_world *out);
+/** The same for a file that has been read already. */
+int cli_read_world(tuff_context *context, const char *path, tuff_buffer file,
+                   const char *blocks_folder, cli_world *out);
 void cli_close_world(cli_world *world);
 
 #endif

@@ -4,6 +4,8 @@
 
 int main(int argc, char **argv) {
     const cli_command commands[] = {
+        {"simulate", cli_simulate, "play frames of a crowd, on scalar and on vector code"},
+        {"render", cli_render, "draw a world or a shape as the collision code sees it"},
         {"query", cli_query, "answer questions about a world, as JSON lines"},
         {"info", cli_info, "describe a world, mesh or bytecode file"},
         {"shape", cli_shape, "make and read shapes: meshes, bytecode and its text"},

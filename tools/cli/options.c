@@ -112,6 +112,8 @@ static int set_option(const char *command, const cli_option *option, const char 
         return cli_misuse(command, "--%s needs a value", option->name);
     } else if (option->text) {
         *option->text = text;
+    } else if (option->output) {
+        *option->output = strcmp(text, "-") == 0 ? "/dev/stdout" : text;
     } else if (!option->place) {
         return set_number(command, option, text);
     } else if (!read_place(text, option->place)) {
@@ -119,6 +121,10 @@ static int set_option(const char *command, const cli_option *option, const char 
                           text);
     }
     return CLI_SUCCESS;
+}
+
+cli_option cli_output_option(const char **path, const char *help) {
+    return (cli_option){"output", 'o', "FILE", help, .output = path};
 }
 
 typedef struct getopt_tables {

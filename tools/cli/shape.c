@@ -40,11 +40,6 @@ static int run_job(shape_job *job, int (*work)(shape_job *), const cli_usage *us
     return status;
 }
 
-static cli_option output_option(shape_job *job, const char *help) {
-    return (cli_option){
-        .name = "output", .letter = 'o', .value_name = "FILE", .help = help, .text = &job->output};
-}
-
 static cli_option strict_option(shape_job *job) {
     return (cli_option){.name = "strict",
                         .help = "refuse an instruction of unknown type, which is otherwise a miss",
@@ -176,7 +171,7 @@ static cli_usage one_file_usage(cli_usage usage, const cli_option *options, size
 static int run_from_mesh(int argc, char **argv) {
     shape_job job = {0};
     const cli_option options[] = {
-        output_option(&job, "the bytecode file to write"),
+        cli_output_option(&job.output, "the bytecode file to write"),
         {.name = "fit-cell",
          .help = "scale it evenly into the unit cell: on the floor, centred in X and Z",
          .flag = &job.fit_cell}};
@@ -203,7 +198,8 @@ static int run_info(int argc, char **argv) {
 
 static int run_disasm(int argc, char **argv) {
     shape_job job = {0};
-    const cli_option output = output_option(&job, "write the text here, not to standard output");
+    const cli_option output =
+        cli_output_option(&job.output, "write the text here, not to standard output");
     const cli_usage usage = one_file_usage(
         (cli_usage){.name = "tuff shape disasm",
                     .synopsis = "FILE",
@@ -226,7 +222,7 @@ static void print_text_form(void) {
 
 static int run_asm(int argc, char **argv) {
     shape_job job = {0};
-    const cli_option output = output_option(&job, "the bytecode file to write");
+    const cli_option output = cli_output_option(&job.output, "the bytecode file to write");
     const cli_usage usage =
         one_file_usage((cli_usage){.name = "tuff shape asm",
                                    .synopsis = "TEXT -o FILE",

@@ -17,18 +17,19 @@ static int open_empty(tuff_context *context, cli_world *out) {
     return CLI_SUCCESS;
 }
 
-static int open_file(tuff_context *context, const char *path, const char *blocks_folder,
-                     cli_world *out) {
+int cli_read_world(tuff_context *context, const char *path, tuff_buffer file,
+                   const char *blocks_folder, cli_world *out) {
+    *out = (cli_world){0};
     tuff_block_table *table = NULL;
     if (blocks_folder && tuff_block_table_load(context, blocks_folder, &table) != TUFF_OK) {
         return cli_fail_context(context, NULL);
     }
     tuff_scene_def def = tuff_default_scene_def();
     def.block_table = table;
-    tuff_status status = tuff_scene_load(context, path, &def, &out->scene);
+    tuff_status status = tuff_scene_read(context, file.data, file.size, &def, &out->scene);
     tuff_block_table_destroy(table);
     if (status != TUFF_OK) {
-        return cli_fail_context(context, NULL);
+        return cli_fail_context(context, path);
     }
     for (size_t i = 0; tuff_scene_warning(out->scene, i); i++) {
         cli_warn("%s: %s", path, tuff_scene_warning(out->scene, i));
@@ -37,6 +38,17 @@ static int open_file(tuff_context *context, const char *path, const char *blocks
     out->world = tuff_scene_world(out->scene);
     out->entities = tuff_scene_entities(out->scene);
     return CLI_SUCCESS;
+}
+
+static int open_file(tuff_context *context, const char *path, const char *blocks_folder,
+                     cli_world *out) {
+    tuff_buffer file = {0};
+    if (tuff_file_read(context, path, TUFF_MAX_FILE_BYTES, &file) != TUFF_OK) {
+        return cli_fail_context(context, NULL);
+    }
+    int status = cli_read_world(context, path, file, blocks_folder, out);
+    tuff_buffer_release(&file);
+    return status;
 }
 
 int cli_open_world(tuff_context *context, const char *path, const char *blocks_folder,

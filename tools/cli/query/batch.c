@@ -274,7 +274,7 @@ static tuff_status find_contacts(query_state *state, size_t first, size_t count,
     list->cell = calloc(list->capacity, sizeof *list->cell);
     list->entity = calloc(list->capacity, sizeof *list->entity);
     if (!list->row || !list->cell || !list->entity) {
-        return tuff_context_fail(state->context, TUFF_ERROR_MEMORY, "out of memory");
+        return cli_out_of_memory(state->context);
     }
     return tuff_find_contacts(SCENE(state), &boxes, &filter, list);
 }
