@@ -13,13 +13,21 @@
 #include <omp.h>
 #endif
 
-/** `user` points to an int, the number of threads, and must last as long as the hook is set. With
- *  NULL or a number below 1, OpenMP chooses. */
+/** How many threads the hook uses. `user` points to an int, which must last as long as the hook is
+ *  set. With NULL or a number below 1, OpenMP chooses. */
+static inline int tuff_openmp_threads(const void *user) {
+#ifdef _OPENMP
+    return user && *(const int *)user > 0 ? *(const int *)user : omp_get_max_threads();
+#else
+    (void)user;
+    return 1;
+#endif
+}
+
 static inline void tuff_openmp_parallel_for(void *user, size_t count, tuff_task task, void *data) {
     (void)user;
 #ifdef _OPENMP
-    int wanted = user ? *(const int *)user : 0;
-#pragma omp parallel for schedule(dynamic) num_threads(wanted > 0 ? wanted : omp_get_max_threads())
+#pragma omp parallel for schedule(dynamic) num_threads(tuff_openmp_threads(user))
 #endif
     for (ptrdiff_t index = 0; index < (ptrdiff_t)count; index++) {
         task(data, (size_t)index);

@@ -8,7 +8,7 @@
 #include "tuff/io.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
-#define CLI_PRINTF(position) __attribute__((format(printf, position, position + 1)))
+#define CLI_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))
 
 enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_MISUSE = 2 };
 
