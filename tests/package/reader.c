@@ -3,7 +3,7 @@
 #include <tuff/tuff.h>
 
 int main(void) {
-    static const char text[] = "<Crate>\n    <StaticBody3D />\n</Crate>\n";
+    static const char text[] = "[Crate]\n[StaticBody3D]\n[/StaticBody3D]\n[/Crate]\n";
     tuff_context *context = NULL;
     tuff_scene *scene = NULL;
     const bool failed = tuff_context_create(NULL, &context) ||
