@@ -1,4 +1,4 @@
-/* Branch table to bytecode, in one pass. A jump waits in a queue until its target is written. If
+/* Branch table to bytecode. A jump waits in a queue until its target is written. If
  * it is about to run out of range first, it lands on a bridge: a test that is always true, and
  * whose own jump joins the back of the queue. Floats are only moved, as bits. */
 #include <string.h>
@@ -26,6 +26,7 @@ typedef struct writer {
     size_t size, capacity;
     jump *jumps;
     size_t oldest, jump_count, jump_capacity;
+    bool bridging, out_of_range;
     uint32_t *waiting; /**< For each target, its latest waiting jump, counted from 1, or 0. */
 } writer;
 
@@ -56,6 +57,7 @@ static tuff_status reserve(writer *out) {
 static void land(writer *out, uint32_t target) {
     for (uint32_t link = out->waiting[target]; link; link = out->jumps[link - 1].same_target) {
         jump *waiting = &out->jumps[link - 1];
+        out->out_of_range |= out->size - waiting->end > LONGEST_JUMP;
         store_16(out->bytes + waiting->field, out->size - waiting->end);
         waiting->end = 0;
     }
@@ -89,8 +91,11 @@ static void put_parameters(writer *out, test_type type, const uint32_t plane[4])
     }
 }
 
-static tuff_status put_test(writer *out, const uint32_t plane[4], bool below_hits, uint32_t above) {
+/** Writes a test that stands for `node`. */
+static tuff_status put_test(writer *out, uint32_t node, const uint32_t plane[4], bool below_hits,
+                            uint32_t above) {
     TRY(reserve(out));
+    land(out, node);
     test_type type = test_type_at(0);
     for (size_t i = 1; !type_holds(type, plane); i++) {
         type = test_type_at(i);
@@ -119,8 +124,7 @@ static tuff_status put_bridge(writer *out, uint32_t target) {
     if (target == SHAPE_MISS(out->shape)) {
         return put_leaf(out, target);
     }
-    land(out, target);
-    return put_test(out, always, true, target);
+    return put_test(out, target, always, true, target);
 }
 
 /** Whether the oldest waiting jump runs out of range within `margin` bytes. */
@@ -128,7 +132,7 @@ static bool jump_is_due(writer *out, size_t margin) {
     while (out->oldest < out->jump_count && out->jumps[out->oldest].end == 0) {
         out->oldest++;
     }
-    return out->oldest < out->jump_count &&
+    return out->bridging && out->oldest < out->jump_count &&
            out->size + margin > out->jumps[out->oldest].end + (size_t)LONGEST_JUMP;
 }
 
@@ -150,8 +154,7 @@ static tuff_status put_node(writer *out, uint32_t node) {
     uint32_t plane[4];
     memcpy(plane, shape->planes[node], sizeof plane);
     uint32_t below = shape->next[node][0];
-    land(out, node);
-    TRY(put_test(out, plane, below == SHAPE_HIT(shape), shape->next[node][1]));
+    TRY(put_test(out, node, plane, below == SHAPE_HIT(shape), shape->next[node][1]));
     if (below == node + 1 && below != SHAPE_MISS(shape) && !jump_is_due(out, SAFE_MARGIN)) {
         return TUFF_OK;
     }
@@ -175,6 +178,18 @@ static tuff_status put_shape(writer *out) {
     return reserve(out);
 }
 
+/** Bridges are laid before it is known that a jump needs one, and where the code is full of long
+ *  jumps they crowd the others out. So the first try is without. */
+static tuff_status put_shape_in_range(writer *out) {
+    TRY(put_shape(out));
+    if (!out->out_of_range) {
+        return TUFF_OK;
+    }
+    out->bridging = true;
+    out->size = out->oldest = out->jump_count = 0;
+    return put_shape(out);
+}
+
 static tuff_status hand_over(const writer *out, void *bytes, size_t capacity, size_t *size) {
     *size = out->size;
     if (bytes && capacity < out->size) {
@@ -195,7 +210,7 @@ tuff_status tuff_shape_write(tuff_context *context, const tuff_shape *shape, voi
     writer out = {.context = context, .shape = shape};
     out.waiting =
         tuff_allocate_zeroed(&context->heap, (size_t)shape->node_count + 2, sizeof *out.waiting);
-    tuff_status status = out.waiting ? put_shape(&out) : FAIL_MEMORY(context, "bytecode");
+    tuff_status status = out.waiting ? put_shape_in_range(&out) : FAIL_MEMORY(context, "bytecode");
     if (status == TUFF_OK) {
         status = hand_over(&out, bytes, capacity, size);
     }
