@@ -28,7 +28,7 @@ function(tuff_kernel_objects target)
   add_library(${target} OBJECT ${ARGN})
   tuff_configure_target(${target})
   target_include_directories(${target} PRIVATE ${public_includes} ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -fno-math-errno)
+  target_compile_options(${target} PRIVATE -fno-math-errno -fwrapv)
   target_compile_definitions(${target} PRIVATE TUFF_EXPORTING)
   # A host that sets no build type would otherwise get kernels that are many times slower.
   if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")

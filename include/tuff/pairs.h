@@ -44,7 +44,7 @@ typedef struct tuff_area_events {
     uint8_t *entered;    /**< 1 for an entry, 0 for an exit. */
 } tuff_area_events;
 
-/** Lists who entered or left an area since the last call, by area and then by entity. Removing
+/** Lists who entered or left an area since the last call, grouped by area. Removing
  *  either one is an exit. If the events do not all fit, none is used up: grow the list and ask
  *  again. This writes to the store, and allocates when more are inside than ever before. */
 TUFF_API tuff_status tuff_take_area_events(tuff_context *context, tuff_entities *entities,

@@ -1,11 +1,5 @@
-#include "simd/kernels.h"
+#include "simd/backend.h"
 
-#if defined(TUFF_LANES_AVX512)
-const tuff_kernels tuff_kernels_avx512 = {"avx512"};
-#elif defined(TUFF_LANES_AVX2)
-const tuff_kernels tuff_kernels_avx2 = {"avx2"};
-#elif defined(TUFF_LANES_SSE4)
-const tuff_kernels tuff_kernels_sse4 = {"sse4"};
-#else
-const tuff_kernels tuff_kernels_scalar = {"scalar"};
-#endif
+#define KERNEL_ENTRY(result, name, parameters) LANE_NAME(name),
+
+const tuff_kernels LANE_NAME(kernels) = {LANE_TEXT(LANE_BACKEND), TUFF_KERNELS(KERNEL_ENTRY)};

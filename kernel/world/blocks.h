@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/rules.h"
 #include "shape/solid.h"
 #include "tuff/blocks.h"
 
@@ -30,11 +31,6 @@ enum {
 static inline int neighbor_offset(int neighbor, int axis) {
     return (axis == 0 ? neighbor : axis == 2 ? neighbor / 3 : neighbor / 9) % 3 - 1;
 }
-
-/** What the layer rules need to know of a part or an entity. */
-typedef struct surface {
-    tuff_layers layers, mask, audio_mask;
-} surface;
 
 typedef struct block_part {
     const solid *solid;

@@ -1,0 +1,194 @@
+/* The vector passes of building the entity index. The store's arrays are padded, so whole vectors
+ * can be read and written past the last row. */
+#include "entity/store.h"
+#include "simd/backend.h"
+
+/** A group's running totals, lane by lane. */
+typedef struct group_totals {
+    lane_i32 chunk_min[3], chunk_max[3], extent[3];
+    lane_i32 all_layers, all_masks, any_layers, any_masks;
+} group_totals;
+
+typedef struct lane_entity {
+    lane_place center;
+    lane_i32 extent[3], layers, mask, group;
+} lane_entity;
+
+static void start_totals(group_totals *totals) {
+    FOR_AXES (a) {
+        totals->chunk_min[a] = lane_int(INT32_MAX);
+        totals->chunk_max[a] = lane_int(INT32_MIN);
+        totals->extent[a] = lane_int(0);
+    }
+    totals->all_layers = totals->all_masks = lane_int(-1);
+    totals->any_layers = totals->any_masks = lane_int(0);
+}
+
+ALWAYS_INLINE void add_to_totals(group_totals *totals, lane_mask members,
+                                 const lane_entity *entity) {
+    FOR_AXES (a) {
+        totals->chunk_min[a] = lane_min(totals->chunk_min[a],
+                                        lane_select(members, entity->center.chunk[a], INT32_MAX));
+        totals->chunk_max[a] = lane_max(totals->chunk_max[a],
+                                        lane_select(members, entity->center.chunk[a], INT32_MIN));
+        totals->extent[a] = lane_max(totals->extent[a], lane_select(members, entity->extent[a], 0));
+    }
+    totals->all_layers &= lane_select(members, entity->layers, -1);
+    totals->all_masks &= lane_select(members, entity->mask, -1);
+    totals->any_layers |= lane_select(members, entity->layers, 0);
+    totals->any_masks |= lane_select(members, entity->mask, 0);
+}
+
+static void finish_totals(const group_totals *totals, entity_group *group) {
+    *group = (entity_group){.count = group->count,
+                            .chunks = range_of_nothing(),
+                            .all_layers = TUFF_LAYERS_ALL,
+                            .all_masks = TUFF_LAYERS_ALL};
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        for (int a = 0; a < 3; a++) {
+            group->chunks.min[a] =
+                min_i64(group->chunks.min[a], lane_get(totals->chunk_min[a], lane));
+            group->chunks.max[a] =
+                max_i64(group->chunks.max[a], lane_get(totals->chunk_max[a], lane));
+            group->extent[a] =
+                (int32_t)max_i64(group->extent[a], lane_get(totals->extent[a], lane));
+        }
+        group->all_layers &= (uint32_t)lane_get(totals->all_layers, lane);
+        group->all_masks &= (uint32_t)lane_get(totals->all_masks, lane);
+        group->any_layers |= (uint32_t)lane_get(totals->any_layers, lane);
+        group->any_masks |= (uint32_t)lane_get(totals->any_masks, lane);
+    }
+}
+
+ALWAYS_INLINE lane_i32 group_of(const lane_entity *entity, lane_i32 kind) {
+    lane_i32 largest = lane_max(lane_max(entity->extent[0], entity->extent[1]), entity->extent[2]);
+    lane_i32 size_bits = (lane_bits_of(lane_to_f32(largest)) >> 23) - 127;
+    lane_i32 level = lane_max((size_bits - (COARSE_BITS - 5)) >> 1, 0);
+    lane_mask shy = mask_without(lane_equal(kind, TUFF_ENTITY_MOVER),
+                                 lane_mask_admits(entity->mask, entity->layers));
+    return level * ROLE_COUNT + lane_select(shy, lane_int(ROLE_SHY_MOVER), kind);
+}
+
+/** Reads a vector of entities, writes their coarse boxes, and returns the lanes that are in doubt.
+ */
+ALWAYS_INLINE lane_mask read_entities(const tuff_entity_arrays *store, const entity_index *index,
+                                      size_t first, lane_entity *entity) {
+    const tuff_positions centers = {.x = store->x, .y = store->y, .z = store->z};
+    const float *const halves[3] = {store->half_x, store->half_y, store->half_z};
+    entity->center = load_places(&centers, (lane_rows){first, LANES});
+    lane_i32 kind = lane_load_u8(store->kind + first);
+    lane_mask sound = entity->center.usable & lane_at_most(kind, TUFF_ENTITY_AREA);
+    FOR_AXES (a) {
+        lane_f32 half = lane_load_f32(halves[a] + first);
+        lane_mask fits = lane_at_least(half, 0.0f) & lane_at_most(half, TUFF_MAX_SIZE);
+        lane_i32 reach = lane_truncate(lane_select(fits, half, 0.0f) * (1 << COARSE_BITS)) + 1;
+        lane_i32 at = entity->center.chunk[a] * (DIM << COARSE_BITS) +
+                      (entity->center.local[a] >> COARSE_DROP) + INT32_MIN;
+        lane_store(index->row_min[a] + first, at - reach);
+        lane_store(index->row_max[a] + first, at + reach + 1);
+        entity->extent[a] = reach * 2 + 1;
+        sound &= fits;
+    }
+    entity->layers = lane_load(store->collision_layers + first);
+    entity->mask = lane_load(store->collision_mask + first);
+    entity->group = group_of(entity, kind);
+    lane_store(index->keys + first, entity->group);
+    return mask_not(sound);
+}
+
+size_t LANE_NAME(survey_entities)(tuff_entities *entities) {
+    const tuff_entity_arrays store = entities->rows;
+    entity_index *index = &entities->index;
+    group_totals totals[MAX_GROUPS];
+    uint32_t counts[MAX_GROUPS] = {0};
+    for (size_t first = 0; first < store.count; first += LANES) {
+        lane_entity entity;
+        lane_mask left = mask_first((int)min_size(store.count - first, LANES));
+        FOR_LANES (lane, mask_bits(read_entities(&store, index, first, &entity) & left)) {
+            if (tuff_row_fault(entities, first + lane)) {
+                return first + lane;
+            }
+        }
+        while (mask_any(left)) {
+            uint32_t number = index->keys[first + (size_t)__builtin_ctz(mask_bits(left))];
+            lane_mask members = left & lane_equal(entity.group, (int32_t)number);
+            if (counts[number] == 0) {
+                start_totals(&totals[number]);
+            }
+            counts[number] += (uint32_t)mask_count(members);
+            add_to_totals(&totals[number], members, &entity);
+            left = mask_without(left, members);
+        }
+    }
+    for (int number = 0; number < MAX_GROUPS; number++) {
+        index->groups[number].count = counts[number];
+        if (counts[number]) {
+            finish_totals(&totals[number], &index->groups[number]);
+        }
+    }
+    return SIZE_MAX;
+}
+
+/** The rows at a place in a group's list. Lanes past its end name row 0. */
+ALWAYS_INLINE lane_i32 load_rows(const uint32_t *list, uint32_t at, uint32_t end) {
+    return lane_select(mask_first((int)(end - at)), lane_load(list + at), 0);
+}
+
+void LANE_NAME(key_group)(tuff_entities *entities, const entity_group *group) {
+    const entity_index *index = &entities->index;
+    const entity_group own = *group;
+    const bool alone = index->group_count == 1;
+    for (uint32_t at = own.first, end = own.first + own.count; at < end; at += LANES) {
+        lane_i32 key = lane_int(0);
+        FOR_AXES (a) {
+            lane_i32 low = alone
+                               ? lane_load(index->row_min[a] + at)
+                               : lane_gather(index->row_min[a], load_rows(index->members, at, end));
+            key += lane_shift_unsigned(low, own.shift[a]) * (int32_t)own.key_step[a];
+        }
+        lane_store(index->keys + at, key & (int32_t)own.key_mask);
+    }
+}
+
+static void gather_column(const void *by_row, const uint32_t *rows, const entity_group *group,
+                          void *sorted) {
+    for (uint32_t at = group->first, end = at + group->count; at < end; at += LANES) {
+        lane_store((int32_t *)sorted + at, lane_gather(by_row, load_rows(rows, at, end)));
+    }
+}
+
+static void sort_column(const void *by_row, const uint32_t *rows, const entity_group *group,
+                        bool uniform, uint32_t *sorted) {
+    if (!uniform) {
+        gather_column(by_row, rows, group, sorted);
+        return;
+    }
+    lane_i32 common = lane_int(((const int32_t *)by_row)[rows[group->first]]);
+    for (uint32_t at = group->first, end = at + group->count; at < end; at += LANES) {
+        lane_store(sorted + at, common);
+    }
+}
+
+/** Takes the table from counts, two slots on, to where each run begins, and sorts the group. */
+void LANE_NAME(gather_group)(tuff_entities *entities, const entity_group *group) {
+    const entity_index *index = &entities->index;
+    uint32_t *next = group->table + 1, *rows = index->row;
+    const uint32_t *keys = index->keys, *members = index->group_count > 1 ? index->members : NULL;
+    lane_i32 total = lane_int((int32_t)group->first);
+    group->table[0] = group->first;
+    for (uint32_t key = 0, last = group->key_mask; key <= last; key += LANES) {
+        total = lane_running_sum(lane_load(next + key)) + lane_last(total);
+        lane_store(next + key, total);
+    }
+    for (uint32_t at = group->first, end = at + group->count; at < end; at++) {
+        rows[next[keys[at]]++] = members ? members[at] : at;
+    }
+    for (int a = 0; a < 3; a++) {
+        gather_column(index->row_min[a], rows, group, index->min[a]);
+        gather_column(index->row_max[a], rows, group, index->max[a]);
+    }
+    sort_column(entities->rows.collision_layers, rows, group,
+                group->all_layers == group->any_layers, index->layers);
+    sort_column(entities->rows.collision_mask, rows, group, group->all_masks == group->any_masks,
+                index->mask);
+}

@@ -1,0 +1,383 @@
+#include "entity/store.h"
+
+#include <string.h>
+
+#include "base/arrays.h"
+#include "base/float_mode.h"
+
+#define COLUMN(field)                                                                              \
+    { offsetof(tuff_entity_arrays, field), sizeof *((tuff_entity_arrays *)NULL)->field }
+
+static const struct column {
+    size_t offset, size;
+} columns[] = {COLUMN(id),
+               COLUMN(x),
+               COLUMN(y),
+               COLUMN(z),
+               COLUMN(velocity_x),
+               COLUMN(velocity_y),
+               COLUMN(velocity_z),
+               COLUMN(half_x),
+               COLUMN(half_y),
+               COLUMN(half_z),
+               COLUMN(kind),
+               COLUMN(collision_layers),
+               COLUMN(collision_mask),
+               COLUMN(render_layers),
+               COLUMN(render_mask),
+               COLUMN(audio_layer),
+               COLUMN(audio_mask),
+               COLUMN(blend_layers),
+               COLUMN(blend_mask),
+               COLUMN(user),
+               COLUMN(move_flags)};
+
+#define COLUMNS_END (columns + sizeof columns / sizeof *columns)
+#define CACHE_LINE 64
+
+static char *column_data(const tuff_entity_arrays *rows, const struct column *column) {
+    char *data;
+    memcpy(&data, (const char *)rows + column->offset, sizeof data);
+    return data;
+}
+
+/** Hands out arrays from one block. With no block it only adds up their sizes. */
+typedef struct carver {
+    char *block;
+    size_t used;
+} carver;
+
+static void *carve(carver *from, size_t count, size_t size) {
+    void *array = from->block ? from->block + from->used : NULL;
+    from->used += ((count + MAX_LANES) * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return array;
+}
+
+static void lay_out(carver *from, size_t capacity, tuff_entity_arrays *rows, entity_index *index) {
+    for (const struct column *column = columns; column < COLUMNS_END; column++) {
+        void *data = carve(from, capacity, column->size);
+        memcpy((char *)rows + column->offset, &data, sizeof data);
+    }
+    for (int a = 0; a < 3; a++) {
+        index->row_min[a] = carve(from, capacity, 4);
+        index->row_max[a] = carve(from, capacity, 4);
+        index->min[a] = carve(from, capacity, 4);
+        index->max[a] = carve(from, capacity, 4);
+    }
+    index->keys = carve(from, capacity, 4);
+    index->members = carve(from, capacity, 4);
+    index->row = carve(from, capacity, 4);
+    index->layers = carve(from, capacity, 4);
+    index->mask = carve(from, capacity, 4);
+    index->tables = carve(from, index_table_words(capacity), 4);
+}
+
+static void copy_rows(const tuff_entity_arrays *target, size_t to, const tuff_entity_arrays *source,
+                      size_t from, size_t count) {
+    for (const struct column *column = columns; count > 0 && column < COLUMNS_END; column++) {
+        memmove(column_data(target, column) + to * column->size,
+                column_data(source, column) + from * column->size, count * column->size);
+    }
+}
+
+/** Makes room for rows and their index, which must then be built again. */
+static bool reserve_rows(tuff_entities *entities, size_t needed) {
+    if (entities->storage && needed <= entities->capacity) {
+        return true;
+    }
+    size_t capacity = min_size(entities->capacity + entities->capacity / 2 + 16, TUFF_MAX_ENTITIES);
+    capacity = capacity < needed ? needed : capacity;
+    tuff_entity_arrays rows = entities->rows;
+    entity_index measured;
+    carver sizes = {NULL, CACHE_LINE};
+    lay_out(&sizes, capacity, &rows, &measured);
+    char *storage = tuff_allocate_zeroed(&entities->heap, sizes.used, 1);
+    if (!storage) {
+        return false;
+    }
+    carver block = {storage, -(uintptr_t)storage % CACHE_LINE};
+    lay_out(&block, capacity, &rows, &entities->index);
+    copy_rows(&rows, 0, &entities->rows, 0, rows.count);
+    tuff_release(&entities->heap, entities->storage);
+    entities->storage = storage;
+    entities->rows = rows;
+    entities->capacity = capacity;
+    return true;
+}
+
+tuff_entity_def tuff_default_entity_def(void) {
+    return (tuff_entity_def){.half = {0.3f, 0.9f, 0.3f},
+                             .collision_layers = TUFF_LAYERS_ALL,
+                             .render_layers = TUFF_LAYERS_ALL,
+                             .audio_layer = TUFF_LAYERS_ALL,
+                             .blend_layers = TUFF_LAYERS_ALL};
+}
+
+tuff_status tuff_entities_create(tuff_context *context, tuff_entities **out) {
+    REQUIRE(context, context);
+    REQUIRE(context, out);
+    heap own = heap_like(&context->heap);
+    tuff_entities *entities = tuff_allocate_zeroed(&own, 1, sizeof *entities);
+    if (entities) {
+        entities->heap = own;
+    }
+    if (!entities || !reserve_rows(entities, 0)) {
+        tuff_entities_destroy(entities);
+        return FAIL_MEMORY(context, "an entity store");
+    }
+    *out = entities;
+    return TUFF_OK;
+}
+
+void tuff_entities_destroy(tuff_entities *entities) {
+    if (entities) {
+        tuff_release(&entities->heap, entities->storage);
+        tuff_release(&entities->heap, entities->slots);
+        tuff_release(&entities->heap, entities->visits);
+        tuff_release(&entities->heap, entities->visit_keys);
+        tuff_release(&entities->heap, entities);
+    }
+}
+
+const char *tuff_entity_fault(tuff_dvec3 center, tuff_vec3 half, int kind) {
+    if (!coordinate_in_world(center.x) || !coordinate_in_world(center.y) ||
+        !coordinate_in_world(center.z)) {
+        return FAULT_POSITION;
+    }
+    if (!size_is_valid(half.x) || !size_is_valid(half.y) || !size_is_valid(half.z)) {
+        return FAULT_SIZE;
+    }
+    return kind >= TUFF_ENTITY_MOVER && kind <= TUFF_ENTITY_AREA
+               ? NULL
+               : "the kind is not mover, solid or area";
+}
+
+const char *tuff_row_fault(const tuff_entities *entities, size_t row) {
+    const tuff_entity_arrays *rows = &entities->rows;
+    return tuff_entity_fault((tuff_dvec3){rows->x[row], rows->y[row], rows->z[row]},
+                             (tuff_vec3){rows->half_x[row], rows->half_y[row], rows->half_z[row]},
+                             rows->kind[row]);
+}
+
+static tuff_entity take_slot(tuff_entities *entities, size_t row) {
+    size_t number = entities->slot_count;
+    tuff_entity id = (tuff_entity)1 << SLOT_BITS | number;
+    if (entities->first_free) {
+        number = (size_t)entities->first_free - 1;
+        id = entities->slots[number].id ^ SLOT_MASK;
+        entities->first_free = entities->slots[number].row;
+    } else {
+        entities->slot_count++;
+    }
+    entities->slots[number] = (entity_slot){id, row};
+    return id;
+}
+
+static tuff_entity append_row(tuff_entities *entities, const tuff_entity_def *def) {
+    tuff_entity_arrays *rows = &entities->rows;
+    size_t row = rows->count++;
+    ((tuff_entity *)rows->id)[row] = take_slot(entities, row);
+    rows->x[row] = def->center.x;
+    rows->y[row] = def->center.y;
+    rows->z[row] = def->center.z;
+    rows->velocity_x[row] = def->velocity.x;
+    rows->velocity_y[row] = def->velocity.y;
+    rows->velocity_z[row] = def->velocity.z;
+    rows->half_x[row] = def->half.x;
+    rows->half_y[row] = def->half.y;
+    rows->half_z[row] = def->half.z;
+    rows->kind[row] = (uint8_t)def->kind;
+    rows->collision_layers[row] = def->collision_layers;
+    rows->collision_mask[row] = def->collision_mask;
+    rows->render_layers[row] = def->render_layers;
+    rows->render_mask[row] = def->render_mask;
+    rows->audio_layer[row] = def->audio_layer;
+    rows->audio_mask[row] = def->audio_mask;
+    rows->blend_layers[row] = def->blend_layers;
+    rows->blend_mask[row] = def->blend_mask;
+    rows->user[row] = def->user;
+    rows->move_flags[row] = 0;
+    return rows->id[row];
+}
+
+static NOINLINE tuff_status add(tuff_context *context, tuff_entities *entities,
+                                const tuff_entity_def *defs, size_t count, tuff_entity *ids) {
+    if (count > TUFF_MAX_ENTITIES - entities->rows.count) {
+        return FAIL(context, TUFF_ERROR_LIMIT, "%zu more entities would pass the limit of %zu",
+                    count, TUFF_MAX_ENTITIES);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *fault = tuff_entity_fault(defs[i].center, defs[i].half, (int)defs[i].kind);
+        if (!fault && !(isfinite(defs[i].velocity.x) && isfinite(defs[i].velocity.y) &&
+                        isfinite(defs[i].velocity.z))) {
+            fault = FAULT_VELOCITY;
+        }
+        if (fault) {
+            return FAIL(context, TUFF_ERROR_ARGUMENT, "new entity %zu: %s", i, fault);
+        }
+    }
+    size_t total = entities->rows.count + count;
+    if (!tuff_reserve(&entities->heap, &entities->slots, &entities->slot_capacity, total,
+                      sizeof(entity_slot)) ||
+        !reserve_rows(entities, total)) {
+        return FAIL_MEMORY(context, "entities");
+    }
+    entities->editing = true;
+    for (size_t i = 0; i < count; i++) {
+        tuff_entity id = append_row(entities, &defs[i]);
+        WRITE_ROW(ids, i, id);
+    }
+    return TUFF_OK;
+}
+
+tuff_status tuff_entities_add(tuff_context *context, tuff_entities *entities,
+                              const tuff_entity_def *defs, size_t count, tuff_entity *ids) {
+    REQUIRE(context, entities);
+    if (count > 0) {
+        REQUIRE(context, defs);
+    }
+    WITH_STANDARD_FLOATS(tuff_status, add(context, entities, defs, count, ids));
+}
+
+bool tuff_entities_find(const tuff_entities *entities, tuff_entity id, size_t *row) {
+    size_t number = id & SLOT_MASK;
+    if (!entities || number >= entities->slot_count || entities->slots[number].id != id) {
+        return false;
+    }
+    if (row) {
+        *row = (size_t)entities->slots[number].row;
+    }
+    return true;
+}
+
+static void remove_slot(tuff_entities *entities, size_t number) {
+    entity_slot *slot = &entities->slots[number];
+    size_t last = --entities->rows.count;
+    entities->slots[entities->rows.id[last] & SLOT_MASK].row = slot->row;
+    copy_rows(&entities->rows, (size_t)slot->row, &entities->rows, last, 1);
+    *slot = (entity_slot){slot->id + ((tuff_entity)1 << SLOT_BITS), entities->first_free};
+    entities->first_free = number + 1;
+}
+
+tuff_status tuff_entities_remove(tuff_context *context, tuff_entities *entities,
+                                 const tuff_entity *ids, size_t count) {
+    REQUIRE(context, entities);
+    if (count > 0) {
+        REQUIRE(context, ids);
+    }
+    /* Each slot is flipped as it is checked, so that a repeated id shows up as stale. They are
+     * listed in `keys`, because `ids` may be the store's own array, which removal reorders. */
+    uint32_t *numbers = entities->index.keys;
+    size_t found = 0;
+    for (; found < count && tuff_entities_find(entities, ids[found], NULL); found++) {
+        numbers[found] = ids[found] & SLOT_MASK;
+        entities->slots[numbers[found]].id ^= SLOT_MASK;
+    }
+    if (found < count) {
+        for (size_t i = 0; i < found; i++) {
+            entities->slots[numbers[i]].id ^= SLOT_MASK;
+        }
+        return FAIL(context, TUFF_ERROR_NOT_FOUND,
+                    "entity id %llu, at index %zu, is stale or repeated",
+                    (unsigned long long)ids[found], found);
+    }
+    entities->editing = true;
+    for (size_t i = 0; i < count; i++) {
+        remove_slot(entities, numbers[i]);
+    }
+    return TUFF_OK;
+}
+
+tuff_entity_view tuff_entities_view(const tuff_entities *entities) {
+    _Static_assert(sizeof(tuff_entity_view) == sizeof(tuff_entity_arrays),
+                   "the two differ only in const");
+    tuff_entity_view view = {0};
+    if (entities) {
+        memcpy(&view, &entities->rows, sizeof view);
+    }
+    return view;
+}
+
+tuff_boxes tuff_entities_boxes(const tuff_entities *entities) {
+    tuff_entity_view view = tuff_entities_view(entities);
+    return (tuff_boxes){.count = view.count,
+                        .center = tuff_positions_f64(view.x, view.y, view.z),
+                        .halves = tuff_vectors_f32(view.half_x, view.half_y, view.half_z),
+                        .ignore = view.id};
+}
+
+tuff_entity_arrays tuff_entities_edit(tuff_entities *entities) {
+    if (!entities) {
+        return (tuff_entity_arrays){0};
+    }
+    entities->editing = true;
+    return entities->rows;
+}
+
+static NOINLINE tuff_status commit(tuff_context *context, tuff_entities *entities) {
+    size_t faulty = tuff_index_build(context->kernels, entities);
+    if (faulty != SIZE_MAX) {
+        return FAIL(context, TUFF_ERROR_ARGUMENT, "the entity in row %zu: %s", faulty,
+                    tuff_row_fault(entities, faulty));
+    }
+    entities->editing = false;
+    return TUFF_OK;
+}
+
+tuff_status tuff_entities_commit(tuff_context *context, tuff_entities *entities) {
+    REQUIRE(context, context);
+    REQUIRE(context, entities);
+    WITH_STANDARD_FLOATS(tuff_status, entities->editing ? commit(context, entities) : TUFF_OK);
+}
+
+tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities) {
+    return entities && entities->editing
+               ? FAIL(context, TUFF_ERROR_STATE, "the entities are being edited: commit them first")
+               : TUFF_OK;
+}
+
+tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,
+                               const tuff_entities *source) {
+    REQUIRE(context, context);
+    REQUIRE(context, target);
+    REQUIRE(context, source);
+    if (target == source) {
+        return TUFF_OK;
+    }
+    if (!tuff_reserve(&target->heap, &target->slots, &target->slot_capacity, source->slot_count,
+                      sizeof(entity_slot)) ||
+        !tuff_reserve(&target->heap, &target->visits, &target->visit_capacity, source->visit_count,
+                      sizeof(area_visit)) ||
+        !reserve_rows(target, source->rows.count)) {
+        return FAIL_MEMORY(context, "a copy of the entities");
+    }
+    copy_rows(&target->rows, 0, &source->rows, 0, source->rows.count);
+    target->rows.count = source->rows.count;
+    target->first_free = source->first_free;
+    for (target->slot_count = 0; target->slot_count < source->slot_count; target->slot_count++) {
+        target->slots[target->slot_count] = source->slots[target->slot_count];
+    }
+    for (target->visit_count = 0; target->visit_count < source->visit_count;
+         target->visit_count++) {
+        target->visits[target->visit_count] = source->visits[target->visit_count];
+    }
+    target->editing = true;
+    return source->editing ? TUFF_OK : tuff_entities_commit(context, target);
+}
+
+uint64_t tuff_entities_hash(const tuff_entities *entities) {
+    if (!entities) {
+        return 0;
+    }
+    uint64_t hash = entities->first_free;
+    for (const struct column *column = columns; column < COLUMNS_END; column++) {
+        hash = tuff_hash_bytes(hash, column_data(&entities->rows, column),
+                               entities->rows.count * column->size);
+    }
+    hash = tuff_hash_bytes(hash, entities->slots, entities->slot_count * sizeof(entity_slot));
+    return tuff_hash_bytes(hash, entities->visits, entities->visit_count * sizeof(area_visit));
+}
+
+size_t tuff_entities_memory(const tuff_entities *entities) {
+    return entities ? entities->heap.bytes : 0;
+}

@@ -1,0 +1,82 @@
+/* The inside of the entity store. */
+#ifndef TUFF_ENTITY_STORE_H
+#define TUFF_ENTITY_STORE_H
+
+#include "base/context.h"
+#include "base/rules.h"
+#include "entity/index.h"
+#include "tuff/entities.h"
+
+/* An id is a generation above a slot number. */
+#define SLOT_BITS 24
+#define SLOT_MASK ((1u << SLOT_BITS) - 1)
+
+typedef struct entity_slot {
+    /** The id in use, or while the slot is free the next id with its slot number flipped. */
+    tuff_entity id;
+    uint64_t row; /**< While the slot is free, the next free slot plus one. */
+} entity_slot;
+
+/** An entity that was inside an area when events were last taken. */
+typedef struct area_visit {
+    tuff_entity area, entity;
+} area_visit;
+
+struct tuff_entities {
+    heap heap;
+    tuff_entity_arrays rows;
+    size_t capacity;
+    void *storage; /**< One block for the rows and the index. */
+
+    entity_slot *slots;
+    size_t slot_count, slot_capacity;
+    uint64_t first_free; /**< A slot number plus one. */
+
+    area_visit *visits; /**< In order. */
+    size_t visit_count, visit_capacity;
+    uint64_t *visit_keys; /**< Room to work out the next visits. */
+    size_t visit_key_capacity;
+
+    bool editing;
+    entity_index index;
+};
+
+static inline surface entity_surface(const tuff_entities *entities, size_t row) {
+    return (surface){entities->rows.collision_layers[row], entities->rows.collision_mask[row],
+                     entities->rows.audio_mask[row]};
+}
+
+/** A committed entity's box, on the grid. */
+typedef struct grid_box {
+    int64_t min[3], max[3];
+} grid_box;
+
+static inline grid_box entity_box(const tuff_entities *entities, size_t row) {
+    const tuff_entity_arrays *rows = &entities->rows;
+    const double center[3] = {rows->x[row], rows->y[row], rows->z[row]};
+    const float half[3] = {rows->half_x[row], rows->half_y[row], rows->half_z[row]};
+    grid_box box;
+    for (int a = 0; a < 3; a++) {
+        int64_t at = grid_floor(center[a]), reach = (int64_t)(grid_nearest(half[a]) * GRID_ONE);
+        box.min[a] = at - reach;
+        box.max[a] = at + reach;
+    }
+    return box;
+}
+
+/** Deeper than a touch, on every axis. */
+static inline bool grid_boxes_overlap(const grid_box *a, const grid_box *b) {
+    bool overlap = true;
+    for (int axis = 0; axis < 3; axis++) {
+        overlap &= min_i64(a->max[axis] - b->min[axis], b->max[axis] - a->min[axis]) >= GRID_TOUCH;
+    }
+    return overlap;
+}
+
+/** What is wrong with an entity, or NULL. */
+const char *tuff_entity_fault(tuff_dvec3 center, tuff_vec3 half, int kind);
+const char *tuff_row_fault(const tuff_entities *entities, size_t row);
+/** Passes for NULL and for a committed store. */
+tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities);
+
+#endif

@@ -1,0 +1,187 @@
+#include "query/cast_row.h"
+
+#include "query/ray.h"
+#include "query/sweep.h"
+
+/** A box or sphere of no size is a ray. */
+static bool is_ray(const query *asked, const query_row *row) {
+    double largest = max_f64(max_f64(row->half[0], row->half[1]), row->half[2]);
+    return largest <= (asked->shape == PROBE_SPHERE ? 2 * TOUCH : 0.0);
+}
+
+static void begin_sweep(const query *asked, const query_row *row, float length, sweep *moving) {
+    const double direction[3] = {row->unit[0], row->unit[1], row->unit[2]};
+    tuff_sweep_begin(moving, &row->scene, asked->shape == PROBE_SPHERE ? SWEEP_SPHERE : SWEEP_BOX,
+                     row->center, row->half, direction, REACH_OF(length));
+}
+
+static answer answer_of_sweep(const query_row *row, const sweep *moving) {
+    const impact *hit = &moving->first;
+    bool missing = hit->what.kind == OBSTACLE_MISSING;
+    answer result = {.flags = missing       ? TUFF_HIT_UNLOADED
+                              : hit->inside ? TUFF_HIT | TUFF_HIT_INSIDE
+                                            : TUFF_HIT,
+                     .what = hit->what};
+    /* At an axis plane, in the same floats as the vector kernel. */
+    float distance = hit->stop_axis >= 0 ? (float)hit->gap * fabsf(row->inverse[hit->stop_axis])
+                                         : (float)hit->time;
+    distance *= distance > LONG_CAST ? LONG_CAST_SCALE : 1.0f;
+    result.distance = (distance < row->length ? distance : row->length) + 0.0f;
+    for (int a = 0; !missing && a < 3; a++) {
+        result.normal[a] = (float)hit->normal[a] + 0.0f;
+    }
+    return result;
+}
+
+static void sweep_blocks(const query *asked, const query_row *row, answer *result) {
+    sweep moving;
+    begin_sweep(asked, row, row->length, &moving);
+    tuff_walk_blocks(&moving.search);
+    if (moving.found) {
+        *result = answer_of_sweep(row, &moving);
+    }
+}
+
+static void sweep_entities(const query *asked, const query_row *row, answer *result) {
+    if (!row->scene.entities || result->flags & TUFF_HIT_INSIDE) {
+        return;
+    }
+    sweep moving;
+    begin_sweep(asked, row, result->distance, &moving);
+    tuff_walk_entities(&moving.search);
+    if (moving.found) {
+        answer nearest = answer_of_sweep(row, &moving);
+        if (!(result->flags & TUFF_HIT) || nearest.distance < result->distance ||
+            moving.first.inside) {
+            *result = nearest;
+        }
+    }
+}
+
+static void find_point(const query *asked, const query_row *row, answer *result) {
+    double center[3], normal[3];
+    for (int a = 0; a < 3; a++) {
+        center[a] = result->point[a] = row->center[a] + (double)row->unit[a] * result->distance;
+        normal[a] = result->normal[a];
+    }
+    if (result->flags != TUFF_HIT) {
+        return;
+    }
+    if (is_ray(asked, row)) {
+        /* Exactly on an axis face, so that it can be the start of another ray. */
+        for (int a = 0; a < 3; a++) {
+            result->point[a] = normal[a] == 1.0 && !result->what.sloped ? result->what.max[a]
+                               : normal[a] == -1.0 && !result->what.sloped
+                                   ? result->what.min[a]
+                                   : clamp_f64(center[a], result->what.min[a], result->what.max[a]);
+        }
+    } else if (asked->shape == PROBE_SPHERE) {
+        tuff_obstacle_nearest(&result->what, center, result->point);
+    } else {
+        tuff_obstacle_contact(&result->what, center, row->half, normal, result->point);
+    }
+}
+
+/** Takes up a row from what the vector kernel found: a face, or FACE_DEFERRED for no answer yet. */
+static const char *finish_row(const query *asked, size_t number, int32_t face,
+                              const int32_t offset[3], float distance) {
+    query_row row;
+    const char *fault = tuff_read_row(asked, number, &row);
+    if (fault) {
+        tuff_write_answer(asked, number, &row.scene, &(answer){.flags = TUFF_HIT_INVALID});
+        return fault;
+    }
+    answer result = {.distance = row.length};
+    if (face >= 0) {
+        result = (answer){.flags = TUFF_HIT,
+                          .distance = distance,
+                          .what = cube_obstacle(offset[0], offset[1], offset[2])};
+        result.normal[face] = row.unit[face] > 0.0f ? -1.0f : 1.0f;
+    }
+    if (is_ray(asked, &row)) {
+        if (face == FACE_DEFERRED) {
+            tuff_trace_blocks(&row, offset, asked->any_hit, &result);
+        }
+        tuff_trace_entities(&row, asked->any_hit, &result);
+    } else {
+        if (face == FACE_DEFERRED) {
+            sweep_blocks(asked, &row, &result);
+        }
+        sweep_entities(asked, &row, &result);
+    }
+    if (asked->any_hit) {
+        result.flags &= (uint8_t)~TUFF_HIT_INSIDE;
+    } else if (asked->out.point.x) {
+        find_point(asked, &row, &result);
+    }
+    tuff_write_answer(asked, number, &row.scene, &result);
+    return NULL;
+}
+
+const char *tuff_cast_row(const query *asked, uint32_t row) {
+    return finish_row(asked, row, FACE_DEFERRED, (int32_t[3]){0, 0, 0}, 0.0f);
+}
+
+static void finish_from_tile(const query *asked, const path_tile *tile, size_t first, size_t i) {
+    finish_row(asked, first + i, tile->face[i],
+               (int32_t[3]){tile->offset[0][i], tile->offset[1][i], tile->offset[2][i]},
+               tile->distance[i]);
+}
+
+static int64_t cell_hit(const path_tile *tile, int axis, size_t i) {
+    return (int64_t)tile->chunk[axis][i] * DIM + tile->block[axis][i] + tile->offset[axis][i];
+}
+
+static void clear_column(void *array, size_t size, size_t first, size_t count) {
+    if (array) {
+        memset((char *)array + first * size, 0, count * size);
+    }
+}
+
+/** The columns that the vector kernel does not write. */
+static void name_cubes(const query *asked, const path_tile *tile, size_t first, size_t count) {
+    tuff_cell *cells = asked->out.cell;
+    tuff_block *blocks = asked->out.block;
+    for (size_t i = 0; cells && i < count; i++) {
+        int64_t hit = -(int64_t)(tile->face[i] >= 0);
+        tuff_cell cell = {cell_hit(tile, 0, i) & hit, cell_hit(tile, 1, i) & hit,
+                          cell_hit(tile, 2, i) & hit};
+        WRITE_ROW(cells, first + i, cell);
+    }
+    for (size_t i = 0; blocks && i < count; i++) {
+        tuff_block block =
+            tile->face[i] < 0
+                ? TUFF_AIR
+                : world_block_at(asked->scene.world,
+                                 (int64_t[3]){cell_hit(tile, 0, i), cell_hit(tile, 1, i),
+                                              cell_hit(tile, 2, i)});
+        WRITE_ROW(blocks, first + i, block);
+    }
+    clear_column(asked->out.part, sizeof(uint8_t), first, count);
+    clear_column(asked->out.entity, sizeof(tuff_entity), first, count);
+}
+
+void tuff_cast_tile(const void *job, size_t first, int count) {
+    const query *asked = job;
+    const tuff_kernels *kernels = asked->scene.kernels;
+    if (!asked->scene.world) {
+        for (int i = 0; i < count; i++) {
+            tuff_cast_row(asked, (uint32_t)first + (uint32_t)i);
+        }
+        return;
+    }
+    _Alignas(64) path_tile tile;
+    uint32_t deferred[TILE_BUFFER];
+    int left = (asked->shape == PROBE_POINT ? kernels->cast_rays : kernels->cast_boxes)(
+        asked, first, count, &tile, deferred);
+    if (asked->scene.entities || asked->out.point.x) {
+        for (size_t i = 0; i < (size_t)count; i++) {
+            finish_from_tile(asked, &tile, first, i);
+        }
+        return;
+    }
+    name_cubes(asked, &tile, first, (size_t)count);
+    for (int i = 0; i < left; i++) {
+        finish_from_tile(asked, &tile, first, deferred[i] - first);
+    }
+}

@@ -1,0 +1,152 @@
+/* Sixteen lanes: AVX-512 F, DQ, BW and VL. What SIMDe 0.7.4 lacks (gathers, conversions, and some
+ * masked forms) is written with the compiler's own intrinsics. */
+#ifndef TUFF_SIMD_ISA_AVX512_H
+#define TUFF_SIMD_ISA_AVX512_H
+
+#include <simde/x86/avx512/abs.h>
+#include <simde/x86/avx512/blend.h>
+#include <simde/x86/avx512/cmp.h>
+#include <simde/x86/avx512/cmpeq.h>
+#include <simde/x86/avx512/cmpgt.h>
+#include <simde/x86/avx512/max.h>
+#include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/sllv.h>
+#include <simde/x86/avx512/sqrt.h>
+#include <simde/x86/avx512/unpackhi.h>
+#include <simde/x86/avx512/unpacklo.h>
+
+#define LANE_BACKEND avx512
+#define LANES 16
+/** A box's stretch of the packed list is short, so a wider load would only cross more cache lines.
+ */
+#define LANE_BYTES 32
+#define SIMD(name) simde_mm512_##name
+typedef simde__m512i simd_int;
+typedef simde__m512 simd_float;
+typedef simde__m512d simd_double;
+
+#include "simd/isa/vector.h"
+
+typedef simde__mmask16 lane_mask;
+typedef simde__mmask16 lane_packing;
+
+ALWAYS_INLINE unsigned mask_bits(lane_mask mask) {
+    return mask;
+}
+ALWAYS_INLINE lane_mask mask_from_bits(unsigned bits) {
+    return (lane_mask)bits;
+}
+ALWAYS_INLINE lane_mask mask_not(lane_mask mask) {
+    return (lane_mask)~mask;
+}
+ALWAYS_INLINE lane_mask lane_less_i32(lane_i32 a, lane_i32 b) {
+    return SIMD(cmpgt_epi32_mask)((simd_int)b, (simd_int)a);
+}
+ALWAYS_INLINE lane_mask lane_equal_i32(lane_i32 a, lane_i32 b) {
+    return SIMD(cmpeq_epi32_mask)((simd_int)a, (simd_int)b);
+}
+ALWAYS_INLINE lane_mask lane_less_f32(lane_f32 a, lane_f32 b) {
+    return SIMD(cmp_ps_mask)(a, b, SIMDE_CMP_LT_OQ);
+}
+ALWAYS_INLINE lane_mask lane_at_most_f32(lane_f32 a, lane_f32 b) {
+    return SIMD(cmp_ps_mask)(a, b, SIMDE_CMP_LE_OQ);
+}
+ALWAYS_INLINE lane_mask lane_equal_f32(lane_f32 a, lane_f32 b) {
+    return SIMD(cmp_ps_mask)(a, b, SIMDE_CMP_EQ_OQ);
+}
+ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
+    return SIMD(mask_blend_ps)(mask, b, a);
+}
+ALWAYS_INLINE lane_i32 lane_select_i32(lane_mask mask, lane_i32 a, lane_i32 b) {
+    return (lane_i32)SIMD(mask_blend_epi32)(mask, (simd_int)b, (simd_int)a);
+}
+ALWAYS_INLINE lane_i32 lane_round(lane_f32 a) {
+    return (lane_i32)_mm512_cvtps_epi32(a);
+}
+ALWAYS_INLINE lane_i32 lane_bit(lane_i32 number) {
+    return (lane_i32)SIMD(sllv_epi32)(SIMD(set1_epi32)(1), (simd_int)number);
+}
+
+/* Without optimisation, GCC's own macros for these trip its sign warning. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+ALWAYS_INLINE lane_i32 lane_gather_bytes(const void *base, lane_i32 offset) {
+    return (lane_i32)_mm512_i32gather_epi32((simd_int)offset, base, 1);
+}
+ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
+    return (lane_i32)_mm512_i32gather_epi32((simd_int)index, words, 4);
+}
+
+ALWAYS_INLINE void lane_gather_planes(const float *planes, const int32_t index[LANES],
+                                      lane_f32 out[4]) {
+    simd_float rows[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm512_castps128_ps512(_mm_loadu_ps(planes + (size_t)index[i] * 4));
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(planes + (size_t)index[i + 4] * 4), 1);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(planes + (size_t)index[i + 8] * 4), 2);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(planes + (size_t)index[i + 12] * 4), 3);
+    }
+    transpose_quads(rows, out);
+}
+
+/** Coordinates on the grid, as 64-bit integers. NaN and infinity become the lowest. */
+ALWAYS_INLINE simd_int half_to_grid(const char *from) {
+    return _mm512_cvt_roundpd_epi64(_mm512_loadu_pd(from) * GRID_ONE,
+                                    _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *local) {
+    const lane_i32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    const int bits = GRID_BITS + DIM_BITS;
+    simd_int first = half_to_grid(from),
+             second = half_to_grid((const char *)from + sizeof(half_f64));
+    lane_i32 low = (lane_i32)_mm512_permutex2var_epi32(first, (simd_int)even, second);
+    lane_i32 high = (lane_i32)_mm512_permutex2var_epi32(first, (simd_int)(even + 1), second);
+    high = lane_min_i32(lane_max_i32(high, -(1 << (bits - 1)) - (lane_i32){0}),
+                        (1 << (bits - 1)) - (lane_i32){0});
+    *chunk = high << (32 - bits) | (lane_i32)((lane_u32)low >> bits);
+    *local = low & (DIM * GRID_ONE - 1);
+}
+
+ALWAYS_INLINE void lane_join_f64(void *to, lane_mask mask, lane_i32 chunk, lane_i32 local) {
+    half_f64 first = _mm512_cvtepi32_pd(_mm512_castsi512_si256((simd_int)chunk)) * DIM +
+                     _mm512_cvtepi32_pd(_mm512_castsi512_si256((simd_int)local)) * GRID_STEP;
+    half_f64 second = _mm512_cvtepi32_pd(_mm512_extracti64x4_epi64((simd_int)chunk, 1)) * DIM +
+                      _mm512_cvtepi32_pd(_mm512_extracti64x4_epi64((simd_int)local, 1)) * GRID_STEP;
+    _mm512_mask_storeu_pd(to, (__mmask8)mask, first);
+    _mm512_mask_storeu_pd((char *)to + sizeof first, (__mmask8)(mask >> 8), second);
+}
+#pragma GCC diagnostic pop
+
+ALWAYS_INLINE lane_packing lane_packing_of(lane_mask mask) {
+    return mask;
+}
+
+/** Packs in a register: the form that stores as it packs is very slow on Zen 4. */
+ALWAYS_INLINE void lane_pack(void *to, lane_i32 value, lane_packing packing) {
+    _mm512_storeu_si512(to, _mm512_mask_compress_epi32((simd_int)value, packing, (simd_int)value));
+}
+
+ALWAYS_INLINE void lane_store_u8(uint8_t *to, lane_i32 value) {
+    simde_mm_storeu_si128(to, _mm512_cvtepi32_epi8((simd_int)value));
+}
+ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
+    simde_mm256_storeu_si256(to, _mm512_cvtepi32_epi16((simd_int)value));
+}
+
+ALWAYS_INLINE lane_i32 lane_load_u8(const uint8_t *from) {
+    return (lane_i32)_mm512_cvtepu8_epi32(simde_mm_loadu_si128(from));
+}
+
+ALWAYS_INLINE lane_i32 lane_running_sum(lane_i32 value) {
+    const lane_i32 numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    UNROLLED
+    for (int step = 1; step < LANES; step *= 2) {
+        value += (lane_i32)_mm512_maskz_permutexvar_epi32(
+            (lane_mask)(0xFFFF << step), (simd_int)(numbers - step), (simd_int)value);
+    }
+    return value;
+}
+
+#endif

@@ -1,0 +1,168 @@
+/* One lane, in plain C. The comments here say what each primitive means on every back end. */
+#ifndef TUFF_SIMD_ISA_SCALAR_H
+#define TUFF_SIMD_ISA_SCALAR_H
+
+#define LANE_BACKEND scalar
+#define LANES 1
+#define LANE_BYTES 1
+
+typedef int32_t lane_i32;
+typedef uint32_t lane_u32;
+typedef float lane_f32;
+typedef bool lane_mask;
+typedef bool lane_packing;
+
+ALWAYS_INLINE unsigned mask_bits(lane_mask mask) {
+    return mask;
+}
+ALWAYS_INLINE lane_mask mask_from_bits(unsigned bits) {
+    return bits & 1;
+}
+ALWAYS_INLINE lane_mask mask_not(lane_mask mask) {
+    return !mask;
+}
+ALWAYS_INLINE lane_mask lane_less_i32(lane_i32 a, lane_i32 b) {
+    return a < b;
+}
+ALWAYS_INLINE lane_mask lane_equal_i32(lane_i32 a, lane_i32 b) {
+    return a == b;
+}
+ALWAYS_INLINE lane_mask lane_less_f32(lane_f32 a, lane_f32 b) {
+    return a < b;
+}
+ALWAYS_INLINE lane_mask lane_at_most_f32(lane_f32 a, lane_f32 b) {
+    return a <= b;
+}
+ALWAYS_INLINE lane_mask lane_equal_f32(lane_f32 a, lane_f32 b) {
+    return a == b;
+}
+
+/** `a` where the mask is set, else `b`. Written without a branch, which would often be
+ * mispredicted. */
+ALWAYS_INLINE lane_i32 lane_select_i32(lane_mask mask, lane_i32 a, lane_i32 b) {
+    return b ^ ((a ^ b) & -(int32_t)mask);
+}
+
+ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
+    union {
+        float number;
+        int32_t bits;
+    } first = {a}, second = {b};
+    first.bits = lane_select_i32(mask, first.bits, second.bits);
+    return first.number;
+}
+
+ALWAYS_INLINE lane_i32 lane_min_i32(lane_i32 a, lane_i32 b) {
+    return a < b ? a : b;
+}
+ALWAYS_INLINE lane_i32 lane_max_i32(lane_i32 a, lane_i32 b) {
+    return a > b ? a : b;
+}
+ALWAYS_INLINE lane_i32 lane_abs_i32(lane_i32 a) {
+    return a < 0 ? -a : a;
+}
+ALWAYS_INLINE lane_f32 lane_min_f32(lane_f32 a, lane_f32 b) {
+    return a < b ? a : b;
+}
+ALWAYS_INLINE lane_f32 lane_max_f32(lane_f32 a, lane_f32 b) {
+    return a > b ? a : b;
+}
+ALWAYS_INLINE lane_f32 lane_sqrt(lane_f32 a) {
+    return sqrtf(a);
+}
+ALWAYS_INLINE lane_f32 lane_to_f32(lane_i32 a) {
+    return (float)a;
+}
+
+/** Towards zero. The result must fit. */
+ALWAYS_INLINE lane_i32 lane_truncate(lane_f32 a) {
+    return (int32_t)a;
+}
+/** To the nearest, and the even one on a tie. The result must fit. */
+ALWAYS_INLINE lane_i32 lane_round(lane_f32 a) {
+    return (int32_t)__builtin_lrintf(a);
+}
+/** 1 << number, for numbers from 0 to 31. Any other gives junk. */
+ALWAYS_INLINE lane_i32 lane_bit(lane_i32 number) {
+    return (int32_t)(1u << (number & 31));
+}
+
+/** The word at each byte offset, which need not be aligned. */
+ALWAYS_INLINE lane_i32 lane_gather_bytes(const void *base, lane_i32 offset) {
+    int32_t word;
+    memcpy(&word, (const char *)base + offset, sizeof word);
+    return word;
+}
+
+ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
+    return ((const int32_t *)words)[index];
+}
+
+/** Reads the plane that each lane's index names, and spreads it over four vectors. */
+ALWAYS_INLINE void lane_gather_planes(const float *planes, const int32_t index[LANES],
+                                      lane_f32 out[4]) {
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = planes[(size_t)index[0] * 4 + (size_t)i];
+    }
+}
+
+/** lane_pack() writes the mask's lanes side by side, and may write junk up to LANES words in all.
+ */
+ALWAYS_INLINE lane_packing lane_packing_of(lane_mask mask) {
+    return mask;
+}
+
+ALWAYS_INLINE void lane_pack(void *to, lane_i32 value, lane_packing packing) {
+    (void)packing;
+    memcpy(to, &value, sizeof value);
+}
+
+/** The values must fit. */
+ALWAYS_INLINE void lane_store_u8(uint8_t *to, lane_i32 value) {
+    *to = (uint8_t)value;
+}
+
+ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
+    uint16_t narrow = (uint16_t)value;
+    memcpy(to, &narrow, sizeof narrow);
+}
+
+/** A bit for each of LANE_BYTES list entries whose X lies from `low` to `high`. */
+ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
+    return (unsigned)((*entries & DIM_MASK) - low) <= (unsigned)(high - low);
+}
+
+/** Splits coordinates into a signed chunk and a place in it on the grid. NaN and anything outside
+ * the world get a chunk within 32 of INT32_MIN or INT32_MAX. */
+ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *local) {
+    double value;
+    memcpy(&value, from, sizeof value);
+    int64_t at = fabs(value) < (double)WORLD_CELLS ? grid_floor(value) : -WORLD_CELLS * GRID_ONE;
+    *chunk = (int32_t)(at >> (GRID_BITS + DIM_BITS));
+    *local = (int32_t)(at & (DIM * GRID_ONE - 1));
+}
+
+/** The reverse, for the mask's lanes. `local` may lie outside its chunk. */
+ALWAYS_INLINE void lane_join_f64(void *to, lane_mask mask, lane_i32 chunk, lane_i32 local) {
+    if (mask) {
+        double value = (double)((int64_t)chunk * DIM * GRID_ONE + local) * GRID_STEP;
+        memcpy(to, &value, sizeof value);
+    }
+}
+
+ALWAYS_INLINE lane_i32 lane_load_u8(const uint8_t *from) {
+    return *from;
+}
+
+/** Each lane plus all those before it. */
+ALWAYS_INLINE lane_i32 lane_running_sum(lane_i32 value) {
+    return value;
+}
+
+/** The last lane, in every lane. */
+ALWAYS_INLINE lane_i32 lane_last(lane_i32 value) {
+    return value;
+}
+
+#endif

@@ -1,0 +1,160 @@
+/* Lanes: all that differs by instruction set. A file that includes this is compiled once for each
+ * back end, and must give the same bits on all of them.
+ *
+ * lane_i32 and lane_f32 take C's own + - * / & | ^ << >>, with a lane or a number on the right, and
+ * integers wrap. Masks take &, | and ^. Everything else goes through the functions here. Each file
+ * in isa/ supplies the same few primitives; this one builds the rest from them. */
+#ifndef TUFF_SIMD_LANES_H
+#define TUFF_SIMD_LANES_H
+
+#include <string.h>
+
+#include "base/grid.h"
+
+#if defined(TUFF_LANES_AVX512)
+#include "simd/isa/avx512.h"
+#elif defined(TUFF_LANES_AVX2)
+#include "simd/isa/avx2.h"
+#elif defined(TUFF_LANES_SSE4) || defined(TUFF_LANES_NEON)
+#include "simd/isa/width4.h"
+#else
+#include "simd/isa/scalar.h"
+#endif
+
+#define LANE_JOIN_(name, backend) name##_##backend
+#define LANE_JOIN(name, backend) LANE_JOIN_(name, backend)
+#define LANE_TEXT_(backend) #backend
+#define LANE_TEXT(backend) LANE_TEXT_(backend)
+/** The name of an external function in this back end. */
+#define LANE_NAME(name) LANE_JOIN(tuff_##name, LANE_BACKEND)
+
+#define ALL_LANE_BITS ((1u << LANES) - 1)
+
+/* These take floats or integers, and `b` may be a plain number. With NaN, comparisons are false;
+ * min and max must not be given one. */
+#define LANE_PICK(name, a) _Generic((a), lane_f32 : name##_f32, lane_i32 : name##_i32)
+#define LANE_LIKE(a, b) ((b) - (__typeof__(a)){0})
+#define lane_less(a, b) LANE_PICK(lane_less, a)(a, LANE_LIKE(a, b))
+#define lane_greater(a, b) LANE_PICK(lane_less, a)(LANE_LIKE(a, b), a)
+#define lane_at_most(a, b) LANE_PICK(lane_at_most, a)(a, LANE_LIKE(a, b))
+#define lane_at_least(a, b) LANE_PICK(lane_at_most, a)(LANE_LIKE(a, b), a)
+#define lane_equal(a, b) LANE_PICK(lane_equal, a)(a, LANE_LIKE(a, b))
+#define lane_min(a, b) LANE_PICK(lane_min, a)(a, LANE_LIKE(a, b))
+#define lane_max(a, b) LANE_PICK(lane_max, a)(a, LANE_LIKE(a, b))
+#define lane_abs(a) LANE_PICK(lane_abs, a)(a)
+#define lane_select(mask, a, b) LANE_PICK(lane_select, a)(mask, a, LANE_LIKE(a, b))
+
+#define FOR_AXES(a)                                                                                \
+    UNROLLED                                                                                       \
+    for (int a = 0; (a) < 3; (a)++)
+/** Runs the statement that follows for each lane whose bit is set. */
+#define FOR_LANES(lane, bits)                                                                      \
+    for (unsigned left_##lane = (bits), lane = 0;                                                  \
+         left_##lane && ((lane) = (unsigned)__builtin_ctz(left_##lane), true);                     \
+         left_##lane &= left_##lane - 1)
+
+ALWAYS_INLINE lane_i32 lane_int(int32_t value) {
+    return value - (lane_i32){0};
+}
+
+ALWAYS_INLINE lane_f32 lane_float(float value) {
+    return value - (lane_f32){0};
+}
+
+ALWAYS_INLINE lane_i32 lane_load(const void *from) {
+    lane_i32 value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+ALWAYS_INLINE void lane_store(void *to, lane_i32 value) {
+    memcpy(to, &value, sizeof value);
+}
+
+ALWAYS_INLINE lane_f32 lane_load_f32(const void *from) {
+    lane_f32 value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+ALWAYS_INLINE void lane_store_f32(void *to, lane_f32 value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/** The same bits, seen as the other type. */
+ALWAYS_INLINE lane_i32 lane_bits_of(lane_f32 value) {
+    return lane_load(&value);
+}
+
+ALWAYS_INLINE lane_f32 lane_from_bits(lane_i32 value) {
+    return lane_load_f32(&value);
+}
+
+/** 0, 1, 2 and so on. */
+ALWAYS_INLINE lane_i32 lane_numbers(void) {
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return lane_load(numbers);
+}
+
+ALWAYS_INLINE lane_mask mask_first(int count) {
+    return lane_less(lane_numbers(), count);
+}
+
+ALWAYS_INLINE lane_mask mask_where(bool condition) {
+    return mask_first(condition ? LANES : 0);
+}
+
+ALWAYS_INLINE bool mask_any(lane_mask mask) {
+    return mask_bits(mask) != 0;
+}
+
+ALWAYS_INLINE bool mask_all(lane_mask mask) {
+    return mask_bits(mask) == ALL_LANE_BITS;
+}
+
+ALWAYS_INLINE int mask_count(lane_mask mask) {
+    return LANES == 1 ? (int)mask_bits(mask) : __builtin_popcount(mask_bits(mask));
+}
+
+ALWAYS_INLINE lane_mask mask_without(lane_mask mask, lane_mask other) {
+    return mask & mask_not(other);
+}
+
+ALWAYS_INLINE lane_mask lane_at_most_i32(lane_i32 a, lane_i32 b) {
+    return mask_not(lane_less_i32(b, a));
+}
+
+ALWAYS_INLINE lane_mask lane_nonzero(lane_i32 value) {
+    return mask_not(lane_equal(value, 0));
+}
+
+/** 0 <= value < limit. */
+ALWAYS_INLINE lane_mask lane_within(lane_i32 value, int32_t limit) {
+    return lane_less(value + INT32_MIN, limit + INT32_MIN);
+}
+
+ALWAYS_INLINE lane_f32 lane_abs_f32(lane_f32 value) {
+    return lane_from_bits(lane_bits_of(value) & INT32_MAX);
+}
+
+/** `value` where the mask is set, and zero elsewhere. */
+ALWAYS_INLINE lane_i32 lane_flag(lane_mask mask, int32_t value) {
+    return lane_select(mask, lane_int(value), 0);
+}
+
+ALWAYS_INLINE lane_i32 lane_shift_unsigned(lane_i32 value, int bits) {
+    return (lane_i32)((lane_u32)value >> bits);
+}
+
+/** The number of the lowest set bit, read off a float's exponent. */
+ALWAYS_INLINE lane_i32 lane_lowest_bit(lane_i32 value) {
+    return (lane_bits_of(lane_to_f32(value & -value)) >> 23 & 0xFF) - 127;
+}
+
+ALWAYS_INLINE int32_t lane_get(lane_i32 value, unsigned lane) {
+    int32_t values[LANES];
+    lane_store(values, value);
+    return values[lane];
+}
+
+#endif
