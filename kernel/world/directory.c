@@ -73,7 +73,7 @@ void tuff_directory_publish(directory *chunks, chunk_record *chunk) {
     uint32_t loaded = chunk->loaded ? ENTRY_LOADED : 0;
     uint32_t special = chunk->entry[SPECIAL_PLANE] >> ENTRY_SLOT_SHIFT ? ENTRY_SPECIAL : 0;
     chunk->entry[SOLID_PLANE] =
-        (chunk->entry[SOLID_PLANE] & ~(ENTRY_LOADED | ENTRY_SPECIAL)) | loaded | special;
+        (chunk->entry[SOLID_PLANE] & ~(uint32_t)(ENTRY_LOADED | ENTRY_SPECIAL)) | loaded | special;
     tuff_window_write(chunks, chunk);
 }
 

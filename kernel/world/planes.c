@@ -23,7 +23,7 @@ static bit_plane *plane_of(plane_pool *pool, const chunk_record *chunk, int plan
 }
 
 static void set_octants(chunk_record *chunk, int plane, uint32_t octants) {
-    chunk->entry[plane] = (chunk->entry[plane] & ~ENTRY_OCTANTS) | octants;
+    chunk->entry[plane] = (chunk->entry[plane] & ~(uint32_t)ENTRY_OCTANTS) | octants;
 }
 
 static void set_slot(chunk_record *chunk, int plane, uint32_t slot, bool owned) {

@@ -23,10 +23,10 @@ ALWAYS_INLINE lane_i32 lane_bit(lane_i32 number) {
     return (lane_i32)SIMD(sllv_epi32)(SIMD(set1_epi32)(1), (simd_int)number);
 }
 ALWAYS_INLINE lane_i32 lane_gather_bytes(const void *base, lane_i32 offset) {
-    return (lane_i32)SIMD(i32gather_epi32)(base, (simd_int)offset, 1);
+    return (lane_i32)SIMD(i32gather_epi32)((const int32_t *)base, (simd_int)offset, 1);
 }
 ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
-    return (lane_i32)SIMD(i32gather_epi32)(words, (simd_int)index, 4);
+    return (lane_i32)SIMD(i32gather_epi32)((const int32_t *)words, (simd_int)index, 4);
 }
 
 ALWAYS_INLINE void lane_gather_planes(const float *planes, const int32_t index[LANES],

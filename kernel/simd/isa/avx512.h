@@ -10,6 +10,7 @@
 #include <simde/x86/avx512/cmpgt.h>
 #include <simde/x86/avx512/max.h>
 #include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/set1.h>
 #include <simde/x86/avx512/sllv.h>
 #include <simde/x86/avx512/sqrt.h>
 #include <simde/x86/avx512/unpackhi.h>
