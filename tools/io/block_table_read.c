@@ -32,7 +32,7 @@ static const cJSON *member(const cJSON *object, const char *name) {
 }
 
 static bool read_index(const cJSON *number, size_t most, size_t *out) {
-    double value = cJSON_IsNumber(number) ? number->valuedouble : -1;
+    double value = number && cJSON_IsNumber(number) ? number->valuedouble : -1;
     bool whole = value >= 0 && value <= (double)most && value == floor(value);
     *out = whole ? (size_t)value : 0;
     return whole;
