@@ -69,17 +69,21 @@ static uint32_t block_rgb(const tuff_scene *scene, tuff_block id) {
     return PLAIN_RGB;
 }
 
-static uint32_t entity_rgb(const tuff_entities *entities, tuff_entity id) {
-    static const uint32_t movers[] = {0xE2483C, 0x2F78DC, 0xF29A2E, 0x9452CC, 0x22B2AA, 0xEC6CA4};
+static tuff_entity_kind kind_of(const tuff_entities *entities, tuff_entity id) {
     size_t row = 0;
     tuff_entities_find(entities, id, &row);
-    switch (tuff_entities_view(entities).kind[row]) {
+    return (tuff_entity_kind)tuff_entities_view(entities).kind[row];
+}
+
+static uint32_t entity_rgb(const tuff_entities *entities, tuff_entity id) {
+    static const uint32_t movers[] = {0xE2483C, 0x2F78DC, 0xF29A2E, 0x9452CC, 0x22B2AA, 0xEC6CA4};
+    switch (kind_of(entities, id)) {
     case TUFF_ENTITY_SOLID:
         return PLAIN_RGB;
     case TUFF_ENTITY_AREA:
         return AREA_RGB;
     default:
-        return movers[row % CLI_COUNT(movers)];
+        return movers[id % CLI_COUNT(movers)];
     }
 }
 
@@ -89,23 +93,41 @@ color color_from_rgb(uint32_t rgb) {
     return (color){level.x * level.x, level.y * level.y, level.z * level.z};
 }
 
+static const block_look *look_of(palette *known, const picture_subject *subject, tuff_block id) {
+    block_look *look = &known->looks[id];
+    if (!look->known) {
+        const char *name = subject->scene ? tuff_scene_block_name(subject->scene, id) : NULL;
+        const uint32_t rgb = block_rgb(subject->scene, id);
+        const bool flooded = name && strstr(name, "waterlogged=true");
+        *look = (block_look){.known = true,
+                             .has_sensor = tuff_blocks_get_info(subject->blocks, id).sensor,
+                             .solid = narrow(color_from_rgb(rgb)),
+                             .sensor = narrow(color_from_rgb(flooded ? WATER_RGB : rgb))};
+    }
+    return look;
+}
+
+bool may_be_sensor(palette *known, const tracer *rays, size_t row) {
+    const picture_subject *subject = rays->subject;
+    if (rays->entity[row] != TUFF_NO_ENTITY) {
+        return kind_of(subject->entities, rays->entity[row]) == TUFF_ENTITY_AREA;
+    }
+    return !subject->shape && look_of(known, subject, rays->block[row])->has_sensor;
+}
+
 color color_of_hit(palette *known, const tracer *rays, size_t row, bool sensor) {
     const picture_subject *subject = rays->subject;
-    const tuff_block id = rays->block[row];
     if (subject->shape) {
         return color_from_rgb(SHAPE_RGB);
     }
     if (rays->entity[row] != TUFF_NO_ENTITY) {
         return color_from_rgb(entity_rgb(subject->entities, rays->entity[row]));
     }
-    if (sensor && rays->part[row] > 0) {
-        return color_from_rgb(WATER_RGB); /* In a waterlogged block. */
-    }
-    if (!known->known[id]) {
-        known->colors[id] = narrow(color_from_rgb(block_rgb(subject->scene, id)));
-        known->known[id] = true;
+    const block_look *look = look_of(known, subject, rays->block[row]);
+    if (sensor) {
+        return widen(look->sensor);
     }
     /* A shade of its own for each cell shows the grid. */
     uint64_t shade = hash_bytes(0, &rays->cell[row], sizeof(tuff_cell)) % 5;
-    return scaled(widen(known->colors[id]), sensor ? 1.0 : 0.95 + 0.025 * (double)shade);
+    return scaled(widen(look->solid), 0.95 + 0.025 * (double)shade);
 }

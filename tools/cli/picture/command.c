@@ -135,9 +135,8 @@ static bool is_outside_world(tuff_dvec3 place) {
     return fmax(fabs(place.x), fmax(fabs(place.y), fabs(place.z))) > FARTHEST;
 }
 
-/** Yaw and pitch are NaN unless they were given, and are then set. */
-static int check_options(render_job *job, const char *command) {
-    picture_def *def = &job->def;
+static int check_options(const render_job *job, const char *command) {
+    const picture_def *def = &job->def;
     if (!job->output) {
         return cli_misuse(command, "name the picture to write with -o or --output");
     }
@@ -151,8 +150,6 @@ static int check_options(render_job *job, const char *command) {
     if (length_of(minus(def->eye, def->target)) == 0) {
         return cli_misuse(command, "--eye and --target are the same place");
     }
-    def->yaw = isnan(def->yaw) ? picture_default_def().yaw : def->yaw;
-    def->pitch = isnan(def->pitch) ? picture_default_def().pitch : def->pitch;
     return CLI_SUCCESS;
 }
 
@@ -176,7 +173,6 @@ static int render(render_job *job, const char *command) {
 int cli_render(int argc, char **argv) {
     render_job job = {.seed = SCENERY_DEFAULT_SEED, .def = picture_default_def()};
     picture_def *def = &job.def;
-    def->yaw = def->pitch = NAN;
     const cli_option options[] = {
         cli_output_option(&job.output, "the PNG file to write"),
         {"width", 0, "N", "in pixels (default: 1200)", .integer = &def->width, .min = 1,
@@ -185,8 +181,8 @@ int cli_render(int argc, char **argv) {
          .max = PICTURE_MAX_SIDE},
         {"samples", 0, "N", "N x N rays for each pixel (default: 2)", .integer = &def->samples,
          .min = 1, .max = PICTURE_MAX_SAMPLES},
-        {"yaw", 0, "DEGREES", "the side to look from: 0 is +Z, 90 is +X (default: 35)",
-         .number = &def->yaw, .min = -360, .max = 360},
+        {"yaw", 0, "DEGREES", "the side to look from: 0 is +Z, 90 is +X", .number = &def->yaw,
+         .min = -360, .max = 360},
         {"pitch", 0, "DEGREES", "how far to look down (default: 32)", .number = &def->pitch,
          .min = -90, .max = 90},
         {"zoom", 0, "FACTOR", "1 frames it all, and 2 shows half as much", .number = &def->zoom,

@@ -57,18 +57,28 @@ tuff_status trace_run(tracer *rays, trace_kind kind);
 /** For a walk over the samples in order, with `*row` from 0: did this one have a ray that hit? */
 bool trace_next_is_hit(const tracer *rays, size_t number, size_t *row);
 
+/* framing.c */
+
+tuff_status frame_subject(tracer *rays, const picture_def *wanted, camera *view);
+
 /* colors.c */
 
 /** Linear red, green and blue in x, y and z. */
 typedef tuff_dvec3 color;
 
-/** Colours are looked up once for each block type that is seen. */
+typedef struct block_look {
+    bool known, has_sensor;
+    tuff_vec3 solid, sensor;
+} block_look;
+
+/** Each block type is looked up when it is first seen. */
 typedef struct palette {
-    bool known[UINT16_MAX + 1];
-    tuff_vec3 colors[UINT16_MAX + 1];
+    block_look looks[UINT16_MAX + 1];
 } palette;
 
 color color_from_rgb(uint32_t rgb);
+/** Did ray `row` hit an area, or a block that has a sensor among its parts? */
+bool may_be_sensor(palette *known, const tracer *rays, size_t row);
 /** The colour of what ray `row` hit. */
 color color_of_hit(palette *known, const tracer *rays, size_t row, bool sensor);
 
@@ -78,11 +88,10 @@ color color_of_hit(palette *known, const tracer *rays, size_t row, bool sensor);
 typedef struct sample {
     tuff_dvec3 direction;
     bool hit;
-    double depth;
     tuff_dvec3 point, normal; /**< The point is lifted just off the surface. */
     color surface, light;
-    color tint;
-    double tint_share;
+    color tint; /**< Of a sensor in front of the surface. */
+    double tint_share, tint_depth;
 } sample;
 
 typedef struct painter {

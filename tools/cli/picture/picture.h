@@ -10,6 +10,7 @@ enum { PICTURE_MAX_SIDE = 8192, PICTURE_MAX_SAMPLES = 8 };
 /** A lone shape, or else a world with its entities. */
 typedef struct picture_subject {
     const tuff_shape *shape;
+    const tuff_blocks *blocks;
     const tuff_world *world;
     const tuff_entities *entities;
     const tuff_scene *scene; /**< Gives the blocks their colours. NULL for the built-in ones. */
@@ -21,8 +22,9 @@ typedef struct picture_subject {
 
 typedef struct picture_def {
     int64_t width, height;
-    int64_t samples;   /**< Along each side of a pixel. */
-    double yaw, pitch; /**< Where the camera stands, in degrees, unless `eye` is set. */
+    int64_t samples; /**< Along each side of a pixel. */
+    /** Where the camera stands, in degrees, unless `eye` is set. NaN to have them chosen. */
+    double yaw, pitch;
     double fov, zoom;
     tuff_dvec3 eye, target; /**< NaN to have them chosen. */
 } picture_def;

@@ -5,9 +5,9 @@
 enum { SKY_RAYS = 3 };
 #define SENSOR_OPACITY 0.5
 
-static const color sun_light = {0.86, 0.78, 0.62};
-static const color sky_light = {0.40, 0.45, 0.56};
-static const color ground_light = {0.30, 0.28, 0.25};
+static const color sun_light = {0.78, 0.70, 0.55};
+static const color sky_light = {0.36, 0.41, 0.51};
+static const color ground_light = {0.32, 0.30, 0.27};
 /** What reaches even a closed room, so that its walls can be told apart. */
 static const color least_light = {0.11, 0.11, 0.12};
 
@@ -28,8 +28,7 @@ static void aim_samples(painter *paint, size_t first, size_t count) {
             size_t column = pixel % width * side + i % side, row = pixel / width * side + i / side;
             *next++ =
                 (sample){.direction = camera_ray(&paint->view, ((double)column + 0.5) / columns,
-                                                 ((double)row + 0.5) / rows),
-                         .depth = INFINITY};
+                                                 ((double)row + 0.5) / rows)};
         }
     }
 }
@@ -50,11 +49,20 @@ static void keep_surface(painter *paint, size_t row) {
     bool inside = rays->flags[row] & TUFF_HIT_INSIDE;
     tuff_dvec3 point = along(rays->origin[row], widen(rays->direction[row]), rays->distance[row]);
     seen->hit = true;
-    seen->depth = depth_of_hit(paint, row);
     seen->normal = inside ? scaled(seen->direction, -1) : widen(rays->normal[row]);
     seen->point = along(point, seen->normal, clearance(rays->subject, point, rays->distance[row]));
     seen->surface = color_of_hit(&paint->known, rays, row, false);
     seen->light = scaled(least_light, 0.8 + 0.3 * dot(seen->normal, (tuff_dvec3){0.6, 0.7, 0.3}));
+}
+
+static void keep_sensor(painter *paint, size_t row) {
+    const tracer *rays = &paint->rays;
+    sample *seen = &paint->samples[rays->sample[row]];
+    bool faint = rays->entity[row] != TUFF_NO_ENTITY || rays->flags[row] & TUFF_HIT_INSIDE;
+    seen->tint =
+        scaled(color_of_hit(&paint->known, rays, row, true), 0.8 + 0.2 * rays->normal[row].y);
+    seen->tint_share = faint ? SENSOR_OPACITY / 2 : SENSOR_OPACITY;
+    seen->tint_depth = depth_of_hit(paint, row);
 }
 
 static tuff_status find_surfaces(painter *paint, size_t count) {
@@ -63,29 +71,33 @@ static tuff_status find_surfaces(painter *paint, size_t count) {
     for (size_t i = 0; i < count; i++) {
         trace_add(rays, i, paint->view.eye, paint->samples[i].direction, INFINITY);
     }
-    tuff_status status = trace_run(rays, TRACE_SOLIDS);
-    for (size_t row = 0; status == TUFF_OK && row < rays->count; row++) {
+    CLI_TRY(trace_run(rays, TRACE_WITH_SENSORS));
+    for (size_t row = 0; row < rays->count; row++) {
         if (rays->flags[row] & TUFF_HIT) {
-            keep_surface(paint, row);
+            (may_be_sensor(&paint->known, rays, row) ? keep_sensor : keep_surface)(paint, row);
         }
     }
-    return status;
+    return TUFF_OK;
 }
 
-/** Casts the eye's rays again. What they now meet sooner is a sensor, and is drawn see-through. */
-static tuff_status find_sensors(painter *paint) {
+/** Sensors are see-through, so the rays that may have met one are cast again at solids alone. */
+static tuff_status look_through_sensors(painter *paint, size_t count) {
     tracer *rays = &paint->rays;
-    tuff_status status = trace_run(rays, TRACE_WITH_SENSORS);
-    for (size_t row = 0; status == TUFF_OK && row < rays->count; row++) {
-        sample *seen = &paint->samples[rays->sample[row]];
-        if (rays->flags[row] & TUFF_HIT && depth_of_hit(paint, row) < seen->depth - 1e-3) {
-            bool faint = rays->entity[row] != TUFF_NO_ENTITY || rays->flags[row] & TUFF_HIT_INSIDE;
-            seen->tint = scaled(color_of_hit(&paint->known, rays, row, true),
-                                0.8 + 0.2 * rays->normal[row].y);
-            seen->tint_share = faint ? SENSOR_OPACITY / 2 : SENSOR_OPACITY;
+    rays->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (paint->samples[i].tint_share > 0) {
+            trace_add(rays, i, paint->view.eye, paint->samples[i].direction, INFINITY);
         }
     }
-    return status;
+    CLI_TRY(trace_run(rays, TRACE_SOLIDS));
+    for (size_t row = 0; row < rays->count; row++) {
+        sample *seen = &paint->samples[rays->sample[row]];
+        if (rays->flags[row] & TUFF_HIT) {
+            keep_surface(paint, row);
+            seen->tint_share *= depth_of_hit(paint, row) > seen->tint_depth + 1e-3;
+        }
+    }
+    return TUFF_OK;
 }
 
 /** High, and over the camera's left shoulder, so that the three visible sides of a box differ. */
@@ -104,14 +116,14 @@ static tuff_status add_sunlight(painter *paint, size_t count) {
             trace_add(rays, i, seen->point, sun, INFINITY);
         }
     }
-    tuff_status status = trace_run(rays, TRACE_ANY_SOLID);
-    for (size_t i = 0, row = 0; status == TUFF_OK && i < count; i++) {
+    CLI_TRY(trace_run(rays, TRACE_ANY_SOLID));
+    for (size_t i = 0, row = 0; i < count; i++) {
         sample *seen = &paint->samples[i];
         if (seen->hit && !trace_next_is_hit(rays, i, &row)) {
             seen->light = along(seen->light, sun_light, fmax(dot(seen->normal, sun), 0));
         }
     }
-    return status;
+    return TUFF_OK;
 }
 
 /** Direction `index` of `count` on a spiral about +Z, denser near it as diffuse light is. Every
@@ -144,15 +156,15 @@ static tuff_status add_skylight(painter *paint, size_t count, size_t round) {
             trace_add(rays, i, seen->point, about_normal(directions[within], seen->normal), reach);
         }
     }
-    tuff_status status = trace_run(rays, TRACE_ANY_SOLID);
-    for (size_t i = 0, row = 0; status == TUFF_OK && i < count; i++) {
+    CLI_TRY(trace_run(rays, TRACE_ANY_SOLID));
+    for (size_t i = 0, row = 0; i < count; i++) {
         sample *seen = &paint->samples[i];
         if (seen->hit && !trace_next_is_hit(rays, i, &row)) {
             color open = mix(ground_light, sky_light, 0.5 + 0.5 * seen->normal.y);
             seen->light = along(seen->light, open, 1.0 / SKY_RAYS);
         }
     }
-    return status;
+    return TUFF_OK;
 }
 
 static color sample_color(const sample *seen, color background) {
@@ -184,16 +196,12 @@ static void store_pixels(const painter *paint, size_t first, size_t count, uint8
 tuff_status paint_pixels(painter *paint, size_t first, size_t count, uint8_t *pixels) {
     const size_t samples = count * samples_in_pixel(paint);
     aim_samples(paint, first, count);
-    tuff_status status = find_surfaces(paint, samples);
-    if (status == TUFF_OK && !paint->rays.subject->shape) {
-        status = find_sensors(paint);
-    }
-    if (status == TUFF_OK) {
-        status = add_sunlight(paint, samples);
-    }
-    for (size_t round = 0; status == TUFF_OK && round < SKY_RAYS; round++) {
-        status = add_skylight(paint, samples, round);
+    CLI_TRY(find_surfaces(paint, samples));
+    CLI_TRY(look_through_sensors(paint, samples));
+    CLI_TRY(add_sunlight(paint, samples));
+    for (size_t round = 0; round < SKY_RAYS; round++) {
+        CLI_TRY(add_skylight(paint, samples, round));
     }
     store_pixels(paint, first, count, pixels);
-    return status;
+    return TUFF_OK;
 }
