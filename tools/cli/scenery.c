@@ -4,7 +4,7 @@
 
 #include "demo/generate.h"
 
-enum { VILLAGE_SIZE = 96, HEART_SIZE = 56 };
+enum { VILLAGE_SIZE = 96, HEART_SIZE = 50 };
 
 cli_option scenery_seed_option(int64_t *seed) {
     return (cli_option){.name = "seed",
@@ -24,7 +24,7 @@ tuff_status scenery_generate(tuff_context *context, const cli_world *world, int6
 }
 
 region scenery_village_heart(region village) {
-    tuff_dvec3 center = region_center(village), reach = {HEART_SIZE / 2.0, 4, HEART_SIZE / 2.0};
+    tuff_dvec3 center = region_center(village), reach = {HEART_SIZE / 2.0, 6, HEART_SIZE / 2.0};
     center.y = village.min.y + reach.y;
     return (region){minus(center, reach), along(center, reach, 1)};
 }

@@ -22,11 +22,11 @@ static const word_color word_colors[] = {
     {"pink", 0xEC90AC},          {"gray", 0x52565A},          {"cyan", 0x228C94},
     {"purple", 0x7C34AC},        {"blue", 0x3C44A4},          {"brown", 0x78502E},
     {"green", 0x58702A},         {"red", 0xA8302A},           {"black", 0x26262C},
-    {"glass", 0xBADCE6},         {"dark_oak", 0x553A1E},      {"spruce", 0x7A5A34},
+    {"glass", 0xBADCE6},         {"dark_oak", 0x6E4C2C},      {"spruce", 0x9C7444},
     {"birch", 0xCCBC84},         {"jungle", 0xA67A54},        {"acacia", 0xB06038},
     {"mangrove", 0x7C3A34},      {"cherry", 0xE0B0A8},        {"bamboo", 0xBCB052},
     {"crimson", 0x74364C},       {"warped", 0x307268},        {"log", 0x745A36},
-    {"oak", 0xB08E58},           {"chest", 0xA87A34},         {"barrel", 0x8A6840},
+    {"oak", 0xC49E62},           {"chest", 0xA87A34},         {"barrel", 0x8A6840},
     {"bookshelf", 0x8A6840},     {"ladder", 0x8A6840},        {"table", 0x8A6840},
     {"dirt", 0x8A6446},          {"farmland", 0x6A482C},      {"podzol", 0x64462A},
     {"mud", 0x86684E},           {"sand", 0xDCD0A4},          {"sandstone", 0xD8CA98},
@@ -93,16 +93,23 @@ color color_from_rgb(uint32_t rgb) {
     return (color){level.x * level.x, level.y * level.y, level.z * level.z};
 }
 
+/** Sets a fence or stairs off from the planks of the same wood. */
+static double shade_of_name(const char *name) {
+    return 0.8 + 0.1 * (double)(hash_bytes(0, name, strcspn(name, "[")) % 5);
+}
+
 static const block_look *look_of(palette *known, const picture_subject *subject, tuff_block id) {
     block_look *look = &known->looks[id];
     if (!look->known) {
         const char *name = subject->scene ? tuff_scene_block_name(subject->scene, id) : NULL;
         const uint32_t rgb = block_rgb(subject->scene, id);
+        const bool guessed = name && !tuff_scene_block_color(subject->scene, id, &(uint32_t){0});
         const bool flooded = name && strstr(name, "waterlogged=true");
-        *look = (block_look){.known = true,
-                             .has_sensor = tuff_blocks_get_info(subject->blocks, id).sensor,
-                             .solid = narrow(color_from_rgb(rgb)),
-                             .sensor = narrow(color_from_rgb(flooded ? WATER_RGB : rgb))};
+        *look = (block_look){
+            .known = true,
+            .has_sensor = tuff_blocks_get_info(subject->blocks, id).sensor,
+            .solid = narrow(scaled(color_from_rgb(rgb), guessed ? shade_of_name(name) : 1)),
+            .sensor = narrow(color_from_rgb(flooded ? WATER_RGB : rgb))};
     }
     return look;
 }

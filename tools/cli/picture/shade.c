@@ -5,7 +5,7 @@
 enum { SKY_RAYS = 3 };
 #define SENSOR_OPACITY 0.5
 
-static const color sun_light = {0.78, 0.70, 0.55};
+static const color sun_light = {0.72, 0.64, 0.50};
 static const color sky_light = {0.36, 0.41, 0.51};
 static const color ground_light = {0.32, 0.30, 0.27};
 /** What reaches even a closed room, so that its walls can be told apart. */
@@ -52,7 +52,7 @@ static void keep_surface(painter *paint, size_t row) {
     seen->normal = inside ? scaled(seen->direction, -1) : widen(rays->normal[row]);
     seen->point = along(point, seen->normal, clearance(rays->subject, point, rays->distance[row]));
     seen->surface = color_of_hit(&paint->known, rays, row, false);
-    seen->light = scaled(least_light, 0.8 + 0.3 * dot(seen->normal, (tuff_dvec3){0.6, 0.7, 0.3}));
+    seen->light = scaled(least_light, 1.1 + dot(seen->normal, (tuff_dvec3){0.1, 0.75, 0.35}));
 }
 
 static void keep_sensor(painter *paint, size_t row) {
@@ -103,7 +103,7 @@ static tuff_status look_through_sensors(painter *paint, size_t count) {
 /** High, and over the camera's left shoulder, so that the three visible sides of a box differ. */
 static tuff_dvec3 towards_sun(const camera *view) {
     const tuff_dvec3 up = {0, 1, 0};
-    return unit(along(along(up, view->right, -0.8), cross(view->right, up), 0.35));
+    return unit(along(along(up, view->right, -0.55), cross(view->right, up), 0.3));
 }
 
 static tuff_status add_sunlight(painter *paint, size_t count) {
