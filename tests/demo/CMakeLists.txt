@@ -1,0 +1,1 @@
+tuff_add_suite(demo LIBRARIES tuff_demo)
