@@ -1,0 +1,18 @@
+// Makes each workload's seeded inputs.
+#ifndef TUFF_BENCH_INPUTS_HPP
+#define TUFF_BENCH_INPUTS_HPP
+
+#include "workload/job.hpp"
+
+namespace bench {
+
+/** Fills in the steps of a job whose kind, stage and rows are set. */
+void make_inputs(Job &job);
+/** Gives a shape job a balanced tree of general planes, with 2^depth - 1 of them. */
+void make_tree(Job &job, int depth);
+/** Empty results with room for each row of the job, but none yet for a list. */
+Results make_results(const Job &job);
+
+} // namespace bench
+
+#endif
