@@ -1,4 +1,6 @@
 /* A ray against one obstacle, and a ray that starts in one. */
+#include <float.h>
+
 #include "query/geometry.h"
 #include "query/ray.h"
 
@@ -22,18 +24,27 @@ static void cross(crossing *through, uint32_t plane, double time, double favor) 
 /** In floats, exactly as the walk through cells has it, so that the two never disagree on an edge.
  */
 static bool cross_bounds(const query_row *ray, const obstacle *found, crossing *through) {
+    uint32_t exit_axis = 0;
     UNROLLED
     for (uint32_t a = 0; a < 3; a++) {
         double low = found->min[a] - ray->center[a], high = found->max[a] - ray->center[a];
         if (ray->unit[a] != 0.0f) {
             bool forward = ray->unit[a] > 0.0f;
-            cross(through, 2 * a + !forward, (float)(forward ? low : high) * ray->inverse[a], 0.0);
-            through->exit = min_f64(through->exit, (float)(forward ? high : low) * ray->inverse[a]);
+            if (forward && high <= 0.0) {
+                return false;
+            }
+            /* A ray that starts on a low face is past it already, so any other plane wins a tie. */
+            cross(through, 2 * a + !forward, (float)(forward ? low : high) * ray->inverse[a],
+                  forward && low == 0.0 ? -DBL_MIN : 0.0);
+            double exit = (float)(forward ? high : low) * ray->inverse[a];
+            exit_axis = exit < through->exit ? a : exit_axis;
+            through->exit = min_f64(through->exit, exit);
         } else if (low > 0.0 || high <= 0.0) {
             return false;
         }
     }
-    return true;
+    /* At an edge the lower axis is crossed first, so the ray may leave before it enters. */
+    return found->sloped || through->enter != through->exit || through->plane / 2 <= exit_axis;
 }
 
 static bool cross_slopes(const ray_search *along, const obstacle *found, crossing *through) {
