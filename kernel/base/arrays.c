@@ -38,7 +38,8 @@ void tuff_write_place(const tuff_positions_out *to, size_t row, place value) {
             memcpy(arrays[a] + row_offset(row, to->stride, sizeof coordinate), &coordinate,
                    sizeof coordinate);
         } else {
-            float coordinate = (float)((double)(value.at[a] - grid_floor(origin[a])) * GRID_STEP);
+            float coordinate =
+                (float)((double)(grid_clamp(value.at[a]) - grid_floor(origin[a])) * GRID_STEP);
             memcpy(arrays[a] + row_offset(row, to->stride, sizeof coordinate), &coordinate,
                    sizeof coordinate);
         }

@@ -60,9 +60,14 @@ static inline bool place_from_f64(double x, double y, double z, place *out) {
     return true;
 }
 
+/** A path may end beyond the world; the place that is written never does. */
+static inline int64_t grid_clamp(int64_t value) {
+    return min_i64(max_i64(value, -WORLD_CELLS * GRID_ONE), WORLD_CELLS * GRID_ONE - 1);
+}
+
 /** The last half step below the world's end would round to the end itself, which is outside. */
 static inline double grid_to_f64(int64_t value) {
-    return min_f64((double)value * GRID_STEP, (double)WORLD_CELLS * (1.0 - 0x1p-53));
+    return min_f64((double)grid_clamp(value) * GRID_STEP, (double)WORLD_CELLS * (1.0 - 0x1p-53));
 }
 
 static inline tuff_dvec3 place_to_f64(place from) {

@@ -23,8 +23,7 @@ tuff_position tuff_place_to_exact(place from) {
     uint32_t chunks[3], blocks[3];
     float offsets[3];
     for (int a = 0; a < 3; a++) {
-        int64_t at =
-            min_i64(max_i64(from.at[a], -WORLD_CELLS * GRID_ONE), WORLD_CELLS * GRID_ONE - 1);
+        int64_t at = grid_clamp(from.at[a]);
         chunks[a] = chunk_unsigned(at >> (GRID_BITS + DIM_BITS));
         blocks[a] = (uint32_t)(at >> GRID_BITS) & DIM_MASK;
         offsets[a] = (float)(at & (GRID_ONE - 1)) * (float)GRID_STEP;
