@@ -65,11 +65,15 @@ static bool cross_slopes(const ray_search *along, const obstacle *found, crossin
     return true;
 }
 
-static bool is_nearer(const ray_search *along, const obstacle *found, double time,
-                      double clearance) {
+static bool is_nearer(const ray_search *along, const obstacle *found, double time, double clearance,
+                      uint32_t plane) {
     double slack = found->sloped || along->what.sloped ? slope_slack(time) : 0.0;
     if (fabs(time - along->time) > slack) {
         return time < along->time;
+    }
+    /* Boxes are entered in the order of the walk. */
+    if (found->kind == OBSTACLE_BLOCK && slack == 0.0 && along->normal[plane / 2] == 0.0) {
+        return along->normal[2] != 0.0 || plane / 2 == 0;
     }
     /* Of two pieces that meet here, the ray crosses the open face of one, and an edge of the other.
      */
@@ -94,7 +98,7 @@ static bool visit_with_ray(search *self, const obstacle *found) {
     double time = max_f64(through.enter, 0.0),
            clearance = min_f64(through.enter - through.before, 1.0);
     if (!ahead || through.enter > through.exit + slack || time > along->reach ||
-        (along->found && !is_nearer(along, found, time, clearance))) {
+        (along->found && !is_nearer(along, found, time, clearance, through.plane))) {
         return true;
     }
     along->found = true;
