@@ -41,6 +41,13 @@ static inline bool is_packed(size_t stride, size_t packed) {
     return stride == 0 || stride == packed;
 }
 
+/** The array may be NULL. */
+static inline void clear_rows(void *array, size_t size, size_t first, int count) {
+    if (array) {
+        memset((char *)array + first * size, 0, (size_t)count * size);
+    }
+}
+
 static inline double read_f64(const void *array, size_t offset) {
     double value;
     memcpy(&value, (const char *)array + offset, sizeof value);

@@ -132,12 +132,6 @@ static int64_t cell_hit(const path_tile *tile, int axis, size_t i) {
     return (int64_t)tile->chunk[axis][i] * DIM + tile->block[axis][i] + tile->offset[axis][i];
 }
 
-static void clear_column(void *array, size_t size, size_t first, size_t count) {
-    if (array) {
-        memset((char *)array + first * size, 0, count * size);
-    }
-}
-
 /** The columns that the vector kernel does not write. */
 static void name_cubes(const query *asked, const path_tile *tile, size_t first, size_t count) {
     tuff_cell *cells = asked->out.cell;
@@ -157,8 +151,8 @@ static void name_cubes(const query *asked, const path_tile *tile, size_t first, 
                                               cell_hit(tile, 2, i)});
         WRITE_ROW(blocks, first + i, block);
     }
-    clear_column(asked->out.part, sizeof(uint8_t), first, count);
-    clear_column(asked->out.entity, sizeof(tuff_entity), first, count);
+    clear_rows(asked->out.part, sizeof(uint8_t), first, (int)count);
+    clear_rows(asked->out.entity, sizeof(tuff_entity), first, (int)count);
 }
 
 void tuff_cast_tile(const void *job, size_t first, int count) {

@@ -48,17 +48,12 @@ typedef struct busy_rows {
     int count;
 } busy_rows;
 
-ALWAYS_INLINE lane_i32 highest_bit(lane_i32 byte) {
-    return (lane_bits_of(lane_to_f32(byte)) >> 23) - 127;
-}
-
 /** Brings `low` and `high` in to the layers that hold a cube. */
 ALWAYS_INLINE void narrow_to_cubes(const lane_probe *probe, lane_i32 low[3], lane_i32 high[3]) {
-    lane_i32 layers = probe->cubes[0] | probe->cubes[1] | probe->cubes[2] | probe->cubes[3];
-    layers |= layers >> 16;
-    layers = (layers | layers >> 8) & 0xFF;
+    lane_i32 layers =
+        merge_columns(probe->cubes[0] | probe->cubes[1] | probe->cubes[2] | probe->cubes[3]);
     low[1] = probe->corner[1] + lane_lowest_bit(layers);
-    high[1] = probe->corner[1] + highest_bit(layers);
+    high[1] = probe->corner[1] + lane_highest_bit(layers);
 }
 
 ALWAYS_INLINE void find_busy_rows(const query *asked, size_t first, int count, busy_rows *busy) {

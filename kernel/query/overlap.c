@@ -84,10 +84,7 @@ static void overlap_tile(const void *job, size_t first, int count) {
         }
         return;
     }
-    if (asked->sensed) {
-        memset((char *)asked->sensed + first * sizeof(tuff_layers), 0,
-               (size_t)count * sizeof(tuff_layers));
-    }
+    clear_rows(asked->sensed, sizeof(tuff_layers), first, count);
     uint32_t deferred[TILE_BUFFER];
     int left = (asked->shape == PROBE_POINT ? kernels->test_points : kernels->overlap_boxes)(
         asked, first, count, deferred);

@@ -83,6 +83,12 @@ ALWAYS_INLINE lane_i32 bits_for_y(lane_i32 y0, lane_i32 y1) {
     return ((lane_bit(y1) << 1) - lane_bit(y0)) * 0x01010101;
 }
 
+/** Which of the 8 layers are marked in any of a word's columns. */
+ALWAYS_INLINE lane_i32 merge_columns(lane_i32 word) {
+    word |= word >> 16;
+    return (word | word >> 8) & 0xFF;
+}
+
 /** The marks in a small range of cells. */
 typedef struct lane_probe {
     lane_i32 corner[3];          /**< The cell of bit 0 in the first word. */

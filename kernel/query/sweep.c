@@ -1,7 +1,5 @@
 #include "query/sweep.h"
 
-/** Slower than this across a plane is along it. */
-#define PARALLEL 1e-30
 #define NEWTON_STEPS 100
 #define NEWTON_CLOSE 1e-10
 
@@ -76,6 +74,9 @@ static bool wins_tie(const sweep *moving, const impact *hit) {
     const impact *first = &moving->first;
     if (hit->what.kind != first->what.kind) {
         return hit->what.kind < first->what.kind;
+    }
+    if (hit->time != first->time) {
+        return hit->time < first->time;
     }
     if (hit->on_edge != first->on_edge) {
         return first->on_edge;
@@ -198,13 +199,8 @@ void tuff_sweep_begin(sweep *moving, const scene *seen, sweep_kind kind, const d
     moving->search.scene = seen;
     moving->search.visit = kind == SWEEP_SPHERE ? visit_with_sphere : visit_with_box;
     moving->search.path = &moving->path;
-    for (int a = 0; a < 3; a++) {
-        moving->path.center[a] = center[a];
-        moving->path.half[a] = max_f64(half[a], TOUCH);
-        moving->path.direction[a] = direction[a];
-        moving->path.inverse[a] = fabs(direction[a]) > PARALLEL ? 1.0 / direction[a] : 0.0;
-    }
-    moving->path.horizon = moving->limit = limit;
+    begin_path(&moving->path, center, half, direction, limit);
+    moving->limit = limit;
     moving->kind = kind;
     moving->found = false;
 }

@@ -39,7 +39,21 @@ typedef struct sweep {
     impact first;
 } sweep;
 
+/** Slower than this across a plane is along it. */
+#define PARALLEL 1e-30
+
 /** Half extents are raised to TOUCH, so that even a particle has a margin around its core. */
+static inline void begin_path(box_path *path, const double center[3], const double half[3],
+                              const double direction[3], double horizon) {
+    for (int a = 0; a < 3; a++) {
+        path->center[a] = center[a];
+        path->half[a] = max_f64(half[a], TOUCH);
+        path->direction[a] = direction[a];
+        path->inverse[a] = fabs(direction[a]) > PARALLEL ? 1.0 / direction[a] : 0.0;
+    }
+    path->horizon = horizon;
+}
+
 void tuff_sweep_begin(sweep *moving, const scene *seen, sweep_kind kind, const double center[3],
                       const double half[3], const double direction[3], double limit);
 

@@ -146,9 +146,14 @@ ALWAYS_INLINE lane_i32 lane_shift_unsigned(lane_i32 value, int bits) {
     return (lane_i32)((lane_u32)value >> bits);
 }
 
-/** The number of the lowest set bit, read off a float's exponent. */
+/** The number of the highest set bit, read off a float's exponent. So the value must be below 2^24,
+ *  or have only one bit set. */
+ALWAYS_INLINE lane_i32 lane_highest_bit(lane_i32 value) {
+    return (lane_bits_of(lane_to_f32(value)) >> 23 & 0xFF) - 127;
+}
+
 ALWAYS_INLINE lane_i32 lane_lowest_bit(lane_i32 value) {
-    return (lane_bits_of(lane_to_f32(value & -value)) >> 23 & 0xFF) - 127;
+    return lane_highest_bit(value & -value);
 }
 
 ALWAYS_INLINE int32_t lane_get(lane_i32 value, unsigned lane) {
