@@ -19,6 +19,10 @@ endif()
 
 include(scripts/cmake/targets.cmake)
 
+if(TUFF_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 add_subdirectory(kernel)
 if(TUFF_BUILD_TOOLS)
   add_subdirectory(tools)

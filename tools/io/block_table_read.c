@@ -172,9 +172,10 @@ static tuff_status read_state_range(table_reader *in, const char *name, const cJ
     if (!read_index(min, UINT16_MAX, &first) ||
         !read_index(member(json, "maxStateId"), UINT16_MAX, &last) ||
         !read_index(given_default ? given_default : min, last, &usual) || usual < first) {
-        return BAD_BLOCK(in, name,
-                         "minStateId, defaultState and maxStateId must be in that order, from 0 "
-                         "to the limit of 65535");
+        return BAD_BLOCK(
+            in, name,
+            "minStateId, defaultState and maxStateId must be numbers in that order, from 0 "
+            "to the limit of 65535");
     }
     *block = (table_block){.first_state = (tuff_block)first,
                            .default_state = (tuff_block)usual,

@@ -1,0 +1,167 @@
+#include "fuzz/backends.h"
+
+/** The rows of a batch, with what any kind of query reads. */
+typedef struct question {
+    size_t count;
+    const tuff_entities *entities;
+    tuff_filter filter;
+    tuff_mover mover;
+    tuff_dvec3 at[MOST_ROWS], to[MOST_ROWS];
+    tuff_vec3 halves[MOST_ROWS], directions[MOST_ROWS];
+    float radii[MOST_ROWS], lengths[MOST_ROWS];
+    tuff_layers layers[MOST_ROWS];
+    tuff_entity ignore[MOST_ROWS];
+    tuff_boxes boxes;
+} question;
+
+static void draw_options(player *self, question *q) {
+    uint8_t options = draw_byte(self);
+    q->entities = options & 1 ? self->entities : NULL;
+    q->filter = tuff_default_filter();
+    q->mover = tuff_default_mover();
+    q->filter.layers = q->mover.layers = draw_layers(self, TUFF_LAYERS_ALL);
+    q->filter.mask = q->mover.mask = draw_layers(self, 0);
+    q->filter.sensors = q->mover.edge_guard = (options & 6) == 6;
+    q->filter.unloaded = q->mover.unloaded = (tuff_unloaded)((options & 24) == 24);
+    q->filter.row_layers = (options & 96) == 96 ? q->layers : NULL;
+    q->mover.mode = (tuff_move_mode)(options >> 7);
+    q->mover.step = draw_size(self, 1);
+    q->mover.snap = draw_size(self, 1);
+    q->mover.max_slope = 46 + draw_number(self, 44);
+}
+
+static void draw_question(player *self, question *q) {
+    draw_options(self, q);
+    q->count = draw_byte(self) % (size_t)MOST_ROWS;
+    uint8_t seed = draw_byte(self), sharing = draw_byte(self);
+    /* The script spells out the first row. With a seed, the others cost it no bytes. */
+    for (size_t i = 0; i < q->count; i++) {
+        q->at[i] = draw_place(self);
+        q->to[i] = draw_place(self);
+        q->halves[i] = draw_half(self);
+        q->directions[i] = draw_vector(self, sharing & 4 ? 8 : 1);
+        q->radii[i] = draw_size(self, 2);
+        q->lengths[i] = draw_size(self, 32);
+        q->layers[i] = draw_layers(self, TUFF_LAYERS_ALL);
+        q->ignore[i] = draw_entity(self);
+        self->noise = i == 0 ? seed : self->noise;
+    }
+    q->boxes = (tuff_boxes){.count = q->count,
+                            .center = tuff_positions_interleaved(q->at, 0),
+                            .half = q->halves[0],
+                            .ignore = sharing & 2 ? q->ignore : NULL};
+    if (sharing & 1) {
+        q->boxes.halves = tuff_vectors_interleaved(q->halves, 0);
+    }
+}
+
+static tuff_status ask_for_hits(player *self, const question *q, int kind) {
+    outcome *out = &self->out;
+    const tuff_hits hits = {out->flags,
+                            out->distance,
+                            tuff_positions_out_interleaved(out->point, 0),
+                            tuff_vectors_out_interleaved(out->normal, 0),
+                            out->cell,
+                            out->block,
+                            out->part,
+                            out->entity};
+    const tuff_boxes *b = &q->boxes;
+    tuff_vectors along = tuff_vectors_interleaved(q->directions, 0);
+    tuff_points points = {b->count, b->center, b->ignore};
+    tuff_spheres spheres = {b->count, b->center, 0, q->radii, b->ignore};
+    tuff_rays rays = {b->count, b->center, along, 0, q->lengths, b->ignore};
+    tuff_box_casts box_casts = {b->count,   b->center, along,     0,
+                                q->lengths, b->half,   b->halves, b->ignore};
+    tuff_sphere_casts sphere_casts = {b->count,   b->center, along,    0,
+                                      q->lengths, 0,         q->radii, b->ignore};
+    tuff_sounds sounds = {b->count, b->center, tuff_positions_interleaved(q->to, 0),
+                          0,        q->layers, b->ignore};
+#define ASK(call, rows) call(self->context, self->world, q->entities, rows, &q->filter, &hits)
+    return kind == 0   ? ASK(tuff_test_points, &points)
+           : kind == 1 ? ASK(tuff_overlap_boxes, b)
+           : kind == 2 ? ASK(tuff_overlap_spheres, &spheres)
+           : kind == 3 ? ASK(tuff_cast_rays, &rays)
+           : kind == 4 ? ASK(tuff_test_rays, &rays)
+           : kind == 5 ? ASK(tuff_cast_boxes, &box_casts)
+           : kind == 6 ? ASK(tuff_cast_spheres, &sphere_casts)
+                       : ASK(tuff_test_sounds, &sounds);
+}
+
+static tuff_status ask_for_lists(player *self, const question *q, int kind) {
+    outcome *out = &self->out;
+    if (kind == 0) {
+        tuff_sensed sensed = {out->flags, out->layers};
+        return tuff_sense_boxes(self->context, self->world, q->entities, &q->boxes, &q->filter,
+                                &sensed);
+    }
+    tuff_contacts contacts = {MOST_LISTED, 0,          out->row,
+                              out->cell,   out->block, out->part,
+                              out->entity, out->flags, kind == 1 ? NULL : &out->stages};
+    tuff_status status = tuff_find_contacts(self->context, self->world, q->entities, &q->boxes,
+                                            &q->filter, &contacts);
+    out->count = contacts.count;
+    return status;
+}
+
+static tuff_status ask_mover(player *self, const question *q, int kind) {
+    outcome *out = &self->out;
+    const tuff_move_results results = {.center = tuff_positions_out_interleaved(out->point, 0),
+                                       .flags = out->move_flags,
+                                       .velocity = tuff_vectors_out_interleaved(out->velocity, 0),
+                                       .ground_normal =
+                                           tuff_vectors_out_interleaved(out->normal, 0),
+                                       .support_cell = out->cell,
+                                       .support_block = out->block,
+                                       .support_entity = out->entity,
+                                       .stepped = out->distance,
+                                       .sensed = q->boxes.ignore ? out->layers : NULL};
+    const tuff_boxes *b = &q->boxes;
+    if (kind == 0) {
+        tuff_unsticks boxes = {b->count, b->center, b->half, b->halves, .limits = q->radii};
+        return tuff_unstick_boxes(self->context, self->world, q->entities, &boxes, &q->mover,
+                                  &results);
+    }
+    if (kind == 1) {
+        tuff_step_def def = tuff_default_step_def();
+        def.mover = q->mover;
+        return tuff_step_entities(self->context, self->world, self->entities, &def, &results);
+    }
+    tuff_moves moves = {b->count,
+                        b->center,
+                        b->half,
+                        b->halves,
+                        tuff_vectors_interleaved(q->directions, 0),
+                        .ignore = b->ignore,
+                        .row_layers = q->filter.row_layers};
+    return tuff_move_boxes(self->context, self->world, q->entities, &moves, &q->mover, &results);
+}
+
+static tuff_status ask_entities(player *self, const question *q, int kind) {
+    outcome *out = &self->out;
+    tuff_pairs pairs = {MOST_LISTED, .first = out->entity, .second = out->other};
+    tuff_neighbor_def neighbors = {(uint32_t)q->count, q->mover.step};
+    tuff_area_events events = {MOST_LISTED, 0, out->entity, out->other, out->flags};
+    tuff_plane planes[2] = {{q->directions[0], q->radii[0]}, {q->directions[1], q->radii[1]}};
+    tuff_camera camera = {q->at[0], planes, 2, q->filter.mask};
+    tuff_visible visible = {MOST_LISTED, 0, out->row, out->entity};
+    tuff_status status =
+        kind == 0 ? tuff_find_pairs(self->context, self->entities, &pairs)
+        : kind == 1
+            ? tuff_find_neighbors(self->context, self->entities, &neighbors, out->row, &pairs)
+        : kind == 2 ? tuff_take_area_events(self->context, self->entities, &events)
+                    : tuff_cull_entities(self->context, self->entities, &camera, &visible);
+    out->count = pairs.count + events.count + visible.count;
+    return status;
+}
+
+tuff_status play_query(player *self) {
+    int kind = draw_byte(self) % 22;
+    question q = {0};
+    draw_question(self, &q);
+    tuff_status status = kind < 8    ? ask_for_hits(self, &q, kind)
+                         : kind < 11 ? ask_for_lists(self, &q, kind - 8)
+                         : kind < 15 ? ask_entities(self, &q, kind - 11)
+                                     : ask_mover(self, &q, kind - 15);
+    self->out.hash = tuff_entities_hash(self->entities);
+    return status;
+}
