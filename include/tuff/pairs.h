@@ -23,7 +23,7 @@ TUFF_API tuff_status tuff_find_pairs(tuff_context *context, const tuff_entities 
 
 typedef struct tuff_neighbor_def {
     uint32_t cap; /**< The search stops at this many for each entity. Default: 8. */
-    float margin; /**< Each box is grown by this much on every side first. Default: 0. */
+    float margin; /**< The searching box is grown by this much on every side. Default: 0. */
 } tuff_neighbor_def;
 
 TUFF_API tuff_neighbor_def tuff_default_neighbor_def(void);

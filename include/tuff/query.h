@@ -271,7 +271,8 @@ TUFF_API tuff_status tuff_test_ray(tuff_context *context, const tuff_world *worl
                                    const tuff_entities *entities, const tuff_ray *ray,
                                    const tuff_filter *filter, tuff_hit *out);
 
-/** How far each box gets. Placed at that distance, it touches what it hit and overlaps nothing. */
+/** How far each box gets. Placed at that distance, it touches what it hit and overlaps nothing.
+ *  A box or sphere of no size is a ray. */
 TUFF_API tuff_status tuff_cast_boxes(tuff_context *context, const tuff_world *world,
                                      const tuff_entities *entities, const tuff_box_casts *casts,
                                      const tuff_filter *filter, const tuff_hits *out);

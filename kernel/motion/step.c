@@ -83,7 +83,7 @@ void tuff_try_steps(body *box, progress *state, const progress *base, const doub
         }
         progress stepped = *base;
         if (attempt(box, &stepped, height, motion) && ground_covered(start, stepped.at) > to_beat) {
-            stepped.stepped = max_f64(stepped.at[1] - base->at[1], 0.0);
+            stepped.stepped = clamp_f64(stepped.at[1] - base->at[1], 0.0, height);
             *state = stepped;
             return;
         }

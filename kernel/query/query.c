@@ -3,7 +3,7 @@
 #include "base/float_mode.h"
 
 /** A listener this near a wall's surface, such as one on the floor, is not behind it. */
-#define LISTENER_SLACK 0x1p-10
+#define LISTENER_SLACK 0x1p-14
 
 tuff_filter tuff_default_filter(void) {
     return (tuff_filter){.layers = TUFF_LAYERS_ALL};

@@ -9,8 +9,9 @@
 typedef int32_t lane_i32;
 typedef uint32_t lane_u32;
 typedef float lane_f32;
-typedef bool lane_mask;
-typedef bool lane_packing;
+/** 0 or 1. */
+typedef uint32_t lane_mask;
+typedef uint32_t lane_packing;
 
 ALWAYS_INLINE unsigned mask_bits(lane_mask mask) {
     return mask;
@@ -19,7 +20,7 @@ ALWAYS_INLINE lane_mask mask_from_bits(unsigned bits) {
     return bits & 1;
 }
 ALWAYS_INLINE lane_mask mask_not(lane_mask mask) {
-    return !mask;
+    return mask ^ 1;
 }
 ALWAYS_INLINE lane_mask lane_less_i32(lane_i32 a, lane_i32 b) {
     return a < b;
