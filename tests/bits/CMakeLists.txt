@@ -1,0 +1,1 @@
+tuff_add_suite(bits LIBRARIES test_support)

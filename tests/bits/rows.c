@@ -1,0 +1,340 @@
+/* A row's answer depends on the row and the scene, and on nothing else. Each test takes the answers
+ * of the scalar back end, changes one thing that must not matter, and compares every bit. */
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/batch.h"
+#include "support/host_mode.h"
+#include "support/threads.h"
+
+typedef struct baseline {
+    scene *scene;
+    batch batch;
+    answer *answers;
+} baseline;
+
+typedef void (*variation)(baseline *base);
+
+static void use_backend(const scene *s, size_t index) {
+    MUST(s->context,
+         tuff_context_set_backend(s->context, tuff_backend_name(index % tuff_backend_count())));
+}
+
+static void vary(variation check, uint64_t seeds, size_t count) {
+    for (uint64_t seed = 0; seed < seed_count(seeds); seed++) {
+        baseline base = {.scene = scene_create(scene_def_from_seed(seed))};
+        for (query_kind kind = 0; kind < QUERY_KINDS; kind++) {
+            base.batch = batch_random(base.scene, kind, count);
+            use_backend(base.scene, 0);
+            base.answers =
+                ask_batch(base.scene, base.scene->context, &base.batch, PLAIN_LAYOUT, NULL);
+            use_backend(base.scene, tuff_backend_count() - 1 + seed * kind);
+            check(&base);
+            free(base.answers);
+            free(base.batch.rows);
+        }
+        scene_destroy(base.scene);
+    }
+}
+
+static void expect_answer(const scene *s, const batch *b, size_t i, answer got, answer wanted) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are the point. */
+    if (memcmp(&got, &wanted, sizeof got) != 0) {
+        cr_log_error("wanted%s", describe(s, b, &b->rows[i], &wanted));
+        cr_assert_fail("row %zu of %zu differs%s", i, b->count, describe(s, b, &b->rows[i], &got));
+    }
+}
+
+/** What an answer becomes when outputs are left out, or positions are written as floats. */
+static answer as_laid_out(const scene *s, answer a, layout how) {
+    static const answer zero;
+    if (vec_length(a.point) > 0 && how.out_form == TUFF_FORM_F64) {
+        tuff_dvec3 rounded = scene_place(s, a.point);
+        rounded.x = fmin(rounded.x, nextafter(WORLD_EDGE, 0));
+        a.point = scene_local(s, rounded);
+    } else if (vec_length(a.point) > 0 && how.out_form == TUFF_FORM_F32) {
+        const tuff_vec3 rounded = vec3_of(vec_sub(a.point, FLOAT_ORIGIN));
+        a.point = vec_add(VEC_OF(rounded), FLOAT_ORIGIN);
+    }
+    a.point = how.unused & OUT_POINT ? zero.point : a.point;
+    /* With no block beside it, the world's cell 0 cannot be told from no cell. */
+    const tuff_cell named = scene_cell(s, VEC_OF(a.cell));
+    const bool lost = how.unused & OUT_BLOCK && !named.x && !named.y && !named.z;
+    a.cell = how.unused & OUT_CELL || lost ? zero.cell : a.cell;
+    a.entity = how.unused & OUT_ENTITY ? 0 : a.entity;
+    a.normal = how.unused & OUT_NORMAL ? zero.normal : a.normal;
+    a.velocity = how.unused & OUT_VELOCITY ? zero.velocity : a.velocity;
+    a.distance = how.unused & OUT_DISTANCE ? 0 : a.distance;
+    a.sensed = how.unused & OUT_SENSED ? 0 : a.sensed;
+    a.block = how.unused & OUT_BLOCK ? 0 : a.block;
+    a.part = how.unused & OUT_PART ? 0 : a.part;
+    return a;
+}
+
+static void expect_batch(const scene *s, const batch *b, layout how, const answer *wanted) {
+    answer *got = ask_batch(s, s->context, b, how, NULL);
+    for (size_t i = 0; i < b->count; i++) {
+        expect_answer(s, b, i, got[i], as_laid_out(s, wanted[i], how));
+    }
+    free(got);
+}
+
+static void expect_layout(const baseline *base, layout how) {
+    expect_batch(base->scene, &base->batch, how, base->answers);
+}
+
+static void on_every_backend(baseline *base) {
+    for (size_t i = 0; i < tuff_backend_count(); i++) {
+        use_backend(base->scene, i);
+        expect_layout(base, PLAIN_LAYOUT);
+    }
+}
+
+Test(same_bits, on_every_back_end) {
+    vary(on_every_backend, 35, 150);
+}
+
+static void in_smaller_batches(baseline *base) {
+    static const size_t counts[] = {0, 1, 7, 8, 9, 15, 16, 17, 63, 64, 65};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        const size_t first = base->batch.count - counts[i] - i;
+        batch part = base->batch;
+        part.count = counts[i];
+        part.rows += first;
+        expect_batch(base->scene, &part, PLAIN_LAYOUT, base->answers + first);
+    }
+}
+
+Test(same_bits, for_small_counts) {
+    vary(in_smaller_batches, 12, 80);
+}
+
+/** The baseline's rows over and over, which spares the scalar back end a long batch. */
+static void expect_repeated(const baseline *base, size_t count) {
+    batch large = base->batch;
+    large.count = count;
+    large.rows = must_allocate(count, sizeof(row));
+    answer *wanted = must_allocate(count, sizeof *wanted);
+    for (size_t i = 0; i < count; i++) {
+        large.rows[i] = base->batch.rows[i % base->batch.count];
+        wanted[i] = base->answers[i % base->batch.count];
+    }
+    expect_batch(base->scene, &large, PLAIN_LAYOUT, wanted);
+    free(wanted);
+    free(large.rows);
+}
+
+static void in_a_large_batch(baseline *base) {
+    expect_repeated(base, 16385);
+}
+
+Test(same_bits, for_16385_rows) {
+    vary(in_a_large_batch, 2, 211);
+}
+
+static void on_threads(baseline *base) {
+    static const size_t sizes[] = {1, 2, 7};
+    thread_team team = {.threads = sizes[(base->scene->def.seed + base->batch.kind) % 3]};
+    tuff_context_set_parallel_for(base->scene->context, run_on_threads, &team);
+    expect_repeated(base, 9001);
+    tuff_context_set_parallel_for(base->scene->context, NULL, NULL);
+    cr_assert_gt(team.tasks, 1, "query %d was not split", base->batch.kind);
+}
+
+Test(same_bits, on_1_2_and_7_threads) {
+    vary(on_threads, 3, 211);
+}
+
+static void reversed(baseline *base) {
+    for (size_t a = 0, b = base->batch.count - 1; a < b; a++, b--) {
+        const row first_row = base->batch.rows[a];
+        const answer first_answer = base->answers[a];
+        base->batch.rows[a] = base->batch.rows[b];
+        base->answers[a] = base->answers[b];
+        base->batch.rows[b] = first_row;
+        base->answers[b] = first_answer;
+    }
+    expect_layout(base, PLAIN_LAYOUT);
+}
+
+Test(same_bits, with_the_rows_reversed) {
+    vary(reversed, 10, 150);
+}
+
+static void unaligned_and_strided(baseline *base) {
+    expect_layout(base, (layout){.shift = 1});
+    expect_layout(base, (layout){.shift = 4, .per_row = true});
+    expect_layout(base, (layout){.padding = 8});
+    expect_layout(base, (layout){.shift = 3, .padding = 5, .per_row = true});
+}
+
+Test(same_bits, in_unaligned_and_strided_arrays) {
+    vary(unaligned_and_strided, 10, 75);
+}
+
+static void in_every_form(baseline *base) {
+    for (size_t i = 0; i < 6; i++) {
+        expect_layout(base, (layout){.form = (tuff_position_form)(i % 3),
+                                     .out_form = (tuff_position_form)((i + i / 3) % 3),
+                                     .shift = i / 3,
+                                     .padding = i % 2 * 3});
+    }
+}
+
+Test(same_bits, in_every_form_of_position) {
+    vary(in_every_form, 14, 40);
+}
+
+static void with_fewer_outputs(baseline *base) {
+    expect_layout(base, (layout){.unused = OUT_ALL});
+    expect_layout(base, (layout){.unused = OUT_SENSED});
+    expect_layout(base, (layout){.unused = OUT_ALL & (unsigned)random_bits(&base->scene->random)});
+}
+
+Test(same_bits, whichever_outputs_are_wanted) {
+    vary(with_fewer_outputs, 20, 100);
+}
+
+static void through_the_twins(baseline *base) {
+    for (size_t i = 0; i < base->batch.count; i++) {
+        expect_answer(base->scene, &base->batch, i,
+                      ask_twin(base->scene, &base->batch, &base->batch.rows[i]),
+                      as_laid_out(base->scene, base->answers[i], (layout){0}));
+    }
+}
+
+Test(same_bits, from_the_one_item_twins) {
+    vary(through_the_twins, 35, 100);
+}
+
+static void in_an_odd_float_mode(baseline *base) {
+    /* With a subnormal direction, flushing to zero would make the row invalid. */
+    row *tiny = &base->batch.rows[0];
+    tiny->direction = vec3_of(vec_scale(vec_unit(VEC_OF(tiny->direction)), 0x1p-135));
+    answer *wanted = ask_batch(base->scene, base->scene->context, &base->batch, PLAIN_LAYOUT, NULL);
+    for (int mode = 0; mode < HOST_MODES; mode++) {
+        expect_batch(base->scene, &base->batch,
+                     (layout){.out_form = (tuff_position_form)(mode % 3), .host_mode = mode},
+                     wanted);
+    }
+    free(wanted);
+}
+
+Test(same_bits, whatever_float_mode_the_host_has_set) {
+    vary(in_an_odd_float_mode, 10, 60);
+}
+
+static void expect_in_a_like_scene(const baseline *base, scene_def def) {
+    scene *other = scene_create(def);
+    MUST(other->context,
+         tuff_context_set_backend(other->context, tuff_context_backend(base->scene->context)));
+    expect_batch(other, &base->batch, PLAIN_LAYOUT, base->answers);
+    scene_destroy(other);
+}
+
+static void moved_by_whole_chunks(baseline *base) {
+    scene_def def = base->scene->def;
+    if (def.middle.x != WORLD_EDGE) {
+        def.middle = (tuff_cell){-1000000000, WORLD_EDGE / 2 + 96, def.middle.z + 32};
+        expect_in_a_like_scene(base, def);
+    }
+}
+
+Test(same_bits, in_a_scene_moved_by_whole_chunks) {
+    vary(moved_by_whole_chunks, 10, 200);
+}
+
+static void with_disguised_cubes(baseline *base) {
+    scene_def def = base->scene->def;
+    def.disguised = true;
+    /* A plain cube and an overhanging one take different places in a tie with another block's
+     * piece, at the same distance along a ray. */
+    const query_kind kind = base->batch.kind;
+    if (def.last_type <= LAST_CUBE || kind < QUERY_RAY || kind > QUERY_SPHERE_CAST) {
+        expect_in_a_like_scene(base, def);
+    }
+}
+
+Test(same_bits, when_cubes_take_the_general_path) {
+    vary(with_disguised_cubes, 16, 300);
+}
+
+static void far_from_most_chunks(baseline *base) {
+    scene_def def = base->scene->def;
+    def.far_chunks = def.far_chunks ? 0 : 14;
+    /* The order of a box's entities follows the index, which the far bodies change. */
+    if (!base->batch.bodies) {
+        expect_in_a_like_scene(base, def);
+    }
+}
+
+Test(same_bits, with_or_without_a_larger_cluster_far_away) {
+    vary(far_from_most_chunks, 11, 200);
+}
+
+/** Returns false if the row has no such field to spoil. */
+static bool spoil(row *r, query_kind kind, int fault) {
+    static const float not_finite[] = {NAN, INFINITY, -INFINITY};
+    const bool casts = kind >= QUERY_RAY && kind <= QUERY_SPHERE_CAST;
+    const bool round = kind == QUERY_SPHERE || kind == QUERY_SPHERE_CAST;
+    const bool boxy = kind == QUERY_BOX || kind == QUERY_CONTACTS || kind == QUERY_SENSE ||
+                      kind == QUERY_BOX_CAST || kind >= QUERY_MOVE;
+    const float bad = not_finite[fault / 8 % 3];
+    float *sizes[] = {&r->half.x, &r->half.y, &r->half.z};
+    float *size = round ? &r->radius : sizes[fault % 3];
+    switch (fault % 8) {
+    case 0:
+        r->at.v[fault % 3] = bad;
+        return true;
+    case 1:
+        (kind == QUERY_SOUND ? &r->listener : &r->at)->v[fault % 3] = 1e12;
+        return true;
+    case 2:
+        *size = bad;
+        return round || boxy;
+    case 3:
+        *size = fault / 8 % 2 ? -0.5f : TUFF_MAX_SIZE + 1;
+        return round || boxy;
+    case 4:
+        r->direction.y = bad;
+        return casts || kind == QUERY_MOVE;
+    case 5:
+        r->direction = (tuff_vec3){casts ? 0 : TUFF_MAX_LENGTH + 1, 0, 0};
+        return casts || kind == QUERY_MOVE;
+    case 6:
+        r->length = r->mover.step = bad;
+        return casts || kind >= QUERY_MOVE;
+    default:
+        r->length = fault / 8 % 2 ? -1 : TUFF_MAX_LENGTH + 1;
+        r->velocity.z = bad;
+        return casts || kind >= QUERY_MOVE;
+    }
+}
+
+static void with_bad_rows(baseline *base) {
+    const query_kind kind = base->batch.kind;
+    const answer invalid = {.flags = kind >= QUERY_MOVE ? TUFF_MOVE_INVALID : TUFF_HIT_INVALID};
+    for (int fault = 0; fault < 24; fault++) {
+        const size_t i = 3 * (size_t)fault + 1;
+        row spoilt = base->batch.rows[i];
+        spoilt.mover.edge_guard |= kind == QUERY_MOVE && fault % 3;
+        if (!spoil(&spoilt, kind, fault)) {
+            continue;
+        }
+        base->batch.rows[i] = spoilt;
+        base->answers[i] = invalid;
+        /* A twin's mover belongs to the call, so a bad one fails it before any row is read. */
+        if (kind < QUERY_MOVE || isfinite(spoilt.mover.step)) {
+            expect_answer(base->scene, &base->batch, i,
+                          ask_twin(base->scene, &base->batch, &spoilt), invalid);
+        }
+    }
+    for (tuff_position_form form = 0; form <= TUFF_FORM_EXACT; form++) {
+        expect_layout(base, (layout){.form = form});
+    }
+}
+
+Test(same_bits, beside_bad_rows_which_are_flagged) {
+    vary(with_bad_rows, 12, 75);
+}

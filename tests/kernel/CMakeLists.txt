@@ -1,0 +1,1 @@
+tuff_add_suite(kernel LIBRARIES test_support)

@@ -1,0 +1,1 @@
+tuff_add_suite(properties LIBRARIES test_support)

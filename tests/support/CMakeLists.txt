@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(test_support STATIC ${sources})
+tuff_configure_test(test_support)
+target_link_libraries(test_support PUBLIC test_oracle tuff::tuff Threads::Threads)
