@@ -1,3 +1,6 @@
+# What an earlier run found may lie in another environment.
+unset(Jolt_DIR CACHE)
+unset(embree_DIR CACHE)
 find_package(Jolt REQUIRED CONFIG PATHS ${TUFF_BENCH_PEERS} NO_DEFAULT_PATH)
 find_package(embree 4 REQUIRED CONFIG PATHS ${TUFF_BENCH_PEERS} NO_DEFAULT_PATH)
 

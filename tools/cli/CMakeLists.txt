@@ -19,5 +19,3 @@ tuff_configure_target(tuff_cli)
 set_target_properties(tuff_cli PROPERTIES OUTPUT_NAME tuff)
 target_compile_definitions(tuff_cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(tuff_cli PRIVATE tuff_commands)
-# Until the kernel has every function that its headers declare, a call to a missing one crashes.
-target_link_options(tuff_cli PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
