@@ -36,7 +36,7 @@ static void run_rows(const batch_plan *plan, size_t task, list_sink *sink) {
         int count = (int)min_size(TILE_ROWS, end - first);
         if (plan->append) {
             plan->append(plan->job, first, count, sink);
-        } else {
+        } else if (plan->work) {
             plan->work(plan->job, first, count);
         }
     }

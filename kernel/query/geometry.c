@@ -59,7 +59,7 @@ double tuff_obstacle_depth(const obstacle *found, const double center[3], const 
 /** The plane that the point lies furthest outside of, bevels aside. */
 static double highest_face(const obstacle *found, const double point[3], piece_plane *face) {
     double highest = -HUGE_VAL;
-    for (uint32_t i = 0; i < 6 + found->sloped->face_count; i++) {
+    for (uint32_t i = 0; i < obstacle_face_count(found); i++) {
         piece_plane plane = obstacle_plane(found, i);
         double height = plane_height(found, &plane, point);
         if (height > highest) {

@@ -35,6 +35,10 @@ static inline double box_reach(const double normal[3], const double half[3]) {
     return fabs(normal[0]) * half[0] + fabs(normal[1]) * half[1] + fabs(normal[2]) * half[2];
 }
 
+static inline uint32_t obstacle_face_count(const obstacle *found) {
+    return 6 + (found->sloped ? found->sloped->face_count : 0);
+}
+
 static inline uint32_t obstacle_plane_count(const obstacle *found) {
     return 6 + (found->sloped ? found->sloped->plane_count : 0);
 }

@@ -58,8 +58,8 @@ ALWAYS_INLINE int append_rays(ray_arrays *to, int count, lane_mask mask, const l
 
 /** Gives the lanes past the last live ray harmless numbers. */
 ALWAYS_INLINE void pad_rays(wavefront *front) {
-    const lane_f32 one = lane_float(1.0f);
     if (LANES > 1) {
+        const lane_f32 one = lane_float(1.0f);
         append_rays(&front->live, front->count, mask_where(true),
                     &(lane_ray){.inverse = {one, one, one}});
     }

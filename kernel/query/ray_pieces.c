@@ -171,8 +171,7 @@ static int find_near_faces(const query_row *ray, const obstacle *holder,
     const double direction[3] = {ray->unit[0], ray->unit[1], ray->unit[2]};
     int count = 0;
     /* Slopes come first, since a bound may be no face at all. */
-    for (uint32_t i = 6 + (holder->sloped ? holder->sloped->face_count : 0);
-         i-- > 0 && count < MAX_NEAR_FACES;) {
+    for (uint32_t i = obstacle_face_count(holder); i-- > 0 && count < MAX_NEAR_FACES;) {
         piece_plane plane = obstacle_plane(holder, i);
         double depth = -plane_height(holder, &plane, ray->center),
                rate = dot3(plane.normal, direction);

@@ -19,7 +19,8 @@ typedef struct cell_list {
 tuff_status tuff_cells_begin(tuff_context *context, const tuff_shape *shape, const double min[3],
                              const double max[3], cell_list *list);
 tuff_status tuff_cells_find(cell_list *list);
-/** Whether the shape is solid all through a box. It is taken not to be when the proof is too long. */
+/** Whether the shape is solid all through a box. It is taken not to be when the proof is too long.
+ */
 tuff_status tuff_cells_fill(cell_list *list, const double min[3], const double max[3], bool *fills);
 /** Appends each of the cell's labels once to `faces`, from `*count` on. */
 tuff_status tuff_cells_list_faces(cell_list *list, polytope cell, size_t *count);

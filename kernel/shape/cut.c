@@ -49,7 +49,8 @@ static plane_side side_of(shape_cut *cut, polytope cell, uint32_t test) {
     return tuff_polytope_side(&cut->cutter, cell, &plane);
 }
 
-/** A plane that passes the space by decides nothing in it, and then nor may those that led to it. */
+/** A plane that passes the space by decides nothing in it, and then nor may those that led to it.
+ */
 static void find_shortcuts(walk *path, polytope space) {
     shape_cut *cut = path->cut;
     size_t work = cut->cutter.work;

@@ -14,9 +14,9 @@ static uint32_t append(draft *made, const float plane[4], uint32_t below, uint32
         made->status = FAIL(made->context, TUFF_ERROR_LIMIT,
                             "the shape needs more than %zu plane tests", MOST_TESTS);
     }
-    if (made->status == TUFF_OK && !tuff_reserve(&made->context->heap, &made->nodes,
-                                                 &made->capacity, made->count + 1,
-                                                 sizeof *made->nodes)) {
+    if (made->status == TUFF_OK &&
+        !tuff_reserve(&made->context->heap, &made->nodes, &made->capacity, made->count + 1,
+                      sizeof *made->nodes)) {
         made->status = FAIL_MEMORY(made->context, "a shape");
     }
     if (made->status != TUFF_OK) {

@@ -93,8 +93,10 @@ static tuff_status make_surface(tuff_context *context, const tuff_mesh *mesh, su
     heap *memory = &context->heap;
     skin->triangles = tuff_allocate(memory, count, sizeof *skin->triangles);
     if (!skin->triangles ||
-        !tuff_reserve(memory, &skin->fragments, &skin->fragment_capacity, count, sizeof(fragment)) ||
-        !tuff_reserve(memory, &skin->points, &skin->point_capacity, 3 * count, sizeof(mesh_point))) {
+        !tuff_reserve(memory, &skin->fragments, &skin->fragment_capacity, count,
+                      sizeof(fragment)) ||
+        !tuff_reserve(memory, &skin->points, &skin->point_capacity, 3 * count,
+                      sizeof(mesh_point))) {
         return FAIL_MEMORY(context, "a mesh");
     }
     for (size_t i = 0; i < count; i++) {

@@ -23,7 +23,8 @@ static bool continues(const piece *box, const piece *next, int axis) {
     return next->min[axis] <= box->max[axis];
 }
 
-/** Lines up the boxes of each cross-section along the axis. One that is swallowed loses its volume. */
+/** Lines up the boxes of each cross-section along the axis. One that is swallowed loses its volume.
+ */
 static void merge_along(piece_list *list, int axis, keyed *by_start, keyed *by_section) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++) {

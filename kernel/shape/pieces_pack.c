@@ -129,7 +129,8 @@ tuff_status tuff_pieces_pack(const piece_list *list, heap *owner, solid **out) {
         }
     }
     solid *made = (solid *)memory;
-    *made = (solid){.pieces = pieces, .nodes = nodes, .piece_count = count, .node_count = node_count};
+    *made =
+        (solid){.pieces = pieces, .nodes = nodes, .piece_count = count, .node_count = node_count};
     piece all = tuff_pieces_bounds(pieces, count);
     memcpy(made->min, all.min, sizeof made->min);
     memcpy(made->max, all.max, sizeof made->max);

@@ -5,6 +5,7 @@
 #include "simd/kernels.h"
 #include "simd/rows.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): as for KERNEL_FIELD. */
 #define KERNEL_DECLARATION(result, name, parameters) result LANE_NAME(name) parameters;
 TUFF_KERNELS(KERNEL_DECLARATION)
 

@@ -44,6 +44,7 @@
 #define lane_abs(a) LANE_PICK(lane_abs, a)(a)
 #define lane_select(mask, a, b) LANE_PICK(lane_select, a)(mask, a, LANE_LIKE(a, b))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */
 #define FOR_AXES(a)                                                                                \
     UNROLLED                                                                                       \
     for (int a = 0; (a) < 3; (a)++)
@@ -52,6 +53,7 @@
     for (unsigned left_##lane = (bits), lane = 0;                                                  \
          left_##lane && ((lane) = (unsigned)__builtin_ctz(left_##lane), true);                     \
          left_##lane &= left_##lane - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 ALWAYS_INLINE lane_i32 lane_int(int32_t value) {
     return value - (lane_i32){0};

@@ -78,25 +78,25 @@ void tuff_directory_publish(directory *chunks, chunk_record *chunk) {
 }
 
 chunk_record *tuff_directory_ensure(heap *owner, directory *chunks, const int64_t at[3]) {
-    chunk_record *chunk = directory_find(chunks, at);
-    if (chunk) {
-        return chunk;
+    uint32_t number = directory_read(chunks, RECORD_TABLE, at);
+    if (number) {
+        return &chunks->records[number - 1];
     }
     if (chunks->live_count * 2 >= chunks->bucket_count &&
         !rehash(owner, chunks, chunks->bucket_count * 2)) {
         return NULL;
     }
-    uint32_t number = chunks->first_free;
+    number = chunks->first_free;
     if (number) {
         chunks->first_free = chunks->records[number - 1].next_free;
     } else if (chunks->record_count < INT32_MAX &&
                tuff_reserve(owner, &chunks->records, &chunks->record_capacity,
-                            chunks->record_count + 1, sizeof *chunk)) {
+                            chunks->record_count + 1, sizeof *chunks->records)) {
         number = (uint32_t)++chunks->record_count;
     } else {
         return NULL;
     }
-    chunk = &chunks->records[number - 1];
+    chunk_record *chunk = &chunks->records[number - 1];
     *chunk = (chunk_record){.at = {at[0], at[1], at[2]}, .in_use = true};
     chunks->buckets[find_bucket(chunks, at)] = number;
     chunks->live_count++;

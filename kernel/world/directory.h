@@ -9,7 +9,7 @@
 #define ENTRY_OCTANTS 0xFF /**< Which eighths hold a mark: bit x + 2z + 4y. */
 #define ENTRY_LOADED 0x100
 #define ENTRY_SPECIAL 0x200 /**< In a solid entry: the special plane is not empty. */
-#define ENTRY_SLOT_SHIFT 10  /**< Above this, the plane's slot in the pool. */
+#define ENTRY_SLOT_SHIFT 10 /**< Above this, the plane's slot in the pool. */
 
 /** The window has a table for each plane's entries, and this one of record numbers plus one. */
 #define RECORD_TABLE PLANE_COUNT

@@ -83,8 +83,8 @@ static tuff_status fill_cell_by_cell(tuff_context *context, tuff_world *world, c
 tuff_status tuff_world_fill(tuff_context *context, tuff_world *world, tuff_cell from, tuff_cell to,
                             tuff_block id) {
     REQUIRE(context, world);
-    range cells = range_of_one((int64_t[3]){from.x, from.y, from.z}),
-          corner = range_of_one((int64_t[3]){to.x, to.y, to.z});
+    const int64_t first[3] = {from.x, from.y, from.z}, last[3] = {to.x, to.y, to.z};
+    range cells = range_of_one(first), corner = range_of_one(last);
     TRY(tuff_check_cell(context, cells.min));
     TRY(tuff_check_cell(context, corner.min));
     TRY(tuff_check_block(context, world, id));

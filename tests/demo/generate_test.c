@@ -64,8 +64,8 @@ Test(generate, terrain_is_cubes_in_a_fully_loaded_volume) {
     survey((demo_world_def){.seed = 1, .size = 64}, counts);
     cr_assert_eq(tuff_world_get_info(world).chunks, 64 * 64 * DEMO_HEIGHT / TUFF_CHUNK_CELLS);
     cr_assert(counts[DEMO_GRASS] > 0 && counts[DEMO_LOG] > 0);
-    for (tuff_block id = 1; id < DEMO_BLOCK_COUNT; id++) {
-        cr_assert(counts[id] == 0 || tuff_blocks_get_info(blocks, id).cube);
+    for (int id = 1; id < DEMO_BLOCK_COUNT; id++) {
+        cr_assert(counts[id] == 0 || tuff_blocks_get_info(blocks, (tuff_block)id).cube);
     }
 }
 

@@ -116,7 +116,9 @@ static const char *compare_with_plain_move(const trial *t) {
     const vec given = VEC_OF(t->row->velocity), kept = VEC_OF(a->velocity);
     for (int axis = 0; axis < 3; axis++) {
         bool blocked = a->flags >> 2 * axis & 3;
-        DEMAND(kept.v[axis] == (blocked ? 0 : given.v[axis]), "its velocity is clipped wrongly");
+        bool stands = axis == 1 && !axes && a->flags & TUFF_MOVE_GROUNDED && given.v[1] < 0;
+        DEMAND(kept.v[axis] == (blocked || stands ? 0 : given.v[axis]),
+               "its velocity is clipped wrongly");
         if (blocked && !(plain.blocked >> 2 * axis & 3)) {
             vec further = vec_axis(axis, copysign(ACCURACY, motion.v[axis]));
             DEMAND(!t->scene->def.aligned,

@@ -6,7 +6,8 @@
 #define TURN 6.283185307179586
 
 test_mesh empty_mesh(void) {
-    return (test_mesh){scratch(ROOM * sizeof(tuff_dvec3)), scratch(sizeof(uint32_t[ROOM][3])), 0, 0};
+    return (test_mesh){scratch(ROOM * sizeof(tuff_dvec3)), scratch(sizeof(uint32_t[ROOM][3])), 0,
+                       0};
 }
 
 tuff_mesh mesh_of(const test_mesh *mesh) {
@@ -76,8 +77,8 @@ double winding_number(const tuff_mesh *mesh, tuff_vec3 point) {
         tuff_dvec3 cross = {to[1].y * to[2].z - to[1].z * to[2].y,
                             to[1].z * to[2].x - to[1].x * to[2].z,
                             to[1].x * to[2].y - to[1].y * to[2].x};
-        angle += atan2(dot(to[0], cross),
-                       1 + dot(to[0], to[1]) + dot(to[1], to[2]) + dot(to[2], to[0]));
+        angle +=
+            atan2(dot(to[0], cross), 1 + dot(to[0], to[1]) + dot(to[1], to[2]) + dot(to[2], to[0]));
     }
     return angle / TURN;
 }

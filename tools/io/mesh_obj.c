@@ -66,9 +66,9 @@ static tuff_status read_vertices(mesh_reader *in, span text) {
         TRY(tuff_io_is_word(keyword, "v") ? tuff_io_read_vertex(in, &words)
                                           : check_skippable(in, keyword));
     }
-    return in->vertices.count > 0 ? TUFF_OK
-                                  : FAIL(in->context, TUFF_ERROR_FORMAT,
-                                         "not an OBJ or STL file: it has no vertices");
+    return in->vertices.count > 0
+               ? TUFF_OK
+               : FAIL(in->context, TUFF_ERROR_FORMAT, "not an OBJ or STL file: it has no vertices");
 }
 
 static tuff_status read_corner(mesh_reader *in, span word, size_t vertices_so_far) {

@@ -4,7 +4,8 @@
 
 #include "mesh.h"
 
-/* Ears cost up to the cube of the corner count, so a polygon gets this many steps for each corner. */
+/* Ears cost up to the cube of the corner count, so a polygon gets this many steps for each corner.
+ */
 #define STEPS_PER_CORNER 2048
 
 /** A polygon seen along the largest part of its normal, so that it runs anticlockwise. */
@@ -84,8 +85,8 @@ static void add_triangle(mesh_reader *in, const uint32_t corners[3]) {
 static void clip_ears(mesh_reader *in, outline *shape) {
     size_t most_steps = shape->count * STEPS_PER_CORNER;
     size_t at = 0;
-    for (size_t refused = 0; shape->count > 3 && refused < shape->count && shape->steps < most_steps;
-         at++) {
+    for (size_t refused = 0;
+         shape->count > 3 && refused < shape->count && shape->steps < most_steps; at++) {
         at %= shape->count;
         uint32_t *corners = shape->corners;
         uint32_t ear[3] = {corners[(at + shape->count - 1) % shape->count], corners[at],

@@ -1,5 +1,6 @@
 /* Bytecode to text. The listing covers every byte once, in order: an instruction where one is
- * reached, and raw bytes elsewhere. A jump into the middle of an instruction is a label plus bytes. */
+ * reached, and raw bytes elsewhere. A jump into the middle of an instruction is a label plus bytes.
+ */
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -174,7 +174,7 @@ static color sample_color(const sample *seen, color background) {
 }
 
 static uint8_t to_byte(double level) {
-    return level < 1 ? (uint8_t)(sqrt(level) * 256) : 255;
+    return (uint8_t)(level < 1 ? sqrt(level) * 256 : 255);
 }
 
 static void store_pixels(const painter *paint, size_t first, size_t count, uint8_t *pixels) {
