@@ -47,7 +47,8 @@ template <size_t axis> int clip(Cursor &cursor, Vec &center, double motion) {
         });
     }
     center[axis] += sign * room;
-    return room < std::abs(motion) ? (sign < 0 ? 1 : 2) << 2 * axis : 0;
+    constexpr double rounding = 1e-9; // A step onto a ramp ends exactly on it.
+    return room < std::abs(motion) - rounding ? (sign < 0 ? 1 : 2) << 2 * axis : 0;
 }
 
 int clip_sideways(Cursor &cursor, Vec &center, const Vec &motion) {

@@ -61,7 +61,7 @@ ALWAYS_INLINE lane_i32 layers_in_line(const lane_body *box, int axis) {
 ALWAYS_INLINE lane_i32 gap_to_cube(const lane_body *box, int axis, lane_mask forward) {
     const int spacing = axis == 0 ? 3 : 0;
     lane_i32 layers = layers_in_line(box, axis);
-    lane_i32 ahead = layers & -(lane_bit(box->high[axis] << spacing) << (1 << spacing)),
+    lane_i32 ahead = layers & -(lane_bit(box->high[axis] << spacing) << (axis == 0 ? 8 : 1)),
              behind = layers & (lane_bit(box->low[axis] << spacing) - 1);
     lane_i32 nearest = lane_select(forward, ahead & -ahead, behind),
              face = (lane_highest_bit(nearest) >> spacing) << GRID_BITS;

@@ -266,8 +266,7 @@ ALWAYS_INLINE void store_move(const move_job *job, lane_move *move, const lane_b
             clipped |= mask_without(grounded, has_option(move, OPTION_AXES)) &
                        lane_less(move->velocity[a], 0.0f);
         }
-        flags |=
-            lane_select(end->blocked[a], lane_select(forward, lane_int(2 << 2 * a), 1 << 2 * a), 0);
+        flags |= lane_select(end->blocked[a], lane_select(forward, lane_int(2), 1) << 2 * a, 0);
         move->velocity[a] = lane_select(clipped, lane_float(0.0f), move->velocity[a] + 0.0f);
         center.local[a] = end->at[a] + (move->corner[a] << GRID_BITS);
     }
