@@ -63,7 +63,7 @@ static void sort_group(const tuff_kernels *kernels, tuff_entities *entities, ent
         }
         spread = (int)max_i64(spread - bits_to_hold(crowding) / 2, 0);
     }
-    kernels->gather_group(entities, group);
+    kernels->sort_group(entities, group);
 }
 
 /** Lists each group's rows, from the group numbers that the survey left in `keys`. */

@@ -1,7 +1,6 @@
 /* The entity index. Entities fall into groups by role and size. Each group is sorted by the grid
  * cell of its boxes' low corners, with cells no smaller than its boxes, and a table says where each
- * cell's run begins. Cells along X have adjacent keys, so a row of cells is one run for a vector to
- * scan.
+ * cell's run begins. Cells along X have adjacent keys, so a row of cells is one run.
  *
  * The sorted boxes are coarse: 2^-14 steps, rounded outwards, wrapping every 2^18 blocks. They can
  * only let too much through, and whatever they leave in doubt is checked against the store. */
@@ -30,6 +29,12 @@ enum { ROLE_MOVER, ROLE_SOLID, ROLE_AREA, ROLE_SHY_MOVER, ROLE_COUNT };
 /** With this many keys or more, a cell's neighbours all have different keys. */
 #define MIN_KEYS 128
 
+/** A box's corner, as one load or store. */
+typedef struct box_corner {
+    _Alignas(16) int32_t at[3];
+    uint32_t row;
+} box_corner;
+
 typedef struct entity_group {
     uint32_t first, count; /**< Its stretch of the sorted arrays. */
     uint32_t role;
@@ -37,6 +42,7 @@ typedef struct entity_group {
     uint32_t key_mask, key_step[3];
     int shift[3];      /**< From coarse steps to cells. */
     int32_t extent[3]; /**< Of its largest coarse box. */
+    bool one_size;     /**< Then its high corners are not stored. */
     range chunks;      /**< Those that hold its centres. */
     /** The layers and mask bits that all its members have, and that any has. */
     tuff_layers all_layers, all_masks, any_layers, any_masks;
@@ -54,8 +60,8 @@ typedef struct entity_index {
     uint32_t *members; /**< The rows of each group, before sorting. */
 
     /* Sorted. */
-    int32_t *min[3], *max[3];
-    uint32_t *row, *layers, *mask;
+    box_corner *low, *high;
+    uint32_t *layers, *mask; /**< Not stored for a group whose members all have the same. */
 
     uint32_t *tables;
 } entity_index;
@@ -63,7 +69,8 @@ typedef struct entity_index {
 /** A box to search with. It must span less than 2^16 blocks. */
 typedef struct coarse_box {
     int32_t min[3], max[3];
-    /** The physics rule's test, made before the geometry's; unless `tests_layers` is false. */
+    /** The physics rule's test, made before the geometry's. The caller must already have asked
+     *  group_refuses(), which settles it for a group with one surface. */
     bool tests_layers;
     tuff_layers layers, mask;
 } coarse_box;
@@ -86,6 +93,10 @@ static inline bool group_refuses(const entity_group *group, tuff_layers layers, 
 /** Whether its members all accept each other. */
 static inline bool group_is_sociable(const entity_group *group) {
     return !(group->any_masks & group->any_layers) && group->any_masks != TUFF_LAYERS_ALL;
+}
+
+static inline bool group_has_one_surface(const entity_group *group) {
+    return group->all_layers == group->any_layers && group->all_masks == group->any_masks;
 }
 
 /** The cells that its boxes may reach. */

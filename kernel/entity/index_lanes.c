@@ -3,9 +3,12 @@
 #include "entity/store.h"
 #include "simd/backend.h"
 
+/** How many rows ahead a sort fetches what it will write. */
+#define SORT_AHEAD 32
+
 /** A group's running totals, lane by lane. */
 typedef struct group_totals {
-    lane_i32 chunk_min[3], chunk_max[3], extent[3];
+    lane_i32 chunk_min[3], chunk_max[3], least_extent[3], extent[3];
     lane_i32 all_layers, all_masks, any_layers, any_masks;
 } group_totals;
 
@@ -18,6 +21,7 @@ static void start_totals(group_totals *totals) {
     FOR_AXES (a) {
         totals->chunk_min[a] = lane_int(INT32_MAX);
         totals->chunk_max[a] = lane_int(INT32_MIN);
+        totals->least_extent[a] = lane_int(INT32_MAX);
         totals->extent[a] = lane_int(0);
     }
     totals->all_layers = totals->all_masks = lane_int(-1);
@@ -31,6 +35,8 @@ ALWAYS_INLINE void add_to_totals(group_totals *totals, lane_mask members,
                                         lane_select(members, entity->center.chunk[a], INT32_MAX));
         totals->chunk_max[a] = lane_max(totals->chunk_max[a],
                                         lane_select(members, entity->center.chunk[a], INT32_MIN));
+        totals->least_extent[a] =
+            lane_min(totals->least_extent[a], lane_select(members, entity->extent[a], INT32_MAX));
         totals->extent[a] = lane_max(totals->extent[a], lane_select(members, entity->extent[a], 0));
     }
     totals->all_layers &= lane_select(members, entity->layers, -1);
@@ -57,6 +63,10 @@ static void finish_totals(const group_totals *totals, entity_group *group) {
         group->all_masks &= (uint32_t)lane_get(totals->all_masks, lane);
         group->any_layers |= (uint32_t)lane_get(totals->any_layers, lane);
         group->any_masks |= (uint32_t)lane_get(totals->any_masks, lane);
+    }
+    group->one_size = true;
+    FOR_AXES (a) {
+        group->one_size &= !mask_any(lane_less(totals->least_extent[a], group->extent[a]));
     }
 }
 
@@ -150,45 +160,44 @@ void LANE_NAME(key_group)(tuff_entities *entities, const entity_group *group) {
     }
 }
 
-static void gather_column(const void *by_row, const uint32_t *rows, const entity_group *group,
-                          void *sorted) {
-    for (uint32_t at = group->first, end = at + group->count; at < end; at += LANES) {
-        lane_store((int32_t *)sorted + at, lane_gather(by_row, load_rows(rows, at, end)));
-    }
-}
-
-static void sort_column(const void *by_row, const uint32_t *rows, const entity_group *group,
-                        bool uniform, uint32_t *sorted) {
-    if (!uniform) {
-        gather_column(by_row, rows, group, sorted);
-        return;
-    }
-    lane_i32 common = lane_int(((const int32_t *)by_row)[rows[group->first]]);
-    for (uint32_t at = group->first, end = at + group->count; at < end; at += LANES) {
-        lane_store(sorted + at, common);
-    }
-}
-
-/** Takes the table from counts, two slots on, to where each run begins, and sorts the group. */
-void LANE_NAME(gather_group)(tuff_entities *entities, const entity_group *group) {
-    const entity_index *index = &entities->index;
-    uint32_t *next = group->table + 1, *rows = index->row;
-    const uint32_t *keys = index->keys, *members = index->group_count > 1 ? index->members : NULL;
+/** Takes the table from counts, two slots on, to where each run begins, one slot on. */
+static void sum_counts(const entity_group *group) {
+    uint32_t *next = group->table + 1;
     lane_i32 total = lane_int((int32_t)group->first);
     group->table[0] = group->first;
     for (uint32_t key = 0, last = group->key_mask; key <= last; key += LANES) {
         total = lane_running_sum(lane_load(next + key)) + lane_last(total);
         lane_store(next + key, total);
     }
-    for (uint32_t at = group->first, end = at + group->count; at < end; at++) {
-        rows[next[keys[at]]++] = members ? members[at] : at;
+}
+
+ALWAYS_INLINE box_corner corner_of(int32_t *const columns[3], uint32_t row) {
+    return (box_corner){{columns[0][row], columns[1][row], columns[2][row]}, row};
+}
+
+/** Turns each key into its place first, so that the corners' places can be fetched well ahead. */
+void LANE_NAME(sort_group)(tuff_entities *entities, const entity_group *group) {
+    const entity_index *index = &entities->index;
+    const uint32_t first = group->first, end = first + group->count;
+    const uint32_t *members = index->group_count > 1 ? index->members : NULL;
+    uint32_t *next = group->table + 1, *places = index->keys;
+    sum_counts(group);
+    for (uint32_t at = first; at < end; at++) {
+        __builtin_prefetch(next + places[min_size(at + SORT_AHEAD, end - 1)], 1);
+        places[at] = next[places[at]]++;
     }
-    for (int a = 0; a < 3; a++) {
-        gather_column(index->row_min[a], rows, group, index->min[a]);
-        gather_column(index->row_max[a], rows, group, index->max[a]);
+    int32_t *const min[3] = {index->row_min[0], index->row_min[1], index->row_min[2]};
+    box_corner *low = index->low;
+    for (uint32_t at = first; at < end; at++) {
+        __builtin_prefetch(low + places[min_size(at + SORT_AHEAD, end - 1)], 1);
+        low[places[at]] = corner_of(min, members ? members[at] : at);
     }
-    sort_column(entities->rows.collision_layers, rows, group,
-                group->all_layers == group->any_layers, index->layers);
-    sort_column(entities->rows.collision_mask, rows, group, group->all_masks == group->any_masks,
-                index->mask);
+    for (uint32_t at = first; !group->one_size && at < end; at++) {
+        __builtin_prefetch(index->high + places[min_size(at + SORT_AHEAD, end - 1)], 1);
+        index->high[places[at]] = corner_of(index->row_max, members ? members[at] : at);
+    }
+    for (uint32_t at = first; !group_has_one_surface(group) && at < end; at++) {
+        index->layers[at] = entities->rows.collision_layers[low[at].row];
+        index->mask[at] = entities->rows.collision_mask[low[at].row];
+    }
 }

@@ -7,12 +7,11 @@ typedef struct cell_run {
     uint32_t cell[3], length;
 } cell_run;
 
-ALWAYS_INLINE lane_mask in_run(const entity_index *index, const entity_group *group, uint32_t at,
+ALWAYS_INLINE lane_mask in_run(const entity_group *group, const lane_box *sorted,
                                const cell_run *run) {
     lane_i32 offset[3];
     FOR_AXES (a) {
-        offset[a] = lane_shift_unsigned(lane_load(index->min[a] + at), group->shift[a]) -
-                    (int32_t)run->cell[a];
+        offset[a] = lane_shift_unsigned(sorted->min[a], group->shift[a]) - (int32_t)run->cell[a];
     }
     return lane_within(offset[0], (int32_t)run->length) & lane_equal(offset[1] | offset[2], 0);
 }
@@ -21,20 +20,28 @@ ALWAYS_INLINE lane_mask in_run(const entity_index *index, const entity_group *gr
 ALWAYS_INLINE bool scan(const entity_index *index, const entity_group *group, uint32_t begin,
                         uint32_t end, const cell_run *run, const coarse_box *box, row_visitor visit,
                         void *user) {
+    lane_box wanted;
+    FOR_AXES (a) {
+        wanted.min[a] = lane_int(box->min[a]);
+        wanted.max[a] = lane_int(box->max[a]);
+    }
     for (uint32_t at = begin; at < end; at += LANES) {
         lane_mask found = mask_first((int)(end - at));
-        if (box->tests_layers) {
-            found &= sorted_accept(index, at, box->layers, box->mask);
+        if (box->tests_layers && !group_has_one_surface(group)) {
+            found &= lane_rule_accepts(RULE_PHYSICS, lane_int((int32_t)box->layers),
+                                       lane_int((int32_t)box->mask), lane_load(index->layers + at),
+                                       lane_load(index->mask + at));
             if (!mask_any(found)) {
                 continue;
             }
         }
-        found &= lane_greater(coarse_depth(index, at, box->min, box->max), 0);
+        const lane_box sorted = sorted_boxes(index, group, at, lanes_in_order);
+        found &= lane_greater(coarse_depth(&wanted, &sorted), 0);
         if (run && mask_any(found)) {
-            found &= in_run(index, group, at, run);
+            found &= in_run(group, &sorted, run);
         }
         FOR_LANES (lane, mask_bits(found)) {
-            if (!visit(user, index->row[at + lane])) {
+            if (!visit(user, index->low[at + lane].row)) {
                 return false;
             }
         }

@@ -61,12 +61,11 @@ static void lay_out(carver *from, size_t capacity, tuff_entity_arrays *rows, ent
     for (int a = 0; a < 3; a++) {
         index->row_min[a] = carve(from, capacity, 4);
         index->row_max[a] = carve(from, capacity, 4);
-        index->min[a] = carve(from, capacity, 4);
-        index->max[a] = carve(from, capacity, 4);
     }
     index->keys = carve(from, capacity, 4);
     index->members = carve(from, capacity, 4);
-    index->row = carve(from, capacity, 4);
+    index->low = carve(from, capacity, sizeof(box_corner));
+    index->high = carve(from, capacity, sizeof(box_corner));
     index->layers = carve(from, capacity, 4);
     index->mask = carve(from, capacity, 4);
     index->tables = carve(from, index_table_words(capacity), 4);

@@ -64,7 +64,7 @@ static bool should_search(const entity_group *from, const entity_group *into) {
 static void pair_across(const pair_job *job, const entity_group *into, uint32_t begin, uint32_t end,
                         list_sink *sink) {
     for (uint32_t at = begin; at < end; at++) {
-        partner_search search = search_from(job->entities, job->entities->index.row[at], sink);
+        partner_search search = search_from(job->entities, job->entities->index.low[at].row, sink);
         tuff_search_group(job->kernels, job->entities, into, &search.box, &search.rule,
                           visit_partner, &search);
     }

@@ -7,38 +7,55 @@
 #define LATER_ROWS 4
 static const int row_offsets[LATER_ROWS][2] = {{0, 1}, {1, -1}, {1, 0}, {1, 1}};
 
+/** For some entities, the keys of the cells to look at in one row, both ends included. */
+typedef struct key_list {
+    uint32_t entity[TILE_BUFFER], low[TILE_BUFFER], high[TILE_BUFFER];
+    int count;
+} key_list;
+
 /** Stretches of the sorted arrays, each to be tested against one entity. */
+#define MAX_RUNS ((1 + LATER_ROWS) * TILE_ROWS + MAX_LANES)
 typedef struct run_list {
-    uint32_t entity[TILE_BUFFER], begin[TILE_BUFFER], end[TILE_BUFFER];
+    uint32_t entity[MAX_RUNS], next[MAX_RUNS], end[MAX_RUNS];
     int count;
 } run_list;
 
 typedef struct pair_buffer {
-    uint32_t one[TILE_BUFFER], other[TILE_BUFFER];
+    uint32_t lower[TILE_BUFFER], higher[TILE_BUFFER];
     int count;
 } pair_buffer;
 
-ALWAYS_INLINE void append_runs(run_list *runs, lane_mask wanted, lane_i32 entity, lane_i32 begin,
-                               lane_i32 end) {
-    wanted &= lane_less(begin, end);
+ALWAYS_INLINE void append_keys(key_list *keys, lane_mask wanted, lane_i32 entity, lane_i32 low,
+                               lane_i32 high) {
+    const int count = keys->count;
     lane_packing packing = lane_packing_of(wanted);
-    lane_pack(runs->entity + runs->count, entity, packing);
-    lane_pack(runs->begin + runs->count, begin, packing);
-    lane_pack(runs->end + runs->count, end, packing);
-    runs->count += mask_count(wanted);
+    lane_pack(keys->entity + count, entity, packing);
+    lane_pack(keys->low + count, low, packing);
+    lane_pack(keys->high + count, high, packing);
+    keys->count = count + mask_count(wanted);
 }
 
-/** Lists a vector of entities' runs. Returns the lanes whose cells or keys wrap, which get none. */
-ALWAYS_INLINE lane_mask list_runs(const entity_index *index, const entity_group *group, uint32_t at,
-                                  lane_mask live, run_list runs[1 + LATER_ROWS]) {
+ALWAYS_INLINE int append_runs(run_list *runs, int count, lane_mask wanted, lane_i32 entity,
+                              lane_i32 next, lane_i32 end) {
+    wanted &= lane_less(next, end);
+    lane_packing packing = lane_packing_of(wanted);
+    lane_pack(runs->entity + count, entity, packing);
+    lane_pack(runs->next + count, next, packing);
+    lane_pack(runs->end + count, end, packing);
+    return count + mask_count(wanted);
+}
+
+/** Lists a vector of entities' keys. Returns the lanes whose cells or keys wrap, which get none. */
+ALWAYS_INLINE lane_mask list_keys(const entity_index *index, const entity_group *group, uint32_t at,
+                                  lane_mask live, key_list lists[1 + LATER_ROWS]) {
     const int32_t key_mask = (int32_t)group->key_mask;
+    const lane_box box = sorted_boxes(index, group, at, lanes_in_order);
     lane_i32 key = lane_int(0), ahead[3], behind[3];
     lane_mask plain = live;
     FOR_AXES (a) {
-        lane_i32 low = lane_load(index->min[a] + at),
-                 cell = lane_shift_unsigned(low, group->shift[a]);
-        ahead[a] = lane_shift_unsigned(lane_load(index->max[a] + at), group->shift[a]) - cell;
-        behind[a] = cell - lane_shift_unsigned(low - group->extent[a], group->shift[a]);
+        lane_i32 cell = lane_shift_unsigned(box.min[a], group->shift[a]);
+        ahead[a] = lane_shift_unsigned(box.max[a], group->shift[a]) - cell;
+        behind[a] = cell - lane_shift_unsigned(box.min[a] - group->extent[a], group->shift[a]);
         plain &= lane_within(cell - 1, (int32_t)(UINT32_MAX >> group->shift[a]) - 1);
         key += cell * (int32_t)group->key_step[a];
     }
@@ -52,81 +69,115 @@ ALWAYS_INLINE lane_mask list_runs(const entity_index *index, const entity_group 
         plain &= lane_within(keys[row] - 1, key_mask - 1);
     }
     lane_i32 entity = lane_numbers() + (int32_t)at;
-    append_runs(&runs[0], plain, entity, entity + 1,
-                lane_gather(group->table + 1, lane_select(plain, keys[0] + ahead[0], 0)));
+    append_keys(&lists[0], plain, entity, keys[0], keys[0] + ahead[0]);
     UNROLLED
     for (int row = 1; row <= LATER_ROWS; row++) {
         const int dy = row_offsets[row - 1][0], dz = row_offsets[row - 1][1];
         lane_mask wanted = plain & lane_at_least(ahead[1], dy) &
                            lane_at_least(dz < 0 ? behind[2] : ahead[2], dz * dz);
-        if (mask_any(wanted)) {
-            append_runs(
-                &runs[row], wanted, entity,
-                lane_gather(group->table, lane_select(wanted, keys[row] - behind[0], 0)),
-                lane_gather(group->table + 1, lane_select(wanted, keys[row] + ahead[0], 0)));
+        if (dy == 0 || mask_any(wanted)) {
+            append_keys(&lists[row], wanted, entity, keys[row] - behind[0], keys[row] + ahead[0]);
         }
     }
     return mask_without(live, plain);
 }
 
-static void flush_pairs(const tuff_entities *entities, pair_buffer *pairs, list_sink *sink) {
-    list_sink own = *sink;
-    for (int i = 0, count = pairs->count; i < count; i++) {
-        append_ordered_pair(&own, entities, pairs->one[i], pairs->other[i]);
+/** In its own row, an entity's run begins just after itself. */
+ALWAYS_INLINE void find_runs(const uint32_t *table, key_list *keys, bool own_row, run_list *runs) {
+    const int count = keys->count;
+    int found = runs->count;
+    lane_store(keys->low + count, lane_int(0));
+    lane_store(keys->high + count, lane_int(0));
+    for (int at = 0; at < count; at += LANES) {
+        lane_i32 entity = lane_load(keys->entity + at);
+        found = append_runs(runs, found, mask_first(count - at), entity,
+                            own_row ? entity + 1 : lane_gather(table, lane_load(keys->low + at)),
+                            lane_gather(table + 1, lane_load(keys->high + at)));
     }
-    sink->count = own.count;
+    runs->count = found;
+}
+
+static void flush_pairs(const tuff_entities *entities, pair_buffer *pairs, list_sink *sink) {
+    const size_t room = sink->capacity - min_size(sink->count, sink->capacity),
+                 fitting = min_size((size_t)pairs->count, room);
+    for (int side = 0; side < 2 && fitting > 0; side++) {
+        const uint32_t *rows = side ? pairs->higher : pairs->lower;
+        uint32_t *row_column = sink->columns[PAIR_FIRST_ROW + side];
+        tuff_entity *id_column = sink->columns[PAIR_FIRST + side];
+        if (row_column) {
+            memcpy((char *)row_column + sink->count * sizeof *rows, rows, fitting * sizeof *rows);
+        }
+        for (size_t i = 0; id_column && i < fitting; i++) {
+            WRITE_ROW(id_column, sink->count + i, entities->rows.id[rows[i]]);
+        }
+    }
+    sink->count += (size_t)pairs->count;
     pairs->count = 0;
 }
 
 /** Takes out the lanes whose true boxes do not overlap. */
-static unsigned settle_doubts(const tuff_entities *entities, uint32_t entity, uint32_t at,
+static unsigned settle_doubts(const tuff_entities *entities, const run_list *runs, int at,
                               unsigned found, unsigned doubtful) {
+    const box_corner *sorted = entities->index.low;
     FOR_LANES (lane, doubtful) {
-        if (!tuff_rows_overlap(entities, entities->index.row[entity],
-                               entities->index.row[at + lane])) {
+        if (!tuff_rows_overlap(entities, sorted[runs->entity[at + (int)lane]].row,
+                               sorted[runs->next[at + (int)lane]].row)) {
             found &= ~(1u << lane);
         }
     }
     return found;
 }
 
-ALWAYS_INLINE void test_runs(const tuff_entities *entities, const run_list *runs, bool sociable,
-                             pair_buffer *pairs, list_sink *sink) {
+/** Tests a vector of runs' entities against the next in each run. Returns the buffer's new length.
+ */
+ALWAYS_INLINE int test_next(const tuff_entities *entities, const entity_group *group,
+                            const run_list *runs, int at, lane_mask found, pair_buffer *pairs,
+                            int count) {
     const entity_index *index = &entities->index;
-    const int32_t certain = index->wraps ? INT32_MAX : COARSE_DOUBT;
-    int count = pairs->count;
-    for (int i = 0; i < runs->count; i++) {
-        const uint32_t entity = runs->entity[i], end = runs->end[i];
-        const int32_t min[3] = {index->min[0][entity], index->min[1][entity],
-                                index->min[2][entity]};
-        const int32_t max[3] = {index->max[0][entity], index->max[1][entity],
-                                index->max[2][entity]};
-        uint32_t at = runs->begin[i];
-        do {
-            lane_mask found = mask_first((int)(end - at));
-            if (!sociable) {
-                found &= sorted_accept(index, at, index->layers[entity], index->mask[entity]);
-                if (!mask_any(found)) {
-                    continue;
-                }
-            }
-            lane_i32 depth = coarse_depth(index, at, min, max);
-            found &= lane_greater(depth, 0);
-            lane_mask doubtful = found & lane_at_most(depth, certain);
-            if (UNLIKELY(mask_any(doubtful))) {
-                found = mask_from_bits(
-                    settle_doubts(entities, entity, at, mask_bits(found), mask_bits(doubtful)));
-            }
-            lane_store(pairs->one + count, lane_int((int32_t)index->row[entity]));
-            count = append_lanes(pairs->other, count, found, lane_load(index->row + at));
-            if (UNLIKELY(count >= TILE_ROWS)) {
-                pairs->count = count;
-                flush_pairs(entities, pairs, sink);
-                count = 0;
-            }
-        } while ((at += LANES) < end);
+    if (!group_is_sociable(group) && !group_has_one_surface(group)) {
+        lane_i32 one = lane_load(runs->entity + at), other = lane_load(runs->next + at);
+        found &= lane_rule_accepts(RULE_PHYSICS, lane_gather(index->layers, one),
+                                   lane_gather(index->mask, one), lane_gather(index->layers, other),
+                                   lane_gather(index->mask, other));
+        if (!mask_any(found)) {
+            return count;
+        }
     }
-    pairs->count = count;
+    const lane_box one = sorted_boxes(index, group, 0, runs->entity + at),
+                   other = sorted_boxes(index, group, 0, runs->next + at);
+    lane_i32 depth = coarse_depth(&one, &other);
+    found &= lane_greater(depth, 0);
+    lane_mask doubtful = found & lane_at_most(depth, index->wraps ? INT32_MAX : COARSE_DOUBT);
+    if (UNLIKELY(mask_any(doubtful))) {
+        found = mask_from_bits(
+            settle_doubts(entities, runs, at, mask_bits(found), mask_bits(doubtful)));
+    }
+    append_lanes(pairs->lower, count, found, lane_min(one.row, other.row));
+    return append_lanes(pairs->higher, count, found, lane_max(one.row, other.row));
+}
+
+/** Runs are too short to fill a vector, so each pass takes one step along all that are left. */
+ALWAYS_INLINE void test_runs(const tuff_entities *entities, const entity_group *group,
+                             run_list *runs, list_sink *sink) {
+    pair_buffer pairs;
+    int found = 0;
+    for (int left = runs->count, kept = 0; left > 0; left = kept, kept = 0) {
+        lane_store(runs->entity + left, lane_int((int32_t)group->first));
+        lane_store(runs->next + left, lane_int((int32_t)group->first));
+        for (int at = 0; at < left; at += LANES) {
+            lane_mask live = mask_first(left - at);
+            found = test_next(entities, group, runs, at, live, &pairs, found);
+            if (UNLIKELY(found >= TILE_ROWS)) {
+                pairs.count = found;
+                flush_pairs(entities, &pairs, sink);
+                found = 0;
+            }
+            kept = append_runs(runs, kept, live, lane_load(runs->entity + at),
+                               lane_load(runs->next + at) + 1, lane_load(runs->end + at));
+        }
+    }
+    pairs.count = found;
+    flush_pairs(entities, &pairs, sink);
 }
 
 typedef struct wrapped_search {
@@ -162,11 +213,14 @@ static bool visit_wrapped(void *user, uint32_t other) {
 static void pair_wrapped(const tuff_entities *entities, const entity_group *group, uint32_t at,
                          list_sink *sink) {
     const entity_index *index = &entities->index;
-    wrapped_search search = {entities, group, index->row[at], sink};
-    coarse_box box = {.tests_layers = true, .layers = index->layers[at], .mask = index->mask[at]};
+    const uint32_t row = index->low[at].row;
+    wrapped_search search = {entities, group, row, sink};
+    coarse_box box = {.tests_layers = true,
+                      .layers = entities->rows.collision_layers[row],
+                      .mask = entities->rows.collision_mask[row]};
     for (int a = 0; a < 3; a++) {
-        box.min[a] = index->min[a][at];
-        box.max[a] = index->max[a][at];
+        box.min[a] = index->row_min[a][row];
+        box.max[a] = index->row_max[a][row];
     }
     LANE_NAME(search_group)(entities, group, &box, visit_wrapped, &search);
 }
@@ -174,25 +228,22 @@ static void pair_wrapped(const tuff_entities *entities, const entity_group *grou
 void LANE_NAME(pair_group)(const tuff_entities *entities, const entity_group *group, uint32_t first,
                            int count, list_sink *sink) {
     const entity_group own = *group;
-    run_list runs[1 + LATER_ROWS];
-    pair_buffer pairs;
-    pairs.count = 0;
+    key_list keys[1 + LATER_ROWS];
+    run_list runs;
+    runs.count = 0;
     for (int row = 0; row <= LATER_ROWS; row++) {
-        runs[row].count = 0;
+        keys[row].count = 0;
     }
     for (int done = 0; done < count; done += LANES) {
         uint32_t at = first + (uint32_t)done;
-        FOR_LANES (lane, mask_bits(list_runs(&entities->index, &own, at, mask_first(count - done),
-                                             runs))) {
+        FOR_LANES (lane, mask_bits(list_keys(&entities->index, &own, at, mask_first(count - done),
+                                             keys))) {
             pair_wrapped(entities, group, at + lane, sink);
         }
     }
-    for (int row = 0; row <= LATER_ROWS; row++) {
-        if (group_is_sociable(group)) {
-            test_runs(entities, &runs[row], true, &pairs, sink);
-        } else {
-            test_runs(entities, &runs[row], false, &pairs, sink);
-        }
+    find_runs(own.table, &keys[0], true, &runs);
+    for (int row = 1; row <= LATER_ROWS; row++) {
+        find_runs(own.table, &keys[row], false, &runs);
     }
-    flush_pairs(entities, &pairs, sink);
+    test_runs(entities, &own, &runs, sink);
 }

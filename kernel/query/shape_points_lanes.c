@@ -51,7 +51,7 @@ ALWAYS_INLINE uint64_t walk_nodes(const tuff_shape *shape, const point_group *po
         lowest = lane_int(INT32_MAX);
         for (int i = 0; i < vectors; i++) {
             lane_f32 plane[4];
-            lane_gather_planes(planes, nodes + i * LANES, plane);
+            lane_gather_quads(planes, nodes + i * LANES, plane);
             lane_i32 node = lane_gather(next, lane_load(nodes + i * LANES) * 2 +
                                                   lane_flag(above_plane(plane, points->at[i]), 1));
             lane_store(nodes + i * LANES, node);

@@ -26,7 +26,7 @@ ALWAYS_INLINE lane_i32 find_leaves(const tuff_shape *shape, const lane_trace *tr
         int32_t nodes[LANES];
         lane_f32 plane[4];
         lane_store(nodes, node);
-        lane_gather_planes(shape->planes[0], nodes, plane);
+        lane_gather_quads(shape->planes[0], nodes, plane);
         lane_f32 height = plane[0] * trace->origin[0] + plane[1] * trace->origin[1] +
                           plane[2] * trace->origin[2] - plane[3];
         lane_f32 rate = plane[0] * trace->course.unit[0] + plane[1] * trace->course.unit[1] +

@@ -40,7 +40,7 @@ typedef bool (*row_visitor)(void *user, uint32_t row);
     X(int, move_boxes, (const struct move_job *job, size_t first, int count, uint32_t *deferred))  \
     X(size_t, survey_entities, (struct tuff_entities * entities))                                  \
     X(void, key_group, (struct tuff_entities * entities, const struct entity_group *group))        \
-    X(void, gather_group, (struct tuff_entities * entities, const struct entity_group *group))     \
+    X(void, sort_group, (struct tuff_entities * entities, const struct entity_group *group))       \
     X(bool, search_group,                                                                          \
       (const struct tuff_entities *entities, const struct entity_group *group,                     \
        const struct coarse_box *box, row_visitor visit, void *user))                               \

@@ -92,10 +92,20 @@ ALWAYS_INLINE lane_f32 lane_from_bits(lane_i32 value) {
     return lane_load_f32(&value);
 }
 
-/** 0, 1, 2 and so on. */
+static const int32_t lanes_in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 ALWAYS_INLINE lane_i32 lane_numbers(void) {
-    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return lane_load(numbers);
+    return lane_load(lanes_in_order);
+}
+
+/** lane_gather_quads() for integers. */
+ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, lane_i32 out[4]) {
+    lane_f32 words[4];
+    lane_gather_quads(records, index, words);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = lane_bits_of(words[i]);
+    }
 }
 
 ALWAYS_INLINE lane_mask mask_first(int count) {

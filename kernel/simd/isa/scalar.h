@@ -99,12 +99,14 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
     return ((const int32_t *)words)[index];
 }
 
-/** Reads the plane that each lane's index names, and spreads it over four vectors. */
-ALWAYS_INLINE void lane_gather_planes(const float *planes, const int32_t index[LANES],
-                                      lane_f32 out[4]) {
+/** Reads the four words that each lane's index names, such as a plane, and spreads them over four
+ *  vectors. That is much quicker than four gathers. */
+ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANES],
+                                     lane_f32 out[4]) {
+    const float *words = quads;
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        out[i] = planes[(size_t)index[0] * 4 + (size_t)i];
+        memcpy(&out[i], words + (size_t)index[0] * 4 + i, sizeof *out);
     }
 }
 

@@ -66,12 +66,13 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
     return (lane_i32){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
 }
 
-ALWAYS_INLINE void lane_gather_planes(const float *planes, const int32_t index[LANES],
-                                      lane_f32 out[4]) {
+ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANES],
+                                     lane_f32 out[4]) {
+    const float *words = quads;
     simd_float rows[4];
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        rows[i] = SIMD(loadu_ps)(planes + (size_t)index[i] * 4);
+        rows[i] = SIMD(loadu_ps)(words + (size_t)index[i] * 4);
     }
     SIMDE_MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
     UNROLLED
