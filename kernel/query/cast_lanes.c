@@ -1,13 +1,16 @@
-/* Box casts among plain cubes. Each time the core's leading face crosses into a new layer of cells,
- * the cells under that face are probed. Whatever floats leave too close to call is deferred, so the
- * answers are those of the general path. */
+/* Box casts. Each time the core's leading face crosses into a new layer of cells, the cells under
+ * that face are probed. Plain cubes end the cast; the pieces in special cells are shortlisted.
+ * Whatever floats leave too close to call is deferred, so the answers are those of the general
+ * path. */
 #include "query/course.h"
+#include "query/narrow.h"
 
 /** Positions along the path must fit in 32 bits of grid steps. */
 #define MAX_LANE_TRAVEL 64.0f
 #define BLOCKS_PER_STEP ((float)GRID_STEP)
 
 typedef struct lane_cast {
+    lane_i32 row; /**< In the tile. */
     lane_place origin;
     lane_course course;
     lane_i32 half[3];
@@ -22,9 +25,54 @@ typedef struct lane_hit {
     lane_f32 distance;
 } lane_hit;
 
-/** Returns the lanes that start clear of everything. */
-ALWAYS_INLINE lane_mask begin_casts(const query *asked, const lane_world *view, lane_cast *cast,
-                                    lane_mask active) {
+static void shortlist_pieces(void *user, const lane_pieces *pieces) {
+    shortlist *list = user;
+    lane_f32 earliest;
+    const unsigned possible = mask_bits(may_hit_piece(pieces, &earliest)),
+                   whole = mask_bits(lane_nonzero(pieces->traits & SKETCH_WHOLE));
+    int32_t rows[LANES], sketches[LANES], cells[3][LANES];
+    float times[LANES];
+    lane_store(rows, pieces->carried[CARRY_ROW]);
+    lane_store(sketches, pieces->sketch);
+    lane_store_f32(times, earliest);
+    FOR_AXES (a) {
+        lane_store(cells[a], (pieces->corner[a] + GRID_ONE - 1) >> GRID_BITS);
+    }
+    FOR_LANES (lane, possible) {
+        const int32_t row = rows[lane];
+        if (whole >> lane & 1 || list->count == SHORTLIST_ENTRIES) {
+            list->head[row] = SHORTLIST_LOST;
+            continue;
+        }
+        const uint16_t added = (uint16_t)list->count++;
+        list->entries[added] = (shortlist_entry){
+            (uint32_t)sketches[lane],
+            times[lane],
+            0,
+            {(int8_t)cells[0][lane], (int8_t)cells[1][lane], (int8_t)cells[2][lane]}};
+        list->entries[list->tail[row]].next = added;
+        list->head[row] = list->head[row] ? list->head[row] : added;
+        list->tail[row] = added;
+    }
+}
+
+ALWAYS_INLINE void narrow_add_casts(narrow_stage *stage, const lane_world *view, lane_mask active,
+                                    const lane_cast *cast, const lane_probe *probe) {
+    if (UNLIKELY(mask_any(active & probe->doubt))) {
+        lane_i32 carried[CARRIED_FOR_PATHS];
+        carried[CARRY_ROW] = cast->row;
+        carried[CARRY_HORIZON] = lane_bits_of(REACH_OF(cast->course.length));
+        FOR_AXES (a) {
+            carried[CARRY_DIRECTION + a] = lane_bits_of(cast->course.unit[a]);
+        }
+        narrow_add_probe(stage, view, active & probe->doubt, carried, CARRIED_FOR_PATHS,
+                         &cast->origin, cast->half, probe);
+    }
+}
+
+/** Returns the lanes that start clear of cubes. */
+ALWAYS_INLINE lane_mask begin_casts(const query *asked, const lane_world *view,
+                                    narrow_stage *narrow, lane_cast *cast, lane_mask active) {
     lane_i32 low[3], high[3];
     core_cells(cast->origin.local, cast->half, low, high);
     FOR_AXES (a) {
@@ -39,7 +87,8 @@ ALWAYS_INLINE lane_mask begin_casts(const query *asked, const lane_world *view, 
     }
     lane_probe probe =
         probe_cells(view, cast->origin.chunk, low, high, active, asked->scene.sensors);
-    active = mask_without(active & probe.fits, probe.any_cube | probe.doubt);
+    active = mask_without(active & probe.fits, probe.any_cube);
+    narrow_add_casts(narrow, view, active, cast, &probe);
     return asked->scene.missing
                ? active & cells_are_loaded(view, cast->origin.chunk, low, high, active)
                : active;
@@ -112,8 +161,9 @@ ALWAYS_INLINE void record_hits(lane_hit *hit, lane_mask struck, const lane_cross
 }
 
 /** Lanes that cannot be decided here keep the face FACE_DEFERRED. */
-ALWAYS_INLINE void sweep_cubes(const query *asked, const lane_world *view, lane_cast *cast,
-                               lane_mask active, lane_mask decides, lane_hit *hit) {
+ALWAYS_INLINE void sweep_cubes(const query *asked, const lane_world *view, narrow_stage *narrow,
+                               lane_cast *cast, lane_mask active, lane_mask decides,
+                               lane_hit *hit) {
     const lane_f32 beyond = REACH_OF(cast->course.length) * (1.0f + 0x1p-20f),
                    within = cast->course.length * (1.0f - 0x1p-20f);
     for (;;) {
@@ -128,7 +178,8 @@ ALWAYS_INLINE void sweep_cubes(const query *asked, const lane_world *view, lane_
         lane_mask certain = cells_under_face(cast, &next, low, high);
         lane_probe probe =
             probe_cells(view, cast->origin.chunk, low, high, active, asked->scene.sensors);
-        active = mask_without(active & probe.fits, probe.doubt);
+        active &= probe.fits;
+        narrow_add_casts(narrow, view, active, cast, &probe);
         if (asked->scene.missing) {
             active &= cells_are_loaded(view, cast->origin.chunk, low, high, active);
         }
@@ -150,10 +201,13 @@ int LANE_NAME(cast_boxes)(const query *shared, size_t first, int count, path_til
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
     lane_halves sizes = common_halves(asked.half);
+    narrow_stage narrow;
+    narrow_begin(&narrow, shared, first, CARRIED_FOR_PATHS, shortlist_pieces, tile->pieces);
     int deferred_count = 0;
     for (int done = 0; done < count; done += LANES) {
         lane_rows rows = rows_at(first, done, count);
         lane_cast cast;
+        cast.row = lane_numbers() + done;
         cast.origin = load_places(&asked.position, rows);
         cast.course = load_course(&asked, rows);
         update_halves(&sizes, &asked.halves, rows);
@@ -162,10 +216,11 @@ int LANE_NAME(cast_boxes)(const query *shared, size_t first, int count, path_til
         }
         lane_mask has_size = lane_greater(
             lane_max(lane_max(cast.half[0], cast.half[1]), cast.half[2]), 2 * GRID_TOUCH);
-        lane_mask active = begin_casts(
-            &asked, &view, &cast, cast.origin.usable & cast.course.valid & sizes.small & has_size);
+        lane_mask active =
+            begin_casts(&asked, &view, &narrow, &cast,
+                        cast.origin.usable & cast.course.valid & sizes.small & has_size);
         lane_hit hit = {.face = lane_int(FACE_DEFERRED), .distance = cast.course.length};
-        sweep_cubes(&asked, &view, &cast, active,
+        sweep_cubes(&asked, &view, &narrow, &cast, active,
                     rows_trust_cubes(&asked, rows) & mask_where(asked.shape == PROBE_BOX), &hit);
         store_start(tile, done, &cast.origin);
         FOR_AXES (a) {
@@ -176,5 +231,6 @@ int LANE_NAME(cast_boxes)(const query *shared, size_t first, int count, path_til
         deferred_count = store_paths(&asked, rows, tile, done, hit.face, hit.distance,
                                      cast.course.inverse, deferred, deferred_count);
     }
+    LANE_NAME(narrow_flush)(&narrow);
     return deferred_count;
 }

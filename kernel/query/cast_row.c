@@ -1,5 +1,6 @@
 #include "query/cast_row.h"
 
+#include "base/float_mode.h"
 #include "query/ray.h"
 #include "query/sweep.h"
 
@@ -37,6 +38,32 @@ static void sweep_blocks(const query *asked, const query_row *row, answer *resul
     sweep moving;
     begin_sweep(asked, row, row->length, &moving);
     tuff_walk_blocks(&moving.search);
+    if (moving.found) {
+        *result = answer_of_sweep(row, &moving);
+    }
+}
+
+/** Sets the pieces that the vector kernel shortlisted against the cube that it found, if it did. */
+static void sweep_shortlist(const query *asked, const query_row *row, const shortlist *list,
+                            uint16_t head, answer *result) {
+    sweep moving;
+    begin_sweep(asked, row, row->length, &moving);
+    for (const shortlist_entry *entry = &list->entries[head]; entry != list->entries;
+         entry = &list->entries[entry->next]) {
+        if ((!moving.found || entry->earliest <= moving.first.core_time) &&
+            !tuff_search_sketch(&moving.search,
+                                (int32_t[3]){entry->cell[0], entry->cell[1], entry->cell[2]},
+                                entry->sketch)) {
+            /* It starts inside, and which block is named then follows the order of a full search.
+             */
+            sweep_blocks(asked, row, result);
+            return;
+        }
+    }
+    if (moving.found && result->flags &&
+        result->distance <= moving.first.core_time * 1.001 + TOUCH) {
+        moving.search.visit(&moving.search, &result->what);
+    }
     if (moving.found) {
         *result = answer_of_sweep(row, &moving);
     }
@@ -82,9 +109,17 @@ static void find_point(const query *asked, const query_row *row, answer *result)
     }
 }
 
-/** Takes up a row from what the vector kernel found: a face, or FACE_DEFERRED for no answer yet. */
-static const char *finish_row(const query *asked, size_t number, int32_t face,
-                              const int32_t offset[3], float distance) {
+/** What a vector kernel found for one row. */
+typedef struct path_so_far {
+    int32_t face, offset[3];
+    float distance;
+    const shortlist *pieces;
+    uint16_t head;
+} path_so_far;
+
+static const char *finish_row(const query *asked, size_t number, const path_so_far *path) {
+    const int32_t face = path->head == SHORTLIST_LOST ? FACE_DEFERRED : path->face,
+                  *offset = path->offset;
     query_row row;
     const char *fault = tuff_read_row(asked, number, &row);
     if (fault) {
@@ -94,7 +129,7 @@ static const char *finish_row(const query *asked, size_t number, int32_t face,
     answer result = {.distance = row.length};
     if (face >= 0) {
         result = (answer){.flags = TUFF_HIT,
-                          .distance = distance,
+                          .distance = path->distance,
                           .what = cube_obstacle(offset[0], offset[1], offset[2])};
         result.normal[face] = row.unit[face] > 0.0f ? -1.0f : 1.0f;
     }
@@ -106,6 +141,8 @@ static const char *finish_row(const query *asked, size_t number, int32_t face,
     } else {
         if (face == FACE_DEFERRED) {
             sweep_blocks(asked, &row, &result);
+        } else if (path->head) {
+            sweep_shortlist(asked, &row, path->pieces, path->head, &result);
         }
         sweep_entities(asked, &row, &result);
     }
@@ -119,13 +156,16 @@ static const char *finish_row(const query *asked, size_t number, int32_t face,
 }
 
 const char *tuff_cast_row(const query *asked, uint32_t row) {
-    return finish_row(asked, row, FACE_DEFERRED, (int32_t[3]){0, 0, 0}, 0.0f);
+    return finish_row(asked, row, &(path_so_far){.face = FACE_DEFERRED});
 }
 
 static void finish_from_tile(const query *asked, const path_tile *tile, size_t first, size_t i) {
-    finish_row(asked, first + i, tile->face[i],
-               (int32_t[3]){tile->offset[0][i], tile->offset[1][i], tile->offset[2][i]},
-               tile->distance[i]);
+    const path_so_far path = {tile->face[i],
+                              {tile->offset[0][i], tile->offset[1][i], tile->offset[2][i]},
+                              tile->distance[i],
+                              tile->pieces,
+                              tile->pieces ? tile->pieces->head[i] : 0};
+    finish_row(asked, first + i, &path);
 }
 
 static int64_t cell_hit(const path_tile *tile, int axis, size_t i) {
@@ -155,27 +195,47 @@ static void name_cubes(const query *asked, const path_tile *tile, size_t first, 
     clear_rows(asked->out.entity, sizeof(tuff_entity), first, (int)count);
 }
 
-void tuff_cast_tile(const void *job, size_t first, int count) {
-    const query *asked = job;
+static void run_tile(const query *asked, size_t first, int count, shortlist *pieces) {
     const tuff_kernels *kernels = asked->scene.kernels;
-    if (!asked->scene.world) {
-        for (int i = 0; i < count; i++) {
-            tuff_cast_row(asked, (uint32_t)first + (uint32_t)i);
-        }
-        return;
-    }
     _Alignas(64) path_tile tile;
     uint32_t deferred[TILE_BUFFER];
-    int left = (asked->shape == PROBE_POINT ? kernels->cast_rays : kernels->cast_boxes)(
-        asked, first, count, &tile, deferred);
+    tile.pieces = pieces;
+    int left =
+        (pieces ? kernels->cast_boxes : kernels->cast_rays)(asked, first, count, &tile, deferred);
     if (asked->scene.entities || asked->out.point.x) {
         for (size_t i = 0; i < (size_t)count; i++) {
             finish_from_tile(asked, &tile, first, i);
         }
         return;
     }
+    for (int i = 0; pieces && asked->scene.world->usage.special && i < count; i++) {
+        deferred[left] = (uint32_t)first + (uint32_t)i;
+        left += (pieces->head[i] != 0) & (tile.face[i] != FACE_DEFERRED);
+    }
     name_cubes(asked, &tile, first, (size_t)count);
     for (int i = 0; i < left; i++) {
         finish_from_tile(asked, &tile, first, deferred[i] - first);
+    }
+}
+
+/** Apart from the rays, which have no stack to spare for a shortlist. */
+static NOINLINE void sweep_tile(const query *asked, size_t first, int count) {
+    shortlist pieces;
+    pieces.count = 1;
+    memset(pieces.head, 0, (size_t)count * sizeof *pieces.head);
+    memset(pieces.tail, 0, (size_t)count * sizeof *pieces.tail);
+    run_tile(asked, first, count, &pieces);
+}
+
+void tuff_cast_tile(const void *job, size_t first, int count) {
+    const query *asked = job;
+    if (!asked->scene.world) {
+        for (int i = 0; i < count; i++) {
+            tuff_cast_row(asked, (uint32_t)first + (uint32_t)i);
+        }
+    } else if (asked->shape == PROBE_POINT) {
+        run_tile(asked, first, count, NULL);
+    } else {
+        sweep_tile(asked, first, count);
     }
 }

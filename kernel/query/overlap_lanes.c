@@ -1,21 +1,76 @@
-/* Points and boxes among plain cubes: the bit planes are the whole answer. */
+/* Points and boxes. Among plain cubes the bit planes are the whole answer; special cells go on to
+ * the narrow stage. */
 #include <float.h>
 
-#include "query/probe.h"
+#include "query/narrow.h"
+
+/** What is known of a row. With neither bit, it meets no block. */
+enum { VERDICT_HIT = TUFF_HIT, VERDICT_UNSURE = 2 };
+
+typedef struct overlap_tile {
+    narrow_stage narrow;
+    int32_t verdicts[TILE_BUFFER];
+    const query *asked;
+    size_t first;
+} overlap_tile;
+
+static void test_pieces(void *user, const lane_pieces *pieces) {
+    overlap_tile *tile = user;
+    const query *asked = tile->asked;
+    lane_f32 error, height = height_above_slope(pieces, &error);
+    lane_mask near = pieces->live & lane_at_most(height, error);
+    FOR_AXES (a) {
+        lane_i32 core = pieces->carried[CARRY_CORE + a];
+        near &= lane_at_most(pieces->min[a], core) & lane_greater(pieces->max[a], -core);
+    }
+    lane_mask certain = lane_less(height, -error) & lane_equal(pieces->traits & SKETCH_ROUGH, 0) &
+                        mask_where(asked->shape != PROBE_SPHERE);
+    int32_t rows[LANES], verdicts[LANES];
+    lane_store(rows, pieces->carried[CARRY_ROW]);
+    lane_store(verdicts, lane_select(certain, lane_int(VERDICT_HIT), VERDICT_UNSURE));
+    FOR_LANES (lane, mask_bits(near)) {
+        tile->verdicts[rows[lane]] |= verdicts[lane];
+    }
+    FOR_LANES (lane, asked->sensed ? mask_bits(near & certain) : 0) {
+        const size_t row = tile->first + (size_t)rows[lane];
+        const tuff_layers sensed =
+            word_for_row(asked->sensed, row, 0) | (tuff_layers)lane_get(pieces->layers, lane);
+        WRITE_ROW(asked->sensed, row, sensed);
+    }
+}
+
+ALWAYS_INLINE void begin_tile(overlap_tile *tile, const query *asked, size_t first) {
+    narrow_begin(&tile->narrow, asked, first, CARRIED_FOR_BOXES, test_pieces, tile);
+    tile->asked = asked;
+    tile->first = first;
+}
+
+ALWAYS_INLINE lane_i32 verdict_of(lane_mask hit, lane_mask known) {
+    return lane_select(hit, lane_int(VERDICT_HIT), lane_flag(mask_not(known), VERDICT_UNSURE));
+}
 
 /** Writes the flags, and defers the rows that are in doubt or still need something found. */
-ALWAYS_INLINE int settle(const query *asked, lane_rows rows, lane_mask hit, lane_mask miss,
-                         uint32_t *deferred, int count) {
-    store_elements(asked->out.flags, 0, 1, rows, lane_flag(hit, TUFF_HIT));
-    lane_mask later = mask_first(rows.count);
-    if (!asked->detailed) {
-        later = mask_without(later, asked->scene.entities ? hit : hit | miss);
+ALWAYS_INLINE int settle(const query *asked, overlap_tile *tile, int count, uint32_t *deferred) {
+    LANE_NAME(narrow_flush)(&tile->narrow);
+    /* Sensing needs every piece, and not only one. */
+    const bool hit_settles = !asked->detailed && asked->scene.solids;
+    int deferred_count = 0;
+    for (int done = 0; done < count; done += LANES) {
+        const lane_rows rows = rows_at(tile->first, done, count);
+        const lane_i32 verdict = lane_load(tile->verdicts + done);
+        store_elements(asked->out.flags, 0, 1, rows, verdict & VERDICT_HIT);
+        lane_mask later = asked->detailed || asked->scene.entities
+                              ? mask_first(rows.count)
+                              : mask_first(rows.count) & lane_nonzero(verdict & VERDICT_UNSURE);
+        later = mask_without(later, lane_nonzero(verdict & (hit_settles ? VERDICT_HIT : 0)));
+        if (UNLIKELY(mask_any(later))) {
+            deferred_count =
+                append_lanes(deferred, deferred_count, later,
+                             row_numbers(rows) |
+                                 lane_flag(lane_equal(verdict, 0), (int32_t)ROW_CLEAR_OF_BLOCKS));
+        }
     }
-    if (UNLIKELY(mask_any(later))) {
-        count = append_lanes(deferred, count, later,
-                             row_numbers(rows) | lane_flag(miss, (int32_t)ROW_CLEAR_OF_BLOCKS));
-    }
-    return count;
+    return deferred_count;
 }
 
 ALWAYS_INLINE lane_mask marked_at(const lane_world *view, lane_i32 entries, lane_i32 brick,
@@ -24,10 +79,23 @@ ALWAYS_INLINE lane_mask marked_at(const lane_world *view, lane_i32 entries, lane
                         bit);
 }
 
+ALWAYS_INLINE void narrow_add_points(narrow_stage *stage, const lane_world *view, lane_mask mask,
+                                     int done, const lane_place *point) {
+    const lane_i32 none = lane_int(0), touch = lane_int(GRID_TOUCH);
+    const lane_probe own_cell = {.corner = {point->local[0] >> GRID_BITS,
+                                            point->local[1] >> GRID_BITS,
+                                            point->local[2] >> GRID_BITS},
+                                 .special = {lane_int(1), none, none, none}};
+    lane_i32 carried[CARRIED_FOR_BOXES] = {lane_numbers() + done};
+    narrow_add_probe(stage, view, mask, carried, CARRIED_FOR_BOXES, point,
+                     (lane_i32[3]){touch, touch, touch}, &own_cell);
+}
+
 int LANE_NAME(test_points)(const query *shared, size_t first, int count, uint32_t *deferred) {
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
-    int deferred_count = 0;
+    overlap_tile tile;
+    begin_tile(&tile, shared, first);
     for (int done = 0; done < count; done += LANES) {
         lane_rows rows = rows_at(first, done, count);
         lane_place point = load_places(&asked.position, rows);
@@ -36,18 +104,22 @@ int LANE_NAME(test_points)(const query *shared, size_t first, int count, uint32_
                  z = point.local[2] >> GRID_BITS & DIM_MASK;
         lane_i32 brick = BRICK_INDEX(x, y, z), bit = lane_bit(BRICK_BIT(x, y, z));
         lane_i32 entries = lane_entries(&view, SOLID_PLANE, point.chunk, point.usable);
-        lane_mask marked = marked_at(&view, entries, brick, bit), special = mask_where(false);
-        if (mask_any(lane_nonzero(entries & ENTRY_SPECIAL))) {
-            special = marked_at(
-                &view, lane_entries(&view, SPECIAL_PLANE, point.chunk, point.usable), brick, bit);
+        lane_mask cube = point.usable & marked_at(&view, entries, brick, bit),
+                  special = mask_where(false);
+        if (UNLIKELY(mask_any(lane_nonzero(entries & ENTRY_SPECIAL)))) {
+            special =
+                (asked.scene.sensors ? point.usable : cube) &
+                marked_at(&view, lane_entries(&view, SPECIAL_PLANE, point.chunk, point.usable),
+                          brick, bit);
+            cube = mask_without(cube, special);
         }
-        lane_mask hit =
-            mask_without(marked, special) & rows_trust_cubes(&asked, rows) & point.usable;
-        lane_mask miss =
-            mask_without(point.usable, asked.scene.sensors ? marked | special : marked);
-        deferred_count = settle(&asked, rows, hit, miss, deferred, deferred_count);
+        lane_store(tile.verdicts + done, verdict_of(cube & rows_trust_cubes(&asked, rows),
+                                                    mask_without(point.usable, cube)));
+        if (UNLIKELY(mask_any(special))) {
+            narrow_add_points(&tile.narrow, &view, special, done, &point);
+        }
     }
-    return deferred_count;
+    return settle(&asked, &tile, count, deferred);
 }
 
 /** Where a sphere's centre is near enough to one of the probe's cubes, and where it is clear of
@@ -79,7 +151,8 @@ int LANE_NAME(overlap_boxes)(const query *shared, size_t first, int count, uint3
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
     lane_halves sizes = common_halves(asked.half);
-    int deferred_count = 0;
+    overlap_tile tile;
+    begin_tile(&tile, shared, first);
     for (int done = 0; done < count; done += LANES) {
         lane_rows rows = rows_at(first, done, count);
         lane_place center = load_places(&asked.position, rows);
@@ -94,8 +167,14 @@ int LANE_NAME(overlap_boxes)(const query *shared, size_t first, int count, uint3
         if (asked.shape == PROBE_SPHERE) {
             test_spheres(&probe, center.local, sizes.half[0], &hit, &clear);
         }
-        deferred_count = settle(&asked, rows, hit & rows_trust_cubes(&asked, rows),
-                                mask_without(known & clear, probe.doubt), deferred, deferred_count);
+        lane_store(tile.verdicts + done,
+                   verdict_of(hit & rows_trust_cubes(&asked, rows), known & clear));
+        lane_mask doubt = known & clear & probe.doubt;
+        if (mask_any(doubt)) {
+            lane_i32 carried[CARRIED_FOR_BOXES] = {lane_numbers() + done};
+            narrow_add_probe(&tile.narrow, &view, doubt, carried, CARRIED_FOR_BOXES, &center,
+                             sizes.half, &probe);
+        }
     }
-    return deferred_count;
+    return settle(&asked, &tile, count, deferred);
 }

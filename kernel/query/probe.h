@@ -36,6 +36,13 @@ ALWAYS_INLINE lane_world lane_world_of(const tuff_world *world) {
     return view;
 }
 
+/** The cell at each chunk's corner, counted from the window's corner. A chunk that is too far off
+ *  for any path to reach the window is brought nearer, so that the count cannot wrap. */
+ALWAYS_INLINE lane_i32 window_cell(const lane_world *view, int axis, lane_i32 chunk) {
+    const int32_t far = 1 << 21;
+    return lane_min(lane_max(chunk - view->corner[axis], -far), far) * DIM;
+}
+
 /** The index of each chunk, given from the window's corner. Outside, it names the zero entry. */
 ALWAYS_INLINE lane_i32 window_slot(const lane_world *view, const lane_i32 at[3],
                                    lane_mask *inside) {
@@ -91,11 +98,12 @@ ALWAYS_INLINE lane_i32 merge_columns(lane_i32 word) {
 
 /** The marks in a small range of cells. */
 typedef struct lane_probe {
-    lane_i32 corner[3];          /**< The cell of bit 0 in the first word. */
-    lane_i32 cubes[PROBE_WIDTH]; /**< Plain cubes, a word for each Z. */
-    lane_mask fits;              /**< The range was small enough. Otherwise nothing here holds. */
+    lane_i32 corner[3];            /**< The cell of bit 0 in the first word. */
+    lane_i32 cubes[PROBE_WIDTH];   /**< Plain cubes, a word for each Z. */
+    lane_i32 special[PROBE_WIDTH]; /**< Cells whose types must be looked at. */
+    lane_mask fits;                /**< The range was small enough. Otherwise nothing here holds. */
     lane_mask any_cube;
-    lane_mask doubt; /**< Some cell needs its type looked at. */
+    lane_mask doubt; /**< Some cell is special. */
 } lane_probe;
 
 ALWAYS_INLINE void probe_special(const lane_world *view, const lane_i32 chunk[3], lane_i32 column,
@@ -108,6 +116,7 @@ ALWAYS_INLINE void probe_special(const lane_world *view, const lane_i32 chunk[3]
         lane_i32 relevant = sensors ? wanted[z] : probe->cubes[z];
         if (z < 2 || mask_any(lane_nonzero(relevant) & active)) {
             lane_i32 word = lane_gather_bytes(view->planes, offset + z * COLUMN_SIDE) & relevant;
+            probe->special[z] = word;
             special |= word;
             probe->cubes[z] &= ~word;
         }
@@ -142,6 +151,7 @@ ALWAYS_INLINE lane_probe probe_cells(const lane_world *view, const lane_i32 home
         probe.cubes[z] &= z < 2 || mask_any(reaches & active)
                               ? lane_gather_bytes(view->planes, offset + z * COLUMN_SIDE)
                               : lane_int(0);
+        probe.special[z] = lane_int(0);
         any |= probe.cubes[z];
     }
     probe.any_cube = lane_nonzero(any);

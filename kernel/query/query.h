@@ -55,6 +55,23 @@ typedef struct answer {
     obstacle what; /**< With TUFF_HIT. */
 } answer;
 
+/** For each cast of a tile, a chain of the pieces that it may hit. Entry 0 ends a chain. */
+#define SHORTLIST_ENTRIES 2048
+typedef struct shortlist_entry {
+    uint32_t sketch;
+    float earliest; /**< Its core enters no sooner. */
+    uint16_t next;
+    int8_t cell[3]; /**< The owner, from the cast's own cell. */
+} shortlist_entry;
+
+typedef struct shortlist {
+    shortlist_entry entries[SHORTLIST_ENTRIES];
+    uint16_t head[TILE_ROWS], tail[TILE_ROWS];
+    int count;
+} shortlist;
+/** As a head: the pieces could not all be listed. */
+#define SHORTLIST_LOST UINT16_MAX
+
 /** What the vector kernels found along each path of a tile. */
 typedef struct path_tile {
     int32_t chunk[3][TILE_ROWS], block[3][TILE_ROWS]; /**< The cell where the path begins. */
@@ -62,6 +79,7 @@ typedef struct path_tile {
     int32_t offset[3][TILE_ROWS];
     int32_t face[TILE_ROWS]; /**< The axis of the face that was hit, or one of these two. */
     float distance[TILE_ROWS];
+    shortlist *pieces; /**< For casts; the face and distance leave these pieces out. */
 } path_tile;
 enum { FACE_NONE = -1, FACE_DEFERRED = -2 };
 

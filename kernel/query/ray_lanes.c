@@ -2,9 +2,10 @@
  * tile, so that no load waits on the one before it, and then the live rays are packed together
  * again. They visit the same cells as ray.h lays down. */
 #include "query/course.h"
+#include "query/narrow.h"
 
-/** A ray that starts further than this many chunks from the window cannot reach it. */
-#define FAR_CHUNKS (1 << 21)
+/** Stopped rays wait until there are this many, or more than are live. */
+#define SIFT_BATCH 64
 
 /** Cells are counted from the window's corner. */
 typedef struct ray_arrays {
@@ -18,11 +19,12 @@ typedef struct wavefront {
     ray_arrays live;
     int32_t entry[TILE_BUFFER], brick[TILE_BUFFER];
     int count;
-    /* Rays that have come to a cell where they stop. */
+    /* Rays that have just come to a marked cell. */
     int32_t stopped_row[TILE_BUFFER], stopped_at[3][TILE_BUFFER];
     int stopped_count;
-    /* By row, for the results. */
-    float origin[3][TILE_ROWS], inverse[3][TILE_ROWS], length[TILE_ROWS];
+    /* By row. */
+    int32_t home[3][TILE_ROWS];
+    float origin[3][TILE_ROWS], inverse[3][TILE_ROWS], length[TILE_ROWS], end[TILE_ROWS];
 } wavefront;
 
 typedef struct lane_ray {
@@ -103,9 +105,9 @@ ALWAYS_INLINE void launch(const query *asked, const lane_world *view, size_t fir
         lane_course course = load_course(asked, rows);
         lane_ray ray = {.row = lane_numbers() + done, .end = REACH_OF(course.length)};
         FOR_AXES (a) {
-            lane_i32 chunk =
-                lane_min(lane_max(origin.chunk[a] - view->corner[a], -FAR_CHUNKS), FAR_CHUNKS);
-            ray.cell[a] = ray.home[a] = chunk * DIM + (origin.local[a] >> GRID_BITS);
+            ray.cell[a] = ray.home[a] =
+                window_cell(view, a, origin.chunk[a]) + (origin.local[a] >> GRID_BITS);
+            lane_store(front->home[a] + done, ray.home[a]);
             ray.origin[a] =
                 lane_select(lane_equal(course.unit[a], 0.0f), lane_float(0.5f),
                             lane_to_f32(origin.local[a] & (GRID_ONE - 1)) * (float)GRID_STEP);
@@ -121,6 +123,7 @@ ALWAYS_INLINE void launch(const query *asked, const lane_world *view, size_t fir
         if (!asked->scene.missing) {
             usable &= clip_to_marks(view->world, &origin, &ray);
         }
+        lane_store_f32(front->end + done, ray.end);
         launched = append_rays(&front->live, launched, usable, &ray);
     }
     front->count = launched;
@@ -203,7 +206,7 @@ ALWAYS_INLINE void advance(wavefront *front) {
         lane_packing packing = lane_packing_of(stops);
         lane_pack(front->stopped_row + stopped, ray.row, packing);
         FOR_AXES (a) {
-            lane_pack(front->stopped_at[a] + stopped, ray.cell[a] - ray.home[a], packing);
+            lane_pack(front->stopped_at[a] + stopped, ray.cell[a], packing);
         }
         stopped += mask_count(stops);
 
@@ -220,61 +223,156 @@ ALWAYS_INLINE void advance(wavefront *front) {
     front->stopped_count = stopped;
 }
 
-/** Where a stopped ray has met a plain cube from outside. */
-ALWAYS_INLINE lane_mask met_plain_cube(const query *asked, const lane_world *view,
-                                       const path_tile *tile, int done, const lane_i32 offset[3],
-                                       lane_mask stopped) {
-    lane_mask plain = stopped & lane_nonzero(offset[0] | offset[1] | offset[2]);
-    if (!(view->world->usage.special || view->outliers || asked->scene.missing) ||
-        !mask_any(plain)) {
-        return plain;
-    }
-    lane_i32 chunk[3], local[3];
+/** When each ray entered its cell, and by which axis. Zero for its own cell. */
+ALWAYS_INLINE lane_f32 entry_time(const lane_ray *ray, const lane_i32 offset[3], lane_i32 *axis) {
+    lane_f32 time = lane_float(0.0f);
+    *axis = lane_int(0);
     FOR_AXES (a) {
-        lane_i32 cell = lane_load(tile->block[a] + done) + offset[a];
-        chunk[a] = lane_load(tile->chunk[a] + done) + (cell >> DIM_BITS) - view->corner[a];
-        local[a] = cell & DIM_MASK;
+        lane_f32 there = crossing_time(ray, a, offset[a] + lane_flag(lane_less(offset[a], 0), 1));
+        lane_mask last = lane_nonzero(offset[a]) & lane_at_least(there, time);
+        time = lane_select(last, there, time);
+        *axis = lane_select(last, lane_int(a), *axis);
     }
-    lane_mask inside;
-    lane_i32 slot = window_slot(view, chunk, &inside),
-             entry = lane_gather(view->entries[SOLID_PLANE], slot);
-    plain &= lane_nonzero(entry & ENTRY_LOADED);
-    if (mask_any(plain & lane_nonzero(entry & ENTRY_SPECIAL))) {
-        lane_i32 brick = lane_gather_bytes(
-            view->planes, plane_offset(lane_gather(view->entries[SPECIAL_PLANE], slot)) +
-                              (BRICK_INDEX(local[0], local[1], local[2]) << 2));
-        plain &= lane_equal(brick & lane_bit(BRICK_BIT(local[0], local[1], local[2])), 0);
-    }
-    return plain;
+    return time;
 }
 
-ALWAYS_INLINE int finish(const query *asked, const lane_world *view, size_t first, int count,
-                         path_tile *tile, const wavefront *front, uint32_t *deferred) {
+/** Lanes past the last stopped ray are not `live`, and read row 0. */
+ALWAYS_INLINE lane_ray load_stopped(const wavefront *front, int at, lane_mask live) {
+    lane_ray ray;
+    ray.row = lane_select(live, lane_load(front->stopped_row + at), 0);
+    FOR_AXES (a) {
+        ray.home[a] = lane_gather(front->home[a], ray.row);
+        ray.cell[a] = lane_select(live, lane_load(front->stopped_at[a] + at), ray.home[a]);
+        ray.origin[a] = lane_from_bits(lane_gather(front->origin[a], ray.row));
+        ray.inverse[a] = lane_from_bits(lane_gather(front->inverse[a], ray.row));
+    }
+    ray.end = lane_from_bits(lane_gather(front->end, ray.row));
+    return ray;
+}
+
+/** Notes where the stopped rays are, as hits on a face still to be found. */
+ALWAYS_INLINE void note_stops(path_tile *tile, const wavefront *front) {
     for (int i = 0; i < front->stopped_count; i++) {
         int32_t row = front->stopped_row[i];
         tile->face[row] = 0;
         FOR_AXES (a) {
-            tile->offset[a][row] = front->stopped_at[a][i];
+            tile->offset[a][row] = front->stopped_at[a][i] - front->home[a][row];
         }
     }
+}
+
+/** Defers the rays that stopped where nothing is loaded, and keeps those in special cells. */
+ALWAYS_INLINE void keep_special_stops(const lane_world *view, path_tile *tile, wavefront *front,
+                                      bool missing) {
+    int kept = 0;
+    for (int at = 0, count = front->stopped_count; at < count; at += LANES) {
+        const lane_mask live = mask_first(count - at);
+        lane_i32 cell[3], chunk[3], local[3];
+        FOR_AXES (a) {
+            cell[a] = lane_load(front->stopped_at[a] + at);
+            chunk[a] = cell[a] >> DIM_BITS;
+            local[a] = cell[a] & DIM_MASK;
+        }
+        lane_mask inside;
+        lane_i32 slot = window_slot(view, chunk, &inside);
+        if (missing) {
+            inside &= lane_nonzero(lane_gather(view->entries[SOLID_PLANE], slot) & ENTRY_LOADED);
+        }
+        FOR_LANES (lane, mask_bits(mask_without(live, inside))) {
+            tile->face[front->stopped_row[at + (int)lane]] = FACE_DEFERRED;
+        }
+        lane_i32 brick = lane_gather_bytes(
+            view->planes, plane_offset(lane_gather(view->entries[SPECIAL_PLANE], slot)) +
+                              (BRICK_INDEX(local[0], local[1], local[2]) << 2));
+        lane_mask special =
+            live & inside & lane_nonzero(brick & lane_bit(BRICK_BIT(local[0], local[1], local[2])));
+        FOR_AXES (a) {
+            append_lanes(front->stopped_at[a], kept, special, cell[a]);
+        }
+        kept = append_lanes(front->stopped_row, kept, special, lane_load(front->stopped_row + at));
+    }
+    front->stopped_count = kept;
+}
+
+static void defer_rays_that_may_hit(void *user, const lane_pieces *pieces) {
+    path_tile *tile = user;
+    lane_f32 earliest;
+    int32_t rows[LANES];
+    lane_store(rows, pieces->carried[CARRY_ROW]);
+    FOR_LANES (lane, mask_bits(may_hit_piece(pieces, &earliest))) {
+        tile->face[rows[lane]] = FACE_DEFERRED;
+    }
+}
+
+/** A ray goes to the narrow stage as a tiny box that starts where it enters the cell. The box's
+ *  size covers the rounding so far. */
+ALWAYS_INLINE void narrow_add_rays(narrow_stage *stage, const lane_ray *ray, lane_mask live) {
+    const lane_i32 none = lane_int(0);
+    lane_i32 offset[3], axis, carried[CARRIED_FOR_PATHS];
+    FOR_AXES (a) {
+        offset[a] = ray->cell[a] - ray->home[a];
+    }
+    const lane_f32 time = entry_time(ray, offset, &axis);
+    carried[CARRY_ROW] = ray->row;
+    carried[CARRY_HORIZON] = lane_bits_of(ray->end - time);
+    FOR_AXES (a) {
+        /* On an axis that it does not move along, its origin has been lost. */
+        lane_mask moves = lane_less(lane_abs(ray->inverse[a]), NEVER_INVERSE);
+        lane_f32 unit = lane_select(moves, 1.0f / ray->inverse[a], 0.0f);
+        lane_f32 within = ray->origin[a] - lane_to_f32(offset[a]) + time * unit;
+        carried[CARRY_CENTER + a] = ray->cell[a] * GRID_ONE + lane_round(within * (float)GRID_ONE);
+        carried[CARRY_CORE + a] =
+            lane_select(moves, lane_round((time + 4.0f) * 32.0f), GRID_ONE / 2);
+        carried[CARRY_DIRECTION + a] = lane_bits_of(unit);
+    }
+    narrow_add(stage, live, carried, CARRIED_FOR_PATHS, ray->cell,
+               (lane_i32[PROBE_WIDTH]){lane_int(1), none, none, none});
+}
+
+/** Of the rays that stopped in special cells, defers those that may hit a piece there, and sends
+ *  the others on. */
+ALWAYS_INLINE void sift_stops(narrow_stage *stage, path_tile *tile, wavefront *front) {
+    const int count = front->stopped_count;
+    for (int at = 0; at < count; at += LANES) {
+        const lane_ray ray = load_stopped(front, at, mask_first(count - at));
+        narrow_add_rays(stage, &ray, mask_first(count - at));
+    }
+    LANE_NAME(narrow_flush)(stage);
+    int passed = 0;
+    for (int i = 0; i < count; i++) {
+        const int32_t row = front->stopped_row[i], passes = tile->face[row] != FACE_DEFERRED;
+        tile->face[row] = passes ? FACE_NONE : FACE_DEFERRED;
+        front->stopped_row[passed] = row;
+        FOR_AXES (a) {
+            front->stopped_at[a][passed] = front->stopped_at[a][i];
+        }
+        passed += passes;
+    }
+    for (int at = 0; at < passed; at += LANES) {
+        const lane_mask live = mask_first(passed - at);
+        lane_ray ray = load_stopped(front, at, live);
+        lane_f32 time = leave_box(&ray, lane_int(0), lane_int(0));
+        front->count =
+            append_rays(&front->live, front->count, live & lane_at_most(time, ray.end), &ray);
+    }
+}
+
+ALWAYS_INLINE int finish(const query *asked, size_t first, int count, path_tile *tile,
+                         const wavefront *front, uint32_t *deferred) {
     int deferred_count = 0;
     for (int done = 0; done < count; done += LANES) {
         lane_rows rows = rows_at(first, done, count);
-        lane_i32 face = lane_load(tile->face + done), axis = lane_int(0), offset[3];
-        lane_f32 time = lane_float(0.0f), length = lane_load_f32(front->length + done);
-        lane_mask stopped = lane_equal(face, 0);
+        lane_i32 face = lane_load(tile->face + done), axis, offset[3];
         lane_ray ray;
         FOR_AXES (a) {
             offset[a] = lane_load(tile->offset[a] + done);
             ray.origin[a] = lane_load_f32(front->origin[a] + done);
             ray.inverse[a] = lane_load_f32(front->inverse[a] + done);
-            lane_f32 there =
-                crossing_time(&ray, a, offset[a] + lane_flag(lane_less(offset[a], 0), 1));
-            lane_mask last = lane_nonzero(offset[a]) & lane_at_least(there, time);
-            time = lane_select(last, there, time);
-            axis = lane_select(last, lane_int(a), axis);
         }
-        lane_mask hit = met_plain_cube(asked, view, tile, done, offset, stopped) &
+        lane_f32 time = entry_time(&ray, offset, &axis),
+                 length = lane_load_f32(front->length + done);
+        lane_mask stopped = lane_equal(face, 0),
+                  hit = stopped & lane_nonzero(offset[0] | offset[1] | offset[2]) &
                         rows_trust_cubes(asked, rows);
         face = lane_select(hit, axis, lane_select(stopped, lane_int(FACE_DEFERRED), face));
         deferred_count = store_paths(asked, rows, tile, done, face,
@@ -289,6 +387,9 @@ int LANE_NAME(cast_rays)(const query *shared, size_t first, int count, path_tile
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
     _Alignas(64) wavefront front;
+    narrow_stage narrow;
+    const bool sifts = view.world->usage.special || view.outliers || asked.scene.missing;
+    narrow_begin(&narrow, shared, first, CARRIED_FOR_PATHS, defer_rays_that_may_hit, tile);
     launch(&asked, &view, first, count, tile, &front);
     while (front.count > 0) {
         pad_rays(&front);
@@ -297,6 +398,15 @@ int LANE_NAME(cast_rays)(const query *shared, size_t first, int count, path_tile
             look_up(&view, &front, SPECIAL_PLANE, false);
         }
         advance(&front);
+        if (front.count == 0 ||
+            (sifts && front.stopped_count >= min_i64(SIFT_BATCH, front.count))) {
+            note_stops(tile, &front);
+            if (sifts) {
+                keep_special_stops(&view, tile, &front, asked.scene.missing);
+                sift_stops(&narrow, tile, &front);
+            }
+            front.stopped_count = 0;
+        }
     }
-    return finish(&asked, &view, first, count, tile, &front, deferred);
+    return finish(&asked, first, count, tile, &front, deferred);
 }

@@ -107,6 +107,8 @@ bool tuff_clip_path(const box_path *path, const double min[3], const double max[
 
 /** The pieces of one block. */
 bool tuff_search_cell(search *region, const int64_t cell[3], tuff_block id);
+/** One sketched piece, which the scene must show, of the block in a cell from its origin. */
+bool tuff_search_sketch(search *region, const int32_t cell[3], uint32_t number);
 /** The blocks in these cells, and those that overhang them. */
 bool tuff_search_blocks(search *region, range cells);
 /** The same for the cells that are not also in `done`, and then the missing chunks there. */

@@ -68,6 +68,20 @@ bool tuff_search_cell(search *region, const int64_t cell[3], tuff_block id) {
     return true;
 }
 
+bool tuff_search_sketch(search *region, const int32_t cell[3], uint32_t number) {
+    const piece_sketch *sketch = &region->scene->world->blocks->sketched.sketches[number];
+    obstacle found = {.sloped = sketch->sloped,
+                      .number = sketch->traits & SKETCH_PART,
+                      .layers = sketch->layers,
+                      .kind = OBSTACLE_BLOCK};
+    for (int a = 0; a < 3; a++) {
+        found.cell[a] = cell[a];
+        found.min[a] = sketch->min[a] * GRID_STEP + cell[a];
+        found.max[a] = sketch->max[a] * GRID_STEP + cell[a];
+    }
+    return region->visit(region, &found);
+}
+
 typedef struct block_search {
     search *region;
     range cells;

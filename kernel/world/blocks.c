@@ -70,6 +70,7 @@ void tuff_blocks_destroy(tuff_blocks *blocks) {
             release_parts(blocks, &blocks->types[id]);
         }
         tuff_release(&blocks->heap, blocks->types);
+        tuff_release(&blocks->heap, blocks->sketched.sketches);
         tuff_release(&blocks->heap, blocks);
     }
 }
@@ -218,7 +219,9 @@ static NOINLINE tuff_status define(tuff_context *context, tuff_blocks *blocks, t
     for (size_t i = 0; i < count && status == TUFF_OK; i++) {
         status = append_part(context, blocks, &type, &parts[i]);
     }
-    if (status == TUFF_OK && !reserve_type(blocks, id)) {
+    if (status == TUFF_OK &&
+        !(reserve_type(blocks, id) &&
+          (count == 0 || tuff_sketch_type(&blocks->heap, &blocks->sketched, &type)))) {
         status = FAIL_MEMORY(context, "a block type");
     }
     if (status != TUFF_OK) {

@@ -7,6 +7,7 @@
 #include "base/rules.h"
 #include "shape/solid.h"
 #include "tuff/blocks.h"
+#include "world/sketches.h"
 
 #define BLOCK_IDS 65536
 #define MAX_CUBE_CLASSES 8
@@ -44,6 +45,7 @@ typedef struct block_type {
     /** A bit for each neighbour that gets the plane's mark from a block of this type. */
     uint32_t marked[PLANE_COUNT];
     uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
+    sketch_span sketched;
     block_part parts[TUFF_MAX_PARTS];
 } block_type;
 
@@ -51,6 +53,7 @@ struct tuff_blocks {
     heap heap;
     block_type *types;
     size_t type_capacity;
+    sketch_table sketched;
     /** The surfaces of plain cubes. A query that accepts them all can trust the solid bits. */
     surface cube_classes[MAX_CUBE_CLASSES];
     uint32_t cube_class_count;

@@ -42,6 +42,7 @@ void tuff_world_destroy(tuff_world *world) {
 usage tuff_usage_with(usage used, const tuff_blocks *blocks, tuff_block id) {
     const block_type *type = &blocks->types[id];
     used.cube_classes |= type->cube_class;
+    used.reached |= type->marked[SPECIAL_PLANE];
     used.special |= type->marked[SPECIAL_PLANE] != 0;
     for (uint32_t i = 0; i < type->part_count; i++) {
         const solid *shape = type->parts[i].solid;

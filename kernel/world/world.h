@@ -8,6 +8,7 @@
 /** What follows from the block types that a world has held. It only grows. */
 typedef struct usage {
     uint32_t cube_classes; /**< A bit for each of the table's cube classes. */
+    uint32_t reached;      /**< A bit for each neighbour that some type gives the special mark. */
     bool special;          /**< Some cell may have the special mark. */
     bool sensors;
     /** Whether an overhang reaches one cell down, or up, each axis. */
