@@ -22,6 +22,10 @@ if(TUFF_SIMD)
 endif()
 set(sse4_flags -msse4.2 -mpopcnt)
 set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+# On Windows, GCC spills wide vectors with aligned moves to a stack that it has not aligned.
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  list(APPEND avx2_flags -Wa,-muse-unaligned-vector-move)
+endif()
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 
 function(tuff_kernel_objects target)

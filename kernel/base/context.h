@@ -19,9 +19,16 @@ struct tuff_context {
     char error[TUFF_ERROR_TEXT_SIZE];
 };
 
+/* MinGW's "printf" means the old Windows one, though in C11 mode it supplies a standard one. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+
 /** Formats the message into the context, which may be NULL. */
-__attribute__((format(printf, 2, 3), cold)) void tuff_set_error(tuff_context *context,
-                                                                const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 2, 3), cold)) void tuff_set_error(tuff_context *context,
+                                                                      const char *format, ...);
 
 /** An expression that leaves a message and has the value `status`. */
 #define FAIL(context, status, ...) (tuff_set_error(context, __VA_ARGS__), (tuff_status)(status))

@@ -14,7 +14,7 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /** Before a short loop, so that arrays indexed by its counter can stay in registers. */
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 
 static inline int64_t min_i64(int64_t a, int64_t b) {
     return a < b ? a : b;

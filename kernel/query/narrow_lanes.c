@@ -18,7 +18,7 @@ ALWAYS_INLINE int pass_on(const narrow_queue *from, int at, int carried, lane_ma
     return count + mask_count(mask);
 }
 
-ALWAYS_INLINE void load_cells(const narrow_queue *queue, int at, lane_i32 cell[3]) {
+ALWAYS_INLINE void queued_cells(const narrow_queue *queue, int at, lane_i32 cell[3]) {
     FOR_AXES (a) {
         cell[a] = lane_load(queue->cell[a] + at);
     }
@@ -70,7 +70,7 @@ static void test_blocks(narrow_stage *stage) {
             for (int i = 0; i < carried; i++) {
                 pieces.carried[i] = lane_load(blocks->carried[i] + at);
             }
-            load_cells(blocks, at, cell);
+            queued_cells(blocks, at, cell);
             read_sketches(stage, blocks->rest[0] + at, cell, &pieces);
             stage->test(stage->user, &pieces);
             const lane_i32 rest[2] = {lane_load(blocks->rest[0] + at) + SKETCH_QUADS,
@@ -151,7 +151,7 @@ void LANE_NAME(narrow_open_probes)(narrow_stage *stage) {
         for (int at = 0; at < left; at += LANES) {
             const lane_mask live = mask_first(left - at);
             lane_i32 corner[3], cell[3], words[PROBE_WIDTH], any = lane_int(0);
-            load_cells(probes, at, corner);
+            queued_cells(probes, at, corner);
             UNROLLED
             for (int z = 0; z < PROBE_WIDTH; z++) {
                 words[z] = lane_load(probes->rest[z] + at);

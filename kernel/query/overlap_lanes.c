@@ -73,10 +73,10 @@ ALWAYS_INLINE int settle(const query *asked, overlap_tile *tile, int count, uint
     return deferred_count;
 }
 
-ALWAYS_INLINE lane_mask marked_at(const lane_world *view, lane_i32 entries, lane_i32 brick,
-                                  lane_i32 bit) {
-    return lane_nonzero(lane_gather_bytes(view->planes, plane_offset(entries) + (brick << 2)) &
-                        bit);
+/** `spot` is a cell's brick times 32, plus its bit. */
+ALWAYS_INLINE lane_mask marked_at(const lane_world *view, lane_i32 entries, lane_i32 spot) {
+    return lane_nonzero(lane_gather_bytes(view->planes, plane_offset(entries) + (spot >> 5 << 2)) &
+                        lane_bit(spot & 31));
 }
 
 ALWAYS_INLINE void narrow_add_points(narrow_stage *stage, const lane_world *view, lane_mask mask,
@@ -91,32 +91,61 @@ ALWAYS_INLINE void narrow_add_points(narrow_stage *stage, const lane_world *view
                      (lane_i32[3]){touch, touch, touch}, &own_cell);
 }
 
+ALWAYS_INLINE lane_i32 spot_of(const lane_i32 cell[3]) {
+    const lane_i32 x = cell[0] & DIM_MASK, y = cell[1] & DIM_MASK, z = cell[2] & DIM_MASK;
+    return BRICK_INDEX(x, y, z) << 5 | BRICK_BIT(x, y, z);
+}
+
+/** The whole test, for a vector of points that may be anywhere and in any kind of cell. */
+static void test_any_points(const query *asked, const lane_world *view, overlap_tile *tile,
+                            lane_rows rows, int done) {
+    const lane_place point = load_places(&asked->position, rows);
+    const lane_i32 spot = spot_of((lane_i32[3]){
+        point.local[0] >> GRID_BITS, point.local[1] >> GRID_BITS, point.local[2] >> GRID_BITS});
+    const lane_mask marked =
+        point.usable &
+        marked_at(view, lane_entries(view, SOLID_PLANE, point.chunk, point.usable), spot);
+    const lane_mask special =
+        (asked->scene.sensors ? point.usable : marked) &
+        marked_at(view, lane_entries(view, SPECIAL_PLANE, point.chunk, point.usable), spot);
+    const lane_mask cube = mask_without(marked, special);
+    lane_store(tile->verdicts + done,
+               verdict_of(cube & rows_trust_cubes(asked, rows), mask_without(point.usable, cube)));
+    if (mask_any(special)) {
+        narrow_add_points(&tile->narrow, view, special, done, &point);
+    }
+}
+
+/** In three short loops, each of which keeps many loads in flight. */
 int LANE_NAME(test_points)(const query *shared, size_t first, int count, uint32_t *deferred) {
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
+    _Alignas(64) int32_t entries[TILE_ROWS], spots[TILE_ROWS];
     overlap_tile tile;
     begin_tile(&tile, shared, first);
     for (int done = 0; done < count; done += LANES) {
-        lane_rows rows = rows_at(first, done, count);
-        lane_place point = load_places(&asked.position, rows);
-        lane_i32 x = point.local[0] >> GRID_BITS & DIM_MASK,
-                 y = point.local[1] >> GRID_BITS & DIM_MASK,
-                 z = point.local[2] >> GRID_BITS & DIM_MASK;
-        lane_i32 brick = BRICK_INDEX(x, y, z), bit = lane_bit(BRICK_BIT(x, y, z));
-        lane_i32 entries = lane_entries(&view, SOLID_PLANE, point.chunk, point.usable);
-        lane_mask cube = point.usable & marked_at(&view, entries, brick, bit),
-                  special = mask_where(false);
-        if (UNLIKELY(mask_any(lane_nonzero(entries & ENTRY_SPECIAL)))) {
-            special =
-                (asked.scene.sensors ? point.usable : cube) &
-                marked_at(&view, lane_entries(&view, SPECIAL_PLANE, point.chunk, point.usable),
-                          brick, bit);
-            cube = mask_without(cube, special);
+        lane_i32 cell[3], chunk[3];
+        lane_mask inside, near = load_cells(&asked.position, rows_at(first, done, count), cell);
+        FOR_AXES (a) {
+            chunk[a] = (cell[a] >> DIM_BITS) - view.corner[a];
         }
-        lane_store(tile.verdicts + done, verdict_of(cube & rows_trust_cubes(&asked, rows),
-                                                    mask_without(point.usable, cube)));
-        if (UNLIKELY(mask_any(special))) {
-            narrow_add_points(&tile.narrow, &view, special, done, &point);
+        lane_store(entries + done, window_slot(&view, chunk, &inside));
+        lane_store(spots + done,
+                   spot_of(cell) | lane_flag(mask_not(view.outliers ? near & inside : near), -1));
+    }
+    for (int done = 0; done < count; done += LANES) {
+        lane_store(entries + done,
+                   lane_gather(view.entries[SOLID_PLANE], lane_load(entries + done)));
+    }
+    for (int done = 0; done < count; done += LANES) {
+        const lane_rows rows = rows_at(first, done, count);
+        const lane_i32 entry = lane_load(entries + done), spot = lane_load(spots + done);
+        if (UNLIKELY(mask_any(lane_less(spot, 0) | lane_nonzero(entry & ENTRY_SPECIAL)))) {
+            test_any_points(shared, &view, &tile, rows, done);
+        } else {
+            const lane_mask cube = marked_at(&view, entry, spot);
+            lane_store(tile.verdicts + done,
+                       verdict_of(cube & rows_trust_cubes(&asked, rows), mask_not(cube)));
         }
     }
     return settle(&asked, &tile, count, deferred);
@@ -147,33 +176,43 @@ ALWAYS_INLINE void test_spheres(const lane_probe *probe, const lane_i32 center[3
     *hit &= lane_less(nearest, core * core * (1.0f - 0x1p-20f));
 }
 
+/** Few vectors need their centres and sizes again, so those are read anew and not kept. */
+ALWAYS_INLINE void judge_boxes(const query *asked, const lane_world *view, const probe_aim *aim,
+                               lane_halves sizes, overlap_tile *tile, lane_rows rows) {
+    const int done = (int)(rows.first - tile->first);
+    const lane_probe probe = read_probe(view, aim, asked->scene.sensors);
+    lane_mask hit = aim->active & probe.any_cube & mask_where(asked->scene.solids),
+              clear = mask_not(hit);
+    if (asked->shape == PROBE_SPHERE || mask_any(aim->active & clear & probe.doubt)) {
+        const lane_place center = load_places(&asked->position, rows);
+        update_halves(&sizes, &asked->halves, rows);
+        if (asked->shape == PROBE_SPHERE) {
+            test_spheres(&probe, center.local, sizes.half[0], &hit, &clear);
+        }
+        lane_store(tile->verdicts + done,
+                   verdict_of(hit & rows_trust_cubes(asked, rows), aim->active & clear));
+        lane_i32 carried[CARRIED_FOR_BOXES] = {lane_numbers() + done};
+        narrow_add_probe(&tile->narrow, view, aim->active & clear & probe.doubt, carried,
+                         CARRIED_FOR_BOXES, &center, sizes.half, &probe);
+    } else {
+        lane_store(tile->verdicts + done,
+                   verdict_of(hit & rows_trust_cubes(asked, rows), aim->active & clear));
+    }
+}
+
 int LANE_NAME(overlap_boxes)(const query *shared, size_t first, int count, uint32_t *deferred) {
     const query asked = *shared;
     const lane_world view = lane_world_of(asked.scene.world);
-    lane_halves sizes = common_halves(asked.half);
+    const lane_halves sizes = common_halves(asked.half);
+    probe_aim aims[AIMED_VECTORS];
     overlap_tile tile;
     begin_tile(&tile, shared, first);
-    for (int done = 0; done < count; done += LANES) {
-        lane_rows rows = rows_at(first, done, count);
-        lane_place center = load_places(&asked.position, rows);
-        lane_i32 low[3], high[3];
-        update_halves(&sizes, &asked.halves, rows);
-        core_cells(center.local, sizes.half, low, high);
-        lane_probe probe = probe_cells(&view, center.chunk, low, high, center.usable & sizes.small,
-                                       asked.scene.sensors);
-        lane_mask known = center.usable & sizes.small & probe.fits;
-        lane_mask hit = known & probe.any_cube & mask_where(asked.scene.solids),
-                  clear = mask_not(hit);
-        if (asked.shape == PROBE_SPHERE) {
-            test_spheres(&probe, center.local, sizes.half[0], &hit, &clear);
-        }
-        lane_store(tile.verdicts + done,
-                   verdict_of(hit & rows_trust_cubes(&asked, rows), known & clear));
-        lane_mask doubt = known & clear & probe.doubt;
-        if (mask_any(doubt)) {
-            lane_i32 carried[CARRIED_FOR_BOXES] = {lane_numbers() + done};
-            narrow_add_probe(&tile.narrow, &view, doubt, carried, CARRIED_FOR_BOXES, &center,
-                             sizes.half, &probe);
+    for (int done = 0; done < count; done += AIMED_ROWS) {
+        const int aimed = (int)min_i64(count - done, AIMED_ROWS);
+        aim_at_boxes(&asked, &view, sizes, first + (size_t)done, aimed, aims);
+        for (int i = 0; i * LANES < aimed; i++) {
+            judge_boxes(&asked, &view, &aims[i], sizes, &tile,
+                        rows_at(first, done + i * LANES, count));
         }
     }
     return settle(&asked, &tile, count, deferred);

@@ -126,29 +126,63 @@ ALWAYS_INLINE void probe_special(const lane_world *view, const lane_i32 chunk[3]
     probe->any_cube = lane_nonzero(cubes);
 }
 
-/** Probes the cells from `low` to `high`, which are counted from the corner of `home`, a chunk. */
-ALWAYS_INLINE lane_probe probe_cells(const lane_world *view, const lane_i32 home[3],
-                                     const lane_i32 low[3], const lane_i32 high[3],
-                                     lane_mask active, bool sensors) {
-    lane_probe probe;
-    lane_i32 chunk[3], span[3], wanted[PROBE_WIDTH], any = lane_int(0);
+/** Where a probe will read. Kernels aim many before they read any, so that no load waits. */
+typedef struct probe_aim {
+    lane_i32 chunk[3], corner[3];
+    lane_i32 entries;
+    lane_i32 column;        /**< The first word's byte offset in a plane. */
+    lane_i32 across, depth; /**< The bits wanted in each word, and the last word wanted. */
+    lane_mask fits, active;
+} probe_aim;
+
+/** How many rows are aimed at a time. */
+#define AIMED_ROWS 64
+#define AIMED_VECTORS (AIMED_ROWS / LANES)
+
+/** Aims at the cells from `low` to `high`, which are counted from the corner of `home`, a chunk. */
+ALWAYS_INLINE void aim_probe(const lane_i32 home[3], const lane_i32 low[3], const lane_i32 high[3],
+                             lane_mask active, probe_aim *aim) {
+    lane_i32 span[3];
     FOR_AXES (a) {
-        chunk[a] = home[a] + (low[a] >> DIM_BITS);
-        probe.corner[a] = a == 1 ? low[a] & ~3 : low[a];
-        span[a] = high[a] - probe.corner[a];
+        aim->chunk[a] = home[a] + (low[a] >> DIM_BITS);
+        aim->corner[a] = a == 1 ? low[a] & ~3 : low[a];
+        span[a] = high[a] - aim->corner[a];
     }
-    probe.fits = lane_less(span[0] | span[1] >> 1 | span[2], PROBE_WIDTH);
-    active &= probe.fits;
-    lane_i32 entries = lane_entries(view, SOLID_PLANE, chunk, active);
-    lane_i32 column = COLUMN_INDEX(low[0] & DIM_MASK, low[1] & DIM_MASK, low[2] & DIM_MASK) +
-                      (int32_t)offsetof(bit_plane, columns);
-    lane_i32 offset = plane_offset(entries) + column,
-             across = bits_for_x(lane_int(0), span[0]) & bits_for_y(low[1] & 3, span[1]);
+    aim->fits = lane_less(span[0] | span[1] >> 1 | span[2], PROBE_WIDTH);
+    aim->active = active & aim->fits;
+    aim->column = COLUMN_INDEX(low[0] & DIM_MASK, low[1] & DIM_MASK, low[2] & DIM_MASK) +
+                  (int32_t)offsetof(bit_plane, columns);
+    aim->across = bits_for_x(lane_int(0), span[0]) & bits_for_y(low[1] & 3, span[1]);
+    aim->depth = span[2];
+}
+
+/** Looks up the aims' chunks, and starts fetching their words. */
+ALWAYS_INLINE void fetch_probes(const lane_world *view, probe_aim *aims, int rows) {
+    int32_t offsets[AIMED_ROWS];
+    for (int i = 0; i * LANES < rows; i++) {
+        aims[i].entries = lane_entries(view, SOLID_PLANE, aims[i].chunk, aims[i].active);
+        lane_store(offsets + i * LANES, plane_offset(aims[i].entries) + aims[i].column);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < rows; i++) {
+        __builtin_prefetch((const char *)view->planes + offsets[i]);
+        __builtin_prefetch((const char *)view->planes + offsets[i] + COLUMN_SIDE + 3);
+    }
+}
+
+ALWAYS_INLINE lane_probe read_probe(const lane_world *view, const probe_aim *aim, bool sensors) {
+    lane_probe probe;
+    lane_i32 wanted[PROBE_WIDTH], any = lane_int(0),
+                                  offset = plane_offset(aim->entries) + aim->column;
+    FOR_AXES (a) {
+        probe.corner[a] = aim->corner[a];
+    }
+    probe.fits = aim->fits;
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
-        lane_mask reaches = lane_at_least(span[2], z);
-        probe.cubes[z] = wanted[z] = z ? lane_select(reaches, across, 0) : across;
-        probe.cubes[z] &= z < 2 || mask_any(reaches & active)
+        lane_mask reaches = lane_at_least(aim->depth, z);
+        probe.cubes[z] = wanted[z] = z ? lane_select(reaches, aim->across, 0) : aim->across;
+        probe.cubes[z] &= z < 2 || mask_any(reaches & aim->active)
                               ? lane_gather_bytes(view->planes, offset + z * COLUMN_SIDE)
                               : lane_int(0);
         probe.special[z] = lane_int(0);
@@ -156,11 +190,21 @@ ALWAYS_INLINE lane_probe probe_cells(const lane_world *view, const lane_i32 home
     }
     probe.any_cube = lane_nonzero(any);
     probe.doubt = mask_where(false);
-    lane_mask unsure = active & lane_nonzero(entries & ENTRY_SPECIAL);
+    lane_mask unsure = aim->active & lane_nonzero(aim->entries & ENTRY_SPECIAL);
     if (mask_any(unsure) && (sensors || mask_any(unsure & probe.any_cube))) {
-        probe_special(view, chunk, column, wanted, unsure, sensors, &probe);
+        probe_special(view, aim->chunk, aim->column, wanted, unsure, sensors, &probe);
     }
     return probe;
+}
+
+/** Aims and reads at once. */
+ALWAYS_INLINE lane_probe probe_cells(const lane_world *view, const lane_i32 home[3],
+                                     const lane_i32 low[3], const lane_i32 high[3],
+                                     lane_mask active, bool sensors) {
+    probe_aim aim;
+    aim_probe(home, low, high, active, &aim);
+    aim.entries = lane_entries(view, SOLID_PLANE, aim.chunk, aim.active);
+    return read_probe(view, &aim, sensors);
 }
 
 /** The first of these cubes in Z, X, Y order. There must be one. */
@@ -265,6 +309,20 @@ ALWAYS_INLINE void core_cells(const lane_i32 center[3], const lane_i32 half[3], 
         low[a] = (center[a] - (half[a] - GRID_TOUCH)) >> GRID_BITS;
         high[a] = (center[a] + (half[a] - GRID_TOUCH)) >> GRID_BITS;
     }
+}
+
+/** Aims at the cores of up to AIMED_ROWS of a query's boxes. */
+ALWAYS_INLINE void aim_at_boxes(const query *asked, const lane_world *view, lane_halves sizes,
+                                size_t first, int count, probe_aim aims[AIMED_VECTORS]) {
+    for (int i = 0; i * LANES < count; i++) {
+        const lane_rows rows = rows_at(first, i * LANES, count);
+        const lane_place center = load_places(&asked->position, rows);
+        lane_i32 low[3], high[3];
+        update_halves(&sizes, &asked->halves, rows);
+        core_cells(center.local, sizes.half, low, high);
+        aim_probe(center.chunk, low, high, center.usable & sizes.small, &aims[i]);
+    }
+    fetch_probes(view, aims, count);
 }
 
 #endif

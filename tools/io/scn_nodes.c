@@ -194,7 +194,7 @@ static tuff_status read_shape(node_reader *in, const scn_item *value, scn_node *
     return TUFF_OK;
 }
 
-static tuff_layers *layer_field(tuff_entity_def *body, span key) {
+static bool find_layer_field(tuff_entity_def *body, span key, tuff_layers **found) {
     const struct {
         const char *name;
         tuff_layers *field;
@@ -205,16 +205,17 @@ static tuff_layers *layer_field(tuff_entity_def *body, span key) {
         {"blend_layers", &body->blend_layers},         {"blend_mask", &body->blend_mask}};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         if (tuff_io_is_word(key, fields[i].name)) {
-            return fields[i].field;
+            *found = fields[i].field;
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 static tuff_status read_body_field(node_reader *in, const scn_item *field, scn_node *node) {
     span key = field->key;
-    tuff_layers *layers = layer_field(&node->body, key);
-    if (layers) {
+    tuff_layers *layers;
+    if (find_layer_field(&node->body, key, &layers)) {
         TRY(resolve(in, &field));
         if (tuff_layers_parse(in->context, field->text.start, field->text.length, layers)) {
             return BAD_VALUE(in, field, "%.*s: %s", SPAN_ARGUMENTS(key),

@@ -90,6 +90,12 @@ ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *l
         (lane_i32)SIMD(set_m128i)(SIMD(cvttpd_epi32)(locals[1]), SIMD(cvttpd_epi32)(locals[0]));
 }
 
+ALWAYS_INLINE lane_i32 lane_floor_f64(const void *from) {
+    return (lane_i32)SIMD(set_m128i)(
+        SIMD(cvttpd_epi32)(half_floor((const char *)from + sizeof(half_f64))),
+        SIMD(cvttpd_epi32)(half_floor(from)));
+}
+
 ALWAYS_INLINE void half_join(char *to, simde__m128i mask, simde__m128i chunk, simde__m128i local) {
     half_f64 value = SIMD(cvtepi32_pd)(chunk) * DIM + SIMD(cvtepi32_pd)(local) * GRID_STEP, kept;
     memcpy(&kept, to, sizeof kept);

@@ -98,6 +98,16 @@ ALWAYS_INLINE simd_int half_to_grid(const char *from) {
                                     _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
 }
 
+ALWAYS_INLINE __m256i half_floor(const char *from) {
+    return _mm512_cvt_roundpd_epi32(_mm512_loadu_pd(from),
+                                    _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+ALWAYS_INLINE lane_i32 lane_floor_f64(const void *from) {
+    return (lane_i32)_mm512_inserti64x4(_mm512_castsi256_si512(half_floor(from)),
+                                        half_floor((const char *)from + sizeof(half_f64)), 1);
+}
+
 ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *local) {
     const lane_i32 even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
     const int bits = GRID_BITS + DIM_BITS;

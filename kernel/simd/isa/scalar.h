@@ -136,6 +136,13 @@ ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int h
     return (unsigned)((*entries & DIM_MASK) - low) <= (unsigned)(high - low);
 }
 
+/** Rounds doubles down. NaN and whatever does not fit give INT32_MIN or INT32_MAX. */
+ALWAYS_INLINE lane_i32 lane_floor_f64(const void *from) {
+    double value;
+    memcpy(&value, from, sizeof value);
+    return fabs(value) < INT32_MAX ? (int32_t)floor_i64(value) : INT32_MIN;
+}
+
 /** Splits coordinates into a signed chunk and a place in it on the grid. NaN and anything outside
  * the world get a chunk within 32 of INT32_MIN or INT32_MAX. */
 ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *local) {

@@ -74,6 +74,12 @@ ALWAYS_INLINE lane_i32 lane_select_i32(lane_mask mask, lane_i32 a, lane_i32 b) {
     return (lane_i32)lane_select_f32(mask, (lane_f32)a, (lane_f32)b);
 }
 
+ALWAYS_INLINE half_f64 half_floor(const char *from) {
+    half_f64 value;
+    memcpy(&value, from, sizeof value);
+    return (half_f64)SIMD(floor_pd)((simd_double)value);
+}
+
 /** Splits half of the lanes' coordinates into whole numbers: the chunk, and the place in it. */
 ALWAYS_INLINE void half_split(const char *from, half_f64 *chunk, half_f64 *local) {
     half_f64 value;

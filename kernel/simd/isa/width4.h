@@ -105,6 +105,10 @@ ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
     memcpy(to, &words, sizeof *to * LANES);
 }
 
+ALWAYS_INLINE lane_i32 lane_floor_f64(const void *from) {
+    return halves_to_i32(half_floor(from), half_floor((const char *)from + sizeof(half_f64)));
+}
+
 ALWAYS_INLINE void lane_split_f64(const void *from, lane_i32 *chunk, lane_i32 *local) {
     half_f64 chunks[2], locals[2];
     half_split(from, &chunks[0], &locals[0]);
