@@ -79,31 +79,93 @@ ALWAYS_INLINE lane_i32 group_of(const lane_entity *entity, lane_i32 kind) {
     return level * ROLE_COUNT + lane_select(shy, lane_int(ROLE_SHY_MOVER), kind);
 }
 
-/** Reads a vector of entities, writes their coarse boxes, and returns the lanes that are in doubt.
- */
-ALWAYS_INLINE lane_mask read_entities(const tuff_entity_arrays *store, const entity_index *index,
-                                      size_t first, lane_entity *entity) {
-    const tuff_positions centers = {.x = store->x, .y = store->y, .z = store->z};
+/** Reads all of a vector of entities but their centres, and returns where that makes sense. */
+ALWAYS_INLINE lane_mask read_entities(const tuff_entity_arrays *store, size_t first,
+                                      lane_entity *entity) {
     const float *const halves[3] = {store->half_x, store->half_y, store->half_z};
-    entity->center = load_places(&centers, (lane_rows){first, LANES});
     lane_i32 kind = lane_load_u8(store->kind + first);
-    lane_mask sound = entity->center.usable & lane_at_most(kind, TUFF_ENTITY_AREA);
+    lane_mask sound = lane_at_most(kind, TUFF_ENTITY_AREA);
     FOR_AXES (a) {
         lane_f32 half = lane_load_f32(halves[a] + first);
         lane_mask fits = lane_at_least(half, 0.0f) & lane_at_most(half, TUFF_MAX_SIZE);
         lane_i32 reach = lane_truncate(lane_select(fits, half, 0.0f) * (1 << COARSE_BITS)) + 1;
-        lane_i32 at = entity->center.chunk[a] * (DIM << COARSE_BITS) +
-                      (entity->center.local[a] >> COARSE_DROP) + INT32_MIN;
-        lane_store(index->row_min[a] + first, at - reach);
-        lane_store(index->row_max[a] + first, at + reach + 1);
         entity->extent[a] = reach * 2 + 1;
         sound &= fits;
     }
     entity->layers = lane_load(store->collision_layers + first);
     entity->mask = lane_load(store->collision_mask + first);
     entity->group = group_of(entity, kind);
+    return sound;
+}
+
+/** Adds some lanes, which may be of several groups, to the totals. */
+ALWAYS_INLINE void add_lanes(group_totals totals[MAX_GROUPS], uint32_t counts[MAX_GROUPS],
+                             lane_mask left, const lane_entity *entity) {
+    while (mask_any(left)) {
+        const int32_t number = lane_get(entity->group, (unsigned)__builtin_ctz(mask_bits(left)));
+        const lane_mask members = left & lane_equal(entity->group, number);
+        if (counts[number] == 0) {
+            start_totals(&totals[number]);
+        }
+        counts[number] += (uint32_t)mask_count(members);
+        add_to_totals(&totals[number], members, entity);
+        left = mask_without(left, members);
+    }
+}
+
+/** Reads a vector of centres, and writes their coarse boxes. */
+ALWAYS_INLINE void place_entities(const tuff_entity_arrays *store, const entity_index *index,
+                                  size_t first, lane_entity *entity) {
+    const tuff_positions centers = {.x = store->x, .y = store->y, .z = store->z};
+    entity->center = load_places(&centers, (lane_rows){first, LANES});
+    FOR_AXES (a) {
+        const lane_i32 low = entity->center.chunk[a] * (DIM << COARSE_BITS) +
+                             (entity->center.local[a] >> COARSE_DROP) + INT32_MIN -
+                             (entity->extent[a] >> 1);
+        lane_store(index->row_min[a] + first, low);
+        lane_store(index->row_max[a] + first, low + entity->extent[a]);
+    }
     lane_store(index->keys + first, entity->group);
-    return mask_not(sound);
+}
+
+/** Whether a vector of entities has the kinds, sizes and layers of the one at `model`. */
+ALWAYS_INLINE bool are_alike(const tuff_entity_arrays *store, size_t first, size_t model) {
+    lane_i32 differs = lane_load_u8(store->kind + first) ^ lane_load_u8(store->kind + model);
+    const void *const columns[] = {store->half_x, store->half_y, store->half_z,
+                                   store->collision_layers, store->collision_mask};
+    UNROLLED
+    for (int i = 0; i < 5; i++) {
+        const int32_t *column = columns[i];
+        differs |= lane_load(column + first) ^ lane_load(column + model);
+    }
+    return !mask_any(lane_nonzero(differs));
+}
+
+/** Entities are mostly added in crowds of one kind, for which only the centres are news. Takes in
+ *  those that repeat the sound vector at `model`, and returns the row after them. */
+ALWAYS_INLINE size_t survey_crowd(const tuff_entity_arrays *store, const entity_index *index,
+                                  size_t model, lane_entity entity, group_totals *totals) {
+    lane_i32 least[3], most[3];
+    size_t first = model + LANES;
+    FOR_AXES (a) {
+        least[a] = totals->chunk_min[a];
+        most[a] = totals->chunk_max[a];
+    }
+    for (; first + LANES <= store->count && are_alike(store, first, model); first += LANES) {
+        place_entities(store, index, first, &entity);
+        if (!mask_all(entity.center.usable)) {
+            break;
+        }
+        FOR_AXES (a) {
+            least[a] = lane_min(least[a], entity.center.chunk[a]);
+            most[a] = lane_max(most[a], entity.center.chunk[a]);
+        }
+    }
+    FOR_AXES (a) {
+        totals->chunk_min[a] = least[a];
+        totals->chunk_max[a] = most[a];
+    }
+    return first;
 }
 
 size_t LANE_NAME(survey_entities)(tuff_entities *entities) {
@@ -111,23 +173,22 @@ size_t LANE_NAME(survey_entities)(tuff_entities *entities) {
     entity_index *index = &entities->index;
     group_totals totals[MAX_GROUPS];
     uint32_t counts[MAX_GROUPS] = {0};
-    for (size_t first = 0; first < store.count; first += LANES) {
+    for (size_t first = 0, next; first < store.count; first = next) {
         lane_entity entity;
-        lane_mask left = mask_first((int)min_size(store.count - first, LANES));
-        FOR_LANES (lane, mask_bits(read_entities(&store, index, first, &entity) & left)) {
+        const lane_mask live = mask_first((int)min_size(store.count - first, LANES)),
+                        sound = read_entities(&store, first, &entity);
+        place_entities(&store, index, first, &entity);
+        FOR_LANES (lane, mask_bits(mask_without(live, sound & entity.center.usable))) {
             if (tuff_row_fault(entities, first + lane)) {
                 return first + lane;
             }
         }
-        while (mask_any(left)) {
-            uint32_t number = index->keys[first + (size_t)__builtin_ctz(mask_bits(left))];
-            lane_mask members = left & lane_equal(entity.group, (int32_t)number);
-            if (counts[number] == 0) {
-                start_totals(&totals[number]);
-            }
-            counts[number] += (uint32_t)mask_count(members);
-            add_to_totals(&totals[number], members, &entity);
-            left = mask_without(left, members);
+        add_lanes(totals, counts, live, &entity);
+        next = first + LANES;
+        const uint32_t number = index->keys[first];
+        if (mask_all(live & sound & lane_equal(entity.group, (int32_t)number))) {
+            next = survey_crowd(&store, index, first, entity, &totals[number]);
+            counts[number] += (uint32_t)(next - first - LANES);
         }
     }
     for (int number = 0; number < MAX_GROUPS; number++) {
@@ -166,8 +227,9 @@ static void sum_counts(const entity_group *group) {
     lane_i32 total = lane_int((int32_t)group->first);
     group->table[0] = group->first;
     for (uint32_t key = 0, last = group->key_mask; key <= last; key += LANES) {
-        total = lane_running_sum(lane_load(next + key)) + lane_last(total);
-        lane_store(next + key, total);
+        const lane_i32 sums = lane_running_sum(lane_load(next + key));
+        lane_store(next + key, total + sums);
+        total += lane_last(sums);
     }
 }
 
