@@ -28,7 +28,7 @@ static tuff_status run_one(tuff_context *context, query *asked, tuff_hit *out) {
     } else {
         asked->out = tuff_hit_as_arrays(out);
     }
-    return tuff_query_one(context, asked, tuff_cast_row);
+    return tuff_query_one(context, asked, tuff_cast_one);
 }
 
 tuff_status tuff_cast_rays(tuff_context *context, const tuff_world *world,

@@ -155,7 +155,7 @@ static const char *finish_row(const query *asked, size_t number, const path_so_f
     return NULL;
 }
 
-const char *tuff_cast_row(const query *asked, uint32_t row) {
+static const char *cast_row(const query *asked, uint32_t row) {
     return finish_row(asked, row, &(path_so_far){.face = FACE_DEFERRED});
 }
 
@@ -196,7 +196,7 @@ static void name_cubes(const query *asked, const path_tile *tile, size_t first, 
 }
 
 static void run_tile(const query *asked, size_t first, int count, shortlist *pieces) {
-    const tuff_kernels *kernels = asked->scene.kernels;
+    const tuff_kernels *kernels = count == 1 ? &tuff_kernels_scalar : asked->scene.kernels;
     _Alignas(64) path_tile tile;
     uint32_t deferred[TILE_BUFFER];
     tile.pieces = pieces;
@@ -227,11 +227,21 @@ static NOINLINE void sweep_tile(const query *asked, size_t first, int count) {
     run_tile(asked, first, count, &pieces);
 }
 
+const char *tuff_cast_one(const query *asked, uint32_t row) {
+    if (asked->scene.world && asked->shape == PROBE_BOX) {
+        sweep_tile(asked, row, 1);
+        if (!(asked->out.flags[row] & TUFF_HIT_INVALID)) {
+            return NULL;
+        }
+    }
+    return cast_row(asked, row);
+}
+
 void tuff_cast_tile(const void *job, size_t first, int count) {
     const query *asked = job;
     if (!asked->scene.world) {
         for (int i = 0; i < count; i++) {
-            tuff_cast_row(asked, (uint32_t)first + (uint32_t)i);
+            cast_row(asked, (uint32_t)first + (uint32_t)i);
         }
     } else if (asked->shape == PROBE_POINT) {
         run_tile(asked, first, count, NULL);

@@ -4,8 +4,8 @@
 
 #include "query/query.h"
 
-/** Answers a row from nothing. */
-const char *tuff_cast_row(const query *asked, uint32_t row);
+/** Answers a one-item call. */
+const char *tuff_cast_one(const query *asked, uint32_t row);
 /** Answers a tile: the vector kernel first, then what it left. `job` is the query. */
 void tuff_cast_tile(const void *job, size_t first, int count);
 

@@ -114,6 +114,21 @@ NOINLINE const char *tuff_contact_row(const contact_job *job, uint32_t tagged, l
     return fault;
 }
 
+bool tuff_contact_block(const query *asked, uint32_t number, const int64_t cell[3], tuff_block id,
+                        uint32_t *part) {
+    query_row row;
+    contact_search contacts;
+    if (tuff_read_row(asked, number, &row)) {
+        return false;
+    }
+    contacts.search = (search){.scene = &row.scene, .visit = visit_piece};
+    contacts.part = 0;
+    search_core(&contacts.search, row.center, row.half);
+    const bool meets = !tuff_search_cell(&contacts.search, cell, id);
+    *part = contacts.part;
+    return meets;
+}
+
 static void general_tile(const void *job, size_t first, int count, list_sink *sink) {
     for (int i = 0; i < count; i++) {
         tuff_contact_row(job, (uint32_t)first + (uint32_t)i, sink);
@@ -165,9 +180,15 @@ tuff_status tuff_find_box_contacts(tuff_context *context, const tuff_world *worl
     REQUIRE(context, box);
     tuff_boxes one = one_box(box);
     TRY(begin(context, world, entities, &one, filter, out, &job, &sink));
+    uint8_t flags = TUFF_HIT_INVALID;
+    job.query.out.flags = &flags;
     float_mode host = float_mode_enter();
-    const char *fault = tuff_contact_row(&job, 0, &sink);
+    if (world && !job.stages) {
+        tuff_kernels_scalar.find_contacts(&job, 0, 1, &sink);
+    }
+    const char *fault = flags & TUFF_HIT_INVALID ? tuff_contact_row(&job, 0, &sink) : NULL;
     float_mode_leave(host);
+    WRITE_ROW(out->flags, (size_t)0, flags);
     out->count = sink.count;
     return fault ? FAIL(context, TUFF_ERROR_ARGUMENT, "%s", fault) : TUFF_OK;
 }

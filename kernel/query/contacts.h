@@ -25,5 +25,8 @@ static inline void append_contact(list_sink *sink, uint32_t row, tuff_cell cell,
 
 /** Lists one row's contacts on the general path, and returns what is wrong with it, or NULL. */
 const char *tuff_contact_row(const contact_job *job, uint32_t tagged, list_sink *sink);
+/** Whether a row's box meets one block, and by which part. */
+bool tuff_contact_block(const query *asked, uint32_t number, const int64_t cell[3], tuff_block id,
+                        uint32_t *part);
 
 #endif

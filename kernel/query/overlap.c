@@ -1,6 +1,7 @@
 /* Points, overlaps and sensing. */
 #include "query/geometry.h"
 #include "query/query.h"
+#include "query/quick.h"
 
 #define OVERLAP_GRAIN 8
 
@@ -128,6 +129,9 @@ tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
                             const tuff_filter *filter, tuff_hit *out) {
     query asked;
     REQUIRE(context, point);
+    if (context && out && !entities && tuff_quick_point(world, point, filter, out)) {
+        return TUFF_OK;
+    }
     TRY(tuff_query_begin(context, world, entities, filter, &asked));
     return run_one(context, &asked, &point->position, &point->ignore, out);
 }
@@ -147,6 +151,9 @@ tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
                              const tuff_filter *filter, tuff_hit *out) {
     query asked;
     REQUIRE(context, box);
+    if (context && out && !entities && tuff_quick_box(world, box, filter, out)) {
+        return TUFF_OK;
+    }
     TRY(tuff_query_begin(context, world, entities, filter, &asked));
     asked.shape = PROBE_BOX;
     asked.half = box->half;

@@ -1,6 +1,24 @@
 /* Setting single cells. */
 #include "world/marks.h"
 
+/** An edit writes to a dozen cache lines. Asking for them all at once overlaps the misses. */
+ALWAYS_INLINE void prefetch(const tuff_world *world, const chunk_record *chunk,
+                            const int64_t cell[3]) {
+    const int x = (int)(cell[0] & DIM_MASK), y = (int)(cell[1] & DIM_MASK),
+              z = (int)(cell[2] & DIM_MASK), index = cell_index(x, y, z);
+    const bit_plane *bits = plane_of_entry(&world->planes, chunk->entry[SOLID_PLANE]);
+    __builtin_prefetch(&bits->bricks[BRICK_INDEX(x, y, z)]);
+    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, y, z)]);
+    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, (y - 4) & DIM_MASK, z)]);
+    if (chunk->blocks) {
+        __builtin_prefetch(&chunk->blocks->ids[index]);
+        for (int row = CHUNK_ROWS; row >= index / DIM; row -= 32) {
+            __builtin_prefetch(&chunk->blocks->row_start[row]);
+        }
+        __builtin_prefetch(&chunk->blocks->list[chunk->blocks->row_start[index / DIM]]);
+    }
+}
+
 static bool prepare(tuff_world *world, const int64_t cell[3], tuff_block id) {
     chunk_record *chunk = world_chunk_at(world, cell);
     if (!chunk) {
@@ -10,6 +28,7 @@ static bool prepare(tuff_world *world, const int64_t cell[3], tuff_block id) {
     if (!chunk) {
         return false;
     }
+    prefetch(world, chunk, cell);
     tuff_block old = chunk_get(chunk, cell_index_of(cell));
     return old == id || (tuff_chunk_expand(&world->heap, chunk) &&
                          tuff_marks_prepare_cell(world, cell, old, id));

@@ -49,15 +49,26 @@ void tuff_plane_unshare(plane_pool *pool, chunk_record *chunk, int plane) {
     }
 }
 
-static uint32_t find_octants(const bit_plane *bits) {
-    uint32_t octants = 0;
-    for (int y = 0; y < DIM; y += 2) {
-        for (int z = 0; z < DIM; z += 4) {
-            for (int x = 0; x < DIM; x += 4) {
-                octants |= (uint32_t)(bits->bricks[BRICK_INDEX(x, y, z)] != 0)
-                           << OCTANT_BIT(x, y, z);
+/** Whether the eighth of the chunk that holds a cell has any mark. */
+static bool octant_is_marked(const bit_plane *bits, int x, int y, int z) {
+    const int half = DIM / 2;
+    const uint32_t *corner = &bits->bricks[BRICK_INDEX(x & half, y & half, z & half)];
+    uint32_t any = 0;
+    for (int dy = 0; dy < half; dy += 2) {
+        for (int dz = 0; dz < half; dz += 4) {
+            for (int dx = 0; dx < half; dx += 4) {
+                any |= corner[BRICK_INDEX(dx, dy, dz)];
             }
         }
+    }
+    return any != 0;
+}
+
+static uint32_t find_octants(const bit_plane *bits) {
+    uint32_t octants = 0;
+    for (int i = 0; i < 8; i++) {
+        const int x = (i & 1) * DIM / 2, y = (i >> 2) * DIM / 2, z = (i >> 1 & 1) * DIM / 2;
+        octants |= (uint32_t)octant_is_marked(bits, x, y, z) << OCTANT_BIT(x, y, z);
     }
     return octants;
 }
@@ -81,10 +92,10 @@ void tuff_plane_set(plane_pool *pool, chunk_record *chunk, int plane, const int 
     }
     uint32_t brick = bits->bricks[BRICK_INDEX(x, y, z)] ^= 1u << BRICK_BIT(x, y, z);
     chunk->cover[plane] = COVER_SOME;
-    if (brick == 0) {
-        set_octants(chunk, plane, find_octants(bits));
-    } else {
+    if (brick != 0 || octant_is_marked(bits, x, y, z)) {
         chunk->entry[plane] |= 1u << OCTANT_BIT(x, y, z);
+    } else {
+        chunk->entry[plane] &= ~(1u << OCTANT_BIT(x, y, z));
     }
 }
 

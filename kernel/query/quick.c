@@ -1,0 +1,77 @@
+#include "query/quick.h"
+
+#include "base/float_mode.h"
+#include "query/probe.h"
+
+/** Whether the solid marks mean what they say to this call. */
+ALWAYS_INLINE bool is_simple(const tuff_world *world, const tuff_filter *filter) {
+    const layer_rule rule = {RULE_QUERY, filter ? filter->layers : TUFF_LAYERS_ALL,
+                             filter ? filter->mask : TUFF_LAYERS_NONE};
+    return world &&
+           (!filter || (!filter->row_layers && !filter->row_masks &&
+                        (filter->unloaded == TUFF_UNLOADED_EMPTY ||
+                         filter->unloaded == TUFF_UNLOADED_STOP))) &&
+           trusts_cubes(world, &rule) && float_mode_is_standard(float_mode_read());
+}
+
+/** Written without a branch, so that the caller need not wait for the block's id. */
+ALWAYS_INLINE void write_hit(place where, bool hit, const int64_t cell[3], tuff_block id,
+                             tuff_hit *out) {
+    const int64_t kept = -(int64_t)hit;
+    *out = (tuff_hit){.flags = (uint8_t)(TUFF_HIT & kept),
+                      .point = {(double)where.at[0] * GRID_STEP, (double)where.at[1] * GRID_STEP,
+                                (double)where.at[2] * GRID_STEP},
+                      .cell = {cell[0] & kept, cell[1] & kept, cell[2] & kept},
+                      .block = (tuff_block)(id & kept)};
+}
+
+ALWAYS_INLINE bool read_one_place(const tuff_dvec3 *from, place *out) {
+    return place_from_f64(from->x, from->y, from->z, out);
+}
+
+bool tuff_quick_point(const tuff_world *world, const tuff_point *point, const tuff_filter *filter,
+                      tuff_hit *out) {
+    place where;
+    if (!is_simple(world, filter) || !read_one_place(&point->position, &where)) {
+        return false;
+    }
+    const int64_t cell[3] = {where.at[0] >> GRID_BITS, where.at[1] >> GRID_BITS,
+                             where.at[2] >> GRID_BITS};
+    if (world->usage.special && world_marked_at(world, SPECIAL_PLANE, cell)) {
+        return false;
+    }
+    const tuff_block id = world_block_at(world, cell);
+    write_hit(where, block_has(world->blocks, id, MARK_SOLID), cell, id, out);
+    return true;
+}
+
+bool tuff_quick_box(const tuff_world *world, const tuff_box *box, const tuff_filter *filter,
+                    tuff_hit *out) {
+    if (!is_simple(world, filter)) {
+        return false;
+    }
+    const lane_world view = lane_world_of(world);
+    const tuff_positions position = one_position(&box->center);
+    const lane_place center = load_places(&position, (lane_rows){0, 1});
+    const lane_halves sizes = common_halves(box->half);
+    if (!(center.usable & sizes.small)) {
+        return false;
+    }
+    lane_i32 low[3], high[3], first[3];
+    core_cells(center.local, sizes.half, low, high);
+    const lane_probe probe =
+        probe_cells(&view, center.chunk, low, high, true, filter && filter->sensors);
+    if (!probe.fits || probe.doubt) {
+        return false;
+    }
+    first_cube(probe.corner, probe.cubes, first);
+    place where;
+    int64_t cell[3];
+    FOR_AXES (a) {
+        where.at[a] = (int64_t)center.chunk[a] * DIM * GRID_ONE + center.local[a];
+        cell[a] = (int64_t)center.chunk[a] * DIM + first[a];
+    }
+    write_hit(where, probe.any_cube, cell, probe.any_cube ? world_block_at(world, cell) : TUFF_AIR,
+              out);
+    return true;
+}
