@@ -124,9 +124,9 @@ size_t tuff_index_build(const tuff_kernels *kernels, tuff_entities *entities) {
 }
 
 bool tuff_search_group(const tuff_kernels *kernels, const tuff_entities *entities,
-                       const entity_group *group, const grid_box *box, const layer_rule *rule,
-                       row_visitor visit, void *user) {
-    coarse_box coarse = {.tests_layers = rule && rule->kind == RULE_PHYSICS};
+                       const entity_group *group, const grid_box *box, const coarse_path *path,
+                       const layer_rule *rule, row_visitor visit, void *user) {
+    coarse_box coarse = {.tests_layers = rule && rule->kind == RULE_PHYSICS, .path = path};
     if (coarse.tests_layers) {
         coarse.layers = rule->layers;
         coarse.mask = rule->mask;
@@ -154,7 +154,7 @@ bool tuff_search_roles(const tuff_kernels *kernels, const tuff_entities *entitie
     for (const entity_group *group = index->groups; group < index->groups + index->group_count;
          group++) {
         if (roles >> group->role & 1 &&
-            !tuff_search_group(kernels, entities, group, box, rule, visit, user)) {
+            !tuff_search_group(kernels, entities, group, box, NULL, rule, visit, user)) {
             return false;
         }
     }

@@ -66,6 +66,12 @@ typedef struct entity_index {
     uint32_t *tables;
 } entity_index;
 
+/** A box that travels, in coarse steps. Its `reach` is its half size and a margin for rounding. */
+typedef struct coarse_path {
+    int32_t origin[3];
+    float travel[3], inverse[3], reach[3];
+} coarse_path;
+
 /** A box to search with. It must span less than 2^16 blocks. */
 typedef struct coarse_box {
     int32_t min[3], max[3];
@@ -73,6 +79,7 @@ typedef struct coarse_box {
      *  group_refuses(), which settles it for a group with one surface. */
     bool tests_layers;
     tuff_layers layers, mask;
+    const coarse_path *path; /**< Optional: only what lies near this is wanted. */
 } coarse_box;
 
 /** The bias keeps the wrap away from the origin. */
@@ -121,11 +128,13 @@ size_t tuff_index_build(const tuff_kernels *kernels, struct tuff_entities *entit
 struct grid_box;
 struct layer_rule;
 
-/** Visits the rows of the group whose boxes may touch `box`, each once. `rule` may be NULL; it only
- *  saves work, and the visitor must apply it. False if the visitor ended the search. */
+/** Visits the rows of the group whose boxes may touch `box`, each once. `path` and `rule` may be
+ * NULL; they only save work, and the visitor must apply them. False if the visitor ended the
+ * search. */
 bool tuff_search_group(const tuff_kernels *kernels, const struct tuff_entities *entities,
                        const entity_group *group, const struct grid_box *box,
-                       const struct layer_rule *rule, row_visitor visit, void *user);
+                       const coarse_path *path, const struct layer_rule *rule, row_visitor visit,
+                       void *user);
 /** The same, over the groups with any of these roles. */
 bool tuff_search_roles(const tuff_kernels *kernels, const struct tuff_entities *entities,
                        unsigned roles, const struct grid_box *box, const struct layer_rule *rule,

@@ -5,7 +5,49 @@
  */
 typedef struct cell_run {
     uint32_t cell[3], length;
+    uint32_t begin, end; /**< In the sorted arrays. */
 } cell_run;
+
+/** Runs are listed before they are scanned, so that their cache misses overlap. */
+#define LISTED_RUNS 32
+
+ALWAYS_INLINE lane_mask near_path(const coarse_path *path, const lane_box *sorted) {
+    lane_f32 enter = lane_float(0.0f), exit = lane_float(1.0f);
+    FOR_AXES (a) {
+        const lane_f32 low = (lane_to_f32(sorted->min[a] - path->origin[a]) - path->reach[a]) *
+                             path->inverse[a],
+                       high = (lane_to_f32(sorted->max[a] - path->origin[a]) + path->reach[a]) *
+                              path->inverse[a];
+        enter = lane_max(enter, lane_min(low, high));
+        exit = lane_min(exit, lane_max(low, high));
+    }
+    return lane_at_most(enter, exit);
+}
+
+/** Narrows the cells along X, counted from `first`, to those whose boxes may meet the path in the
+ *  run's row. */
+ALWAYS_INLINE void clip_row(const coarse_path *path, const entity_group *group, const cell_run *run,
+                            uint32_t first, uint32_t *from, uint32_t *to) {
+    double enter = 0.0, exit = 1.0;
+    for (int a = 1; a < 3; a++) {
+        const double corner = (int32_t)(run->cell[a] << group->shift[a]) - path->origin[a];
+        const double low = (corner - path->reach[a]) * path->inverse[a],
+                     high = (corner + (1 << group->shift[a]) + group->extent[a] + path->reach[a]) *
+                            path->inverse[a];
+        enter = max_f64(enter, min_f64(low, high));
+        exit = min_f64(exit, max_f64(low, high));
+    }
+    if (enter > exit) {
+        *to = 0;
+        return;
+    }
+    const double origin = path->origin[0] - (int32_t)(first << group->shift[0]),
+                 one = path->travel[0] * enter, other = path->travel[0] * exit;
+    const int64_t low = (int64_t)(origin + min_f64(one, other) - path->reach[0]) - group->extent[0],
+                  high = (int64_t)(origin + max_f64(one, other) + path->reach[0]);
+    *from = (uint32_t)max_i64(low >> group->shift[0], 0);
+    *to = (uint32_t)min_i64(max_i64((high >> group->shift[0]) + 1, 0), *to);
+}
 
 ALWAYS_INLINE lane_mask in_run(const entity_group *group, const lane_box *sorted,
                                const cell_run *run) {
@@ -37,6 +79,9 @@ ALWAYS_INLINE bool scan(const entity_index *index, const entity_group *group, ui
         }
         const lane_box sorted = sorted_boxes(index, group, at, lanes_in_order);
         found &= lane_greater(coarse_depth(&wanted, &sorted), 0);
+        if (box->path) {
+            found &= near_path(box->path, &sorted);
+        }
         if (run && mask_any(found)) {
             found &= in_run(group, &sorted, run);
         }
@@ -44,6 +89,19 @@ ALWAYS_INLINE bool scan(const entity_index *index, const entity_group *group, ui
             if (!visit(user, index->low[at + lane].row)) {
                 return false;
             }
+        }
+    }
+    return true;
+}
+
+static bool scan_runs(const entity_index *index, const entity_group *group, const cell_run *runs,
+                      int count, const coarse_box *box, row_visitor visit, void *user) {
+    for (int i = 1; i < count; i++) {
+        __builtin_prefetch(index->low + runs[i].begin);
+    }
+    for (const cell_run *run = runs; run < runs + count; run++) {
+        if (!scan(index, group, run->begin, run->end, run, box, visit, user)) {
+            return false;
         }
     }
     return true;
@@ -64,22 +122,31 @@ bool LANE_NAME(search_group)(const tuff_entities *entities, const entity_group *
         return scan(index, group, group->first, group->first + group->count, NULL, box, visit,
                     user);
     }
+    cell_run runs[LISTED_RUNS];
+    int count = 0;
     for (uint32_t y = 0; y < span[1]; y++) {
         for (uint32_t z = 0; z < span[2]; z++) {
-            cell_run run = {{0, (first[1] + y) & wrap[1], (first[2] + z) & wrap[2]}, 0};
-            uint32_t row_key = run.cell[1] * group->key_step[1] + run.cell[2] * group->key_step[2];
+            cell_run run = {.cell = {0, (first[1] + y) & wrap[1], (first[2] + z) & wrap[2]}};
+            uint32_t row_key = run.cell[1] * group->key_step[1] + run.cell[2] * group->key_step[2],
+                     x = 0, end = span[0];
+            if (box->path) {
+                clip_row(box->path, group, &run, first[0], &x, &end);
+            }
             /* A run is cut where the keys or the coordinates wrap. */
-            for (uint32_t x = 0; x < span[0]; x += run.length) {
+            for (; x < end; x += run.length) {
                 run.cell[0] = (first[0] + x) & wrap[0];
                 uint32_t key = (row_key + run.cell[0]) & group->key_mask;
                 run.length = (uint32_t)min_i64(
-                    span[0] - x, min_i64(group->key_mask - key, wrap[0] - run.cell[0]) + 1);
-                if (!scan(index, group, group->table[key], group->table[key + run.length], &run,
-                          box, visit, user)) {
+                    end - x, min_i64(group->key_mask - key, wrap[0] - run.cell[0]) + 1);
+                run.begin = group->table[key];
+                run.end = group->table[key + run.length];
+                runs[count] = run;
+                count = (count + 1) % LISTED_RUNS;
+                if (count == 0 && !scan_runs(index, group, runs, LISTED_RUNS, box, visit, user)) {
                     return false;
                 }
             }
         }
     }
-    return true;
+    return scan_runs(index, group, runs, count, box, visit, user);
 }

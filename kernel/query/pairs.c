@@ -65,7 +65,7 @@ static void pair_across(const pair_job *job, const entity_group *into, uint32_t 
                         list_sink *sink) {
     for (uint32_t at = begin; at < end; at++) {
         partner_search search = search_from(job->entities, job->entities->index.low[at].row, sink);
-        tuff_search_group(job->kernels, job->entities, into, &search.box, &search.rule,
+        tuff_search_group(job->kernels, job->entities, into, &search.box, NULL, &search.rule,
                           visit_partner, &search);
     }
 }

@@ -11,28 +11,43 @@ ALWAYS_INLINE bool is_simple(const tuff_world *world, const tuff_filter *filter)
            (!filter || (!filter->row_layers && !filter->row_masks &&
                         (filter->unloaded == TUFF_UNLOADED_EMPTY ||
                          filter->unloaded == TUFF_UNLOADED_STOP))) &&
-           trusts_cubes(world, &rule) && float_mode_is_standard(float_mode_read());
+           trusts_cubes(world, &rule);
 }
 
 /** Written without a branch, so that the caller need not wait for the block's id. */
 ALWAYS_INLINE void write_hit(place where, bool hit, const int64_t cell[3], tuff_block id,
                              tuff_hit *out) {
     const int64_t kept = -(int64_t)hit;
-    *out = (tuff_hit){.flags = (uint8_t)(TUFF_HIT & kept),
-                      .point = {(double)where.at[0] * GRID_STEP, (double)where.at[1] * GRID_STEP,
-                                (double)where.at[2] * GRID_STEP},
-                      .cell = {cell[0] & kept, cell[1] & kept, cell[2] & kept},
-                      .block = (tuff_block)(id & kept)};
+    out->flags = (uint8_t)(TUFF_HIT & kept);
+    out->distance = 0.0f;
+    out->point = (tuff_dvec3){(double)where.at[0] * GRID_STEP, (double)where.at[1] * GRID_STEP,
+                              (double)where.at[2] * GRID_STEP};
+    out->normal = (tuff_vec3){0};
+    out->cell = (tuff_cell){cell[0] & kept, cell[1] & kept, cell[2] & kept};
+    out->block = (tuff_block)(id & kept);
+    out->part = 0;
+    out->entity = TUFF_NO_ENTITY;
 }
 
-ALWAYS_INLINE bool read_one_place(const tuff_dvec3 *from, place *out) {
-    return place_from_f64(from->x, from->y, from->z, out);
+/** Reading the floating-point mode is slow, and no mode changes how a normal number or zero is put
+ *  on the grid. False for any other, and outside the world. */
+ALWAYS_INLINE bool read_in_any_mode(const double *from, int64_t *out) {
+    const uint64_t least = (uint64_t)1 << 53, limit = (uint64_t)(1023 + 31 + DIM_BITS) << 53;
+    uint64_t bits;
+    memcpy(&bits, from, sizeof bits);
+    if (UNLIKELY((bits << 1) - least >= limit - least) && bits != 0) {
+        return false;
+    }
+    *out = grid_floor(*from);
+    return true;
 }
 
 bool tuff_quick_point(const tuff_world *world, const tuff_point *point, const tuff_filter *filter,
                       tuff_hit *out) {
     place where;
-    if (!is_simple(world, filter) || !read_one_place(&point->position, &where)) {
+    if (!is_simple(world, filter) || !read_in_any_mode(&point->position.x, &where.at[0]) ||
+        !read_in_any_mode(&point->position.y, &where.at[1]) ||
+        !read_in_any_mode(&point->position.z, &where.at[2])) {
         return false;
     }
     const int64_t cell[3] = {where.at[0] >> GRID_BITS, where.at[1] >> GRID_BITS,
@@ -47,7 +62,7 @@ bool tuff_quick_point(const tuff_world *world, const tuff_point *point, const tu
 
 bool tuff_quick_box(const tuff_world *world, const tuff_box *box, const tuff_filter *filter,
                     tuff_hit *out) {
-    if (!is_simple(world, filter)) {
+    if (!is_simple(world, filter) || !float_mode_is_standard(float_mode_read())) {
         return false;
     }
     const lane_world view = lane_world_of(world);

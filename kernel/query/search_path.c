@@ -118,6 +118,24 @@ bool tuff_walk_blocks(search *region) {
     return true;
 }
 
+static coarse_path stretch_of_path(const search *region, double begin, double end) {
+    const box_path *path = region->path;
+    const double scale = 1 << COARSE_BITS;
+    coarse_path stretch;
+    for (int a = 0; a < 3; a++) {
+        const double from = path->direction[a] * begin, to = path->direction[a] * end,
+                     travel = (to - from) * scale;
+        stretch.origin[a] =
+            coarse_of(region->scene->origin[a] * GRID_ONE + grid_floor(path->center[a] + from));
+        stretch.travel[a] = fabs(travel) < 1.0 ? 1.0f : (float)travel;
+        stretch.inverse[a] = 1.0f / stretch.travel[a];
+        stretch.reach[a] =
+            (float)((path->half[a] + (path->half[a] + fabs(to)) * 4 * MARGIN_PER_BLOCK) * scale +
+                    COARSE_DOUBT);
+    }
+    return stretch;
+}
+
 static bool walk_group(search *region, const entity_group *group) {
     const scene *seen = region->scene;
     const box_path *path = region->path;
@@ -131,11 +149,15 @@ static bool walk_group(search *region, const entity_group *group) {
     /* A small group is scanned whole for each stretch, so it gets few of them. */
     double stretch = min_f64(max_f64(time_for(path, width), (end - begin) * 32.0 / group->count),
                              time_for(path, MAX_STRETCH));
+    /* Stretches grow, since a path that has met nothing so far is likely to go on. */
+    const double longest = min_f64(stretch * 8.0, time_for(path, MAX_STRETCH));
     do {
         double next = min_f64(begin + stretch, min_f64(end, path->horizon));
         cover(region, begin, next);
-        grid_box box = region_on_grid(region);
-        if (!tuff_search_group(seen->kernels, seen->entities, group, &box, &seen->rule,
+        const grid_box box = region_on_grid(region);
+        const coarse_path along = stretch_of_path(region, begin, next);
+        stretch = min_f64(stretch * 2.0, longest);
+        if (!tuff_search_group(seen->kernels, seen->entities, group, &box, &along, &seen->rule,
                                visit_entity, region)) {
             return false;
         }

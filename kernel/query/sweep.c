@@ -104,7 +104,8 @@ static bool start_inside(sweep *moving, const obstacle *found) {
         hit.inside = true;
         hit.core_time = -1.0;
         offer(moving, &hit);
-        return false;
+        /* The index has no fixed order, so all entities are seen and the lowest row is named. */
+        return found->kind == OBSTACLE_ENTITY;
     }
     if (tuff_obstacle_depth(found, moving->path.center, moving->path.half, hit.normal) <=
             CONTACT_DEPTH &&
