@@ -51,6 +51,16 @@ typedef struct grid_box {
     int64_t min[3], max[3];
 } grid_box;
 
+ALWAYS_INLINE void prefetch_entity_box(const tuff_entities *entities, size_t row) {
+    const tuff_entity_arrays *rows = &entities->rows;
+    __builtin_prefetch(rows->x + row);
+    __builtin_prefetch(rows->y + row);
+    __builtin_prefetch(rows->z + row);
+    __builtin_prefetch(rows->half_x + row);
+    __builtin_prefetch(rows->half_y + row);
+    __builtin_prefetch(rows->half_z + row);
+}
+
 static inline grid_box entity_box(const tuff_entities *entities, size_t row) {
     const tuff_entity_arrays *rows = &entities->rows;
     const double center[3] = {rows->x[row], rows->y[row], rows->z[row]};

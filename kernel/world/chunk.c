@@ -17,7 +17,7 @@ bool tuff_chunk_expand(heap *owner, chunk_record *chunk) {
     for (int i = 0; i < CHUNK_CELLS + LIST_PADDING; i++) {
         blocks->list[i] = (uint8_t)i;
     }
-    for (int row = 0; row <= CHUNK_ROWS; row++) {
+    for (int row = 0; row < CHUNK_ROWS + STARTS_AT_ONCE; row++) {
         blocks->row_start[row] = (uint16_t)(id ? row * DIM : 0);
     }
     chunk->blocks = blocks;
@@ -40,24 +40,29 @@ void tuff_chunk_collapse(heap *owner, chunk_record *chunk) {
 }
 
 void tuff_chunk_set(chunk_blocks *blocks, int index, tuff_block id) {
-    int change = (id != TUFF_AIR) - (blocks->ids[index] != TUFF_AIR);
+    const int row = index / DIM;
+    const tuff_block *ids = blocks->ids + (size_t)row * DIM;
+    const int change = (id != TUFF_AIR) - (blocks->ids[index] != TUFF_AIR);
+    uint16_t before = 0;
+    /* Kept as a loop, which compilers turn into vector compares. */
+#pragma GCC unroll 1
+    for (int16_t x = 0; x < DIM; x++) {
+        before = (uint16_t)(before + ((x < (int16_t)(index % DIM)) & (ids[x] != TUFF_AIR)));
+    }
     blocks->ids[index] = id;
     if (change == 0) {
         return;
     }
-    int row = index / DIM, slot = blocks->row_start[row];
-    for (int x = 0; x < DIM; x++) {
-        slot += (x < index % DIM) & (blocks->ids[row * DIM + x] != TUFF_AIR);
-    }
+    const int slot = blocks->row_start[row] + before;
     size_t after = (size_t)(blocks->row_start[CHUNK_ROWS] - slot);
-    if (change > 0) {
-        memmove(blocks->list + slot + 1, blocks->list + slot, after);
-        blocks->list[slot] = (uint8_t)index;
-    } else {
-        memmove(blocks->list + slot, blocks->list + slot + 1, after - 1);
-    }
-    for (int later = row + 1; later <= CHUNK_ROWS; later++) {
-        blocks->row_start[later] = (uint16_t)(blocks->row_start[later] + change);
+    const int added = change > 0;
+    memmove(blocks->list + slot + added, blocks->list + slot + !added, after - !added);
+    blocks->list[added ? slot : CHUNK_CELLS] = (uint8_t)index;
+    for (int later = row + 1; later <= CHUNK_ROWS; later += STARTS_AT_ONCE) {
+        uint16_t *starts = blocks->row_start + later;
+        for (int i = 0; i < STARTS_AT_ONCE; i++) {
+            starts[i] = (uint16_t)(starts[i] + change);
+        }
     }
 }
 

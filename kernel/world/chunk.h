@@ -9,10 +9,12 @@
 #define CHUNK_ROWS (DIM * DIM)
 /** A scan may read this far past the list's end. */
 #define LIST_PADDING 64
+/** An edit moves the rows' starts this many at a time, and may run past the last. */
+#define STARTS_AT_ONCE 16
 
 typedef struct chunk_blocks {
     /** Where each row of cells along X begins in `list`. Y layer y begins at row y * DIM. */
-    uint16_t row_start[CHUNK_ROWS + 1];
+    uint16_t row_start[CHUNK_ROWS + STARTS_AT_ONCE];
     /** The non-empty cells in order, each as the low byte of its index. `row_start` gives the rest,
      *  and bytes let one vector compare take in a whole neighbourhood. */
     uint8_t list[CHUNK_CELLS + LIST_PADDING];

@@ -2,21 +2,14 @@
 #include "world/marks.h"
 
 /** An edit writes to a dozen cache lines. Asking for them all at once overlaps the misses. */
-ALWAYS_INLINE void prefetch(const tuff_world *world, const chunk_record *chunk,
-                            const int64_t cell[3]) {
-    const int x = (int)(cell[0] & DIM_MASK), y = (int)(cell[1] & DIM_MASK),
-              z = (int)(cell[2] & DIM_MASK), index = cell_index(x, y, z);
-    const bit_plane *bits = plane_of_entry(&world->planes, chunk->entry[SOLID_PLANE]);
-    __builtin_prefetch(&bits->bricks[BRICK_INDEX(x, y, z)]);
-    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, y, z)]);
-    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, (y - 4) & DIM_MASK, z)]);
-    if (chunk->blocks) {
-        __builtin_prefetch(&chunk->blocks->ids[index]);
-        for (int row = CHUNK_ROWS; row >= index / DIM; row -= 32) {
-            __builtin_prefetch(&chunk->blocks->row_start[row]);
-        }
-        __builtin_prefetch(&chunk->blocks->list[chunk->blocks->row_start[index / DIM]]);
+ALWAYS_INLINE void prefetch(const chunk_blocks *blocks, int index) {
+    __builtin_prefetch(&blocks->ids[index]);
+    UNROLLED
+    for (int row = 0; row <= CHUNK_ROWS; row += 32) {
+        __builtin_prefetch(&blocks->row_start[max_i64(row, index / DIM)]);
     }
+    __builtin_prefetch(&blocks->list[blocks->row_start[index / DIM]]);
+    __builtin_prefetch(&blocks->list[blocks->row_start[CHUNK_ROWS]]);
 }
 
 static bool prepare(tuff_world *world, const int64_t cell[3], tuff_block id) {
@@ -28,7 +21,9 @@ static bool prepare(tuff_world *world, const int64_t cell[3], tuff_block id) {
     if (!chunk) {
         return false;
     }
-    prefetch(world, chunk, cell);
+    if (chunk->blocks) {
+        prefetch(chunk->blocks, cell_index_of(cell));
+    }
     tuff_block old = chunk_get(chunk, cell_index_of(cell));
     return old == id || (tuff_chunk_expand(&world->heap, chunk) &&
                          tuff_marks_prepare_cell(world, cell, old, id));
@@ -79,7 +74,25 @@ tuff_status tuff_world_set_cells(tuff_context *context, tuff_world *world, const
     return prepared ? TUFF_OK : FAIL_MEMORY(context, "a chunk");
 }
 
+/** Most edits need no memory and touch no overhang, and so need no preparing. */
+static bool set_at_once(tuff_world *world, const int64_t cell[3], tuff_block id) {
+    chunk_record *chunk = cell_in_world(cell) ? world_chunk_at(world, cell) : NULL;
+    if (!chunk || !chunk->blocks || !chunk->loaded || chunk->overhangs ||
+        (id != TUFF_AIR && !world_has_seen(world, id))) {
+        return false;
+    }
+    prefetch(chunk->blocks, cell_index_of(cell));
+    if (!tuff_marks_repaint_cell(world, chunk, cell, id)) {
+        return false;
+    }
+    tuff_chunk_set(chunk->blocks, cell_index_of(cell), id);
+    tuff_chunk_collapse(&world->heap, chunk);
+    return true;
+}
+
 tuff_status tuff_world_set_cell(tuff_context *context, tuff_world *world, tuff_cell cell,
                                 tuff_block id) {
-    return tuff_world_set_cells(context, world, &cell, 1, &id);
+    return world && set_at_once(world, (int64_t[3]){cell.x, cell.y, cell.z}, id)
+               ? TUFF_OK
+               : tuff_world_set_cells(context, world, &cell, 1, &id);
 }

@@ -97,6 +97,44 @@ static void paint(tuff_world *world, const int64_t cell[3], unsigned marks) {
     }
 }
 
+bool tuff_marks_repaint_cell(tuff_world *world, chunk_record *owner, const int64_t cell[3],
+                             tuff_block id) {
+    const int local[3] = {(int)(cell[0] & DIM_MASK), (int)(cell[1] & DIM_MASK),
+                          (int)(cell[2] & DIM_MASK)};
+    if (!owner->owns_plane[SOLID_PLANE] ||
+        block_has(world->blocks, id, MARK_SPECIAL | TRAIT_OVERHANG) ||
+        plane_bit(plane_of_entry(&world->planes, owner->entry[SPECIAL_PLANE]), local[0], local[1],
+                  local[2])) {
+        return false;
+    }
+    /* The chunks before it whose aprons show the cell, numbered x + 2z + 4y. */
+    const unsigned aprons = (unsigned)(local[0] < PROBE_WIDTH - 1) |
+                            (unsigned)(local[2] < PROBE_WIDTH - 1) << 1 |
+                            (unsigned)(local[1] < PROBE_HEIGHT - 1) << 2;
+    chunk_record *showing[SOURCE_COUNT];
+    for (unsigned i = aprons; i; i = (i - 1) & aprons) {
+        showing[i] = directory_find(&world->chunks,
+                                    (int64_t[3]){owner->at[0] - (i & 1), owner->at[1] - (i >> 2),
+                                                 owner->at[2] - (i >> 1 & 1)});
+        if (!showing[i] || !showing[i]->owns_plane[SOLID_PLANE]) {
+            return false;
+        }
+    }
+    const bool marked = block_has(world->blocks, id, MARK_SOLID);
+    for (unsigned i = aprons; i; i = (i - 1) & aprons) {
+        const int there[3] = {local[0] + (i & 1 ? DIM : 0), local[1] + (i & 4 ? DIM : 0),
+                              local[2] + (i & 2 ? DIM : 0)};
+        tuff_plane_set(&world->planes, showing[i], SOLID_PLANE, there, marked);
+    }
+    const uint32_t before = owner->entry[SOLID_PLANE];
+    tuff_plane_set(&world->planes, owner, SOLID_PLANE, local, marked);
+    if (before != owner->entry[SOLID_PLANE]) {
+        tuff_directory_publish(&world->chunks, owner);
+        note_marked(world, owner->at);
+    }
+    return true;
+}
+
 /** A cell's marks, from its own block and from any that overhang it. */
 static unsigned gather_marks(const tuff_world *world, const int64_t cell[3]) {
     range owners = with_overhang_owners(&world->usage, range_of_one(cell));

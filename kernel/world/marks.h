@@ -10,6 +10,10 @@ bool tuff_marks_prepare_cell(tuff_world *world, const int64_t cell[3], tuff_bloc
                              tuff_block id);
 void tuff_marks_update_cell(tuff_world *world, const int64_t cell[3], tuff_block old,
                             tuff_block id);
+/** Both steps at once, for air or a plain cube in a chunk that holds no overhang. False, with
+ *  nothing changed, unless the cell has no special mark and its planes are already writable. */
+bool tuff_marks_repaint_cell(tuff_world *world, chunk_record *owner, const int64_t cell[3],
+                             tuff_block id);
 
 /** A change to whole chunks. */
 typedef struct chunk_change {
