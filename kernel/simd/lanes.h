@@ -142,11 +142,19 @@ ALWAYS_INLINE lane_mask lane_nonzero(lane_i32 value) {
 
 /** 0 <= value < limit. */
 ALWAYS_INLINE lane_mask lane_within(lane_i32 value, int32_t limit) {
+#if LANES == 1
+    return (uint32_t)value < (uint32_t)limit;
+#else
     return lane_less(value + INT32_MIN, limit + INT32_MIN);
+#endif
 }
 
 ALWAYS_INLINE lane_f32 lane_abs_f32(lane_f32 value) {
+#if LANES == 1
+    return fabsf(value);
+#else
     return lane_from_bits(lane_bits_of(value) & INT32_MAX);
+#endif
 }
 
 /** `value` where the mask is set, and zero elsewhere. */
@@ -161,7 +169,11 @@ ALWAYS_INLINE lane_i32 lane_shift_unsigned(lane_i32 value, int bits) {
 /** The number of the highest set bit, read off a float's exponent. So the value must be below 2^24,
  *  or have only one bit set. */
 ALWAYS_INLINE lane_i32 lane_highest_bit(lane_i32 value) {
+#if LANES == 1
+    return 31 - __builtin_clz((uint32_t)value | 1);
+#else
     return (lane_bits_of(lane_to_f32(value)) >> 23 & 0xFF) - 127;
+#endif
 }
 
 ALWAYS_INLINE lane_i32 lane_lowest_bit(lane_i32 value) {
