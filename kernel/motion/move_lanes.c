@@ -1,6 +1,6 @@
 /* Reads moves into lanes, decides which of them the cube mover can finish, and writes those out. */
-#include "motion/cubes.h"
 #include "motion/job.h"
+#include "motion/ledges.h"
 
 /** A longer move cannot fit a probe, and is kept out so that it cannot overflow. */
 #define MAX_LANE_MOTION 8.0f
@@ -24,7 +24,19 @@ typedef struct lane_move {
     lane_f32 velocity[3];
     lane_i32 corner[3]; /**< Of the probe, from the start's chunk. */
     lane_mask sure;
+    lane_mask among_pieces; /**< Its probe has special cells. */
+    lane_mask on_ledge;     /**< A piece holds it up all the way. */
 } lane_move;
+
+/** A vector with special cells is looked at twice: to queue them, and once they are summed up. */
+typedef struct move_tile {
+    narrow_stage narrow;
+    ledge_tile ledges;
+    scene seen;
+    tuff_layers layers[TILE_ROWS], masks[TILE_ROWS]; /**< When the rows have their own movers. */
+    size_t first;
+    bool summed_up;
+} move_tile;
 
 static int32_t options_of(const tuff_mover *mover) {
     return OPTION_VALID | (mover->mode == TUFF_MODE_AXES ? OPTION_AXES : 0) |
@@ -38,8 +50,12 @@ ALWAYS_INLINE lane_mask has_option(const lane_move *move, int32_t option) {
 }
 
 /** Reads the rows' own movers, and returns where their layers let them trust the cubes. */
-static lane_mask load_movers(const move_job *job, lane_rows rows, int32_t options[LANES]) {
-    uint32_t layers[LANES] = {0}, masks[LANES] = {0};
+static lane_mask load_movers(const move_job *job, lane_rows rows, move_tile *tile,
+                             int32_t options[LANES]) {
+    tuff_layers *layers = tile->layers + (rows.first - tile->first),
+                *masks = tile->masks + (rows.first - tile->first);
+    lane_store(layers, lane_int(0));
+    lane_store(masks, lane_int(0));
     memset(options, 0, sizeof(int32_t) * LANES);
     for (int i = 0; i < rows.count; i++) {
         size_t row = rows.first + (size_t)i;
@@ -54,7 +70,8 @@ static lane_mask load_movers(const move_job *job, lane_rows rows, int32_t option
 }
 
 /** Returns where the cubes can be trusted. */
-ALWAYS_INLINE lane_mask load_move(const move_job *job, int32_t common_options, lane_move *move) {
+ALWAYS_INLINE lane_mask load_move(const move_job *job, int32_t common_options, move_tile *tile,
+                                  lane_move *move) {
     lane_f32 motion[3];
     move->start = load_places(&job->query.position, move->rows);
     load_vectors(&job->motion, move->rows, (tuff_vec3){0}, motion);
@@ -70,7 +87,7 @@ ALWAYS_INLINE lane_mask load_move(const move_job *job, int32_t common_options, l
         return rows_trust_cubes(&job->query, move->rows);
     }
     int32_t options[LANES];
-    lane_mask trusts = load_movers(job, move->rows, options);
+    lane_mask trusts = load_movers(job, move->rows, tile, options);
     move->options = lane_load(options);
     move->sure &= has_option(move, OPTION_VALID);
     return trusts;
@@ -117,9 +134,9 @@ static unsigned near_entities(const tuff_entities *entities, unsigned roles, uns
 }
 
 /** Probes all that the move can touch, and the ground just under that. */
-ALWAYS_INLINE lane_body survey(const move_job *job, const lane_world *view,
-                               const lane_halves *sizes, lane_mask trusts, lane_move *move) {
-    lane_i32 low[3], high[3];
+ALWAYS_INLINE lane_probe probe_move(const move_job *job, const lane_world *view,
+                                    const lane_halves *sizes, lane_mask trusts, lane_move *move,
+                                    lane_i32 low[3], lane_i32 high[3]) {
     FOR_AXES (a) {
         low[a] = (move->start.local[a] + lane_min(move->motion[a], 0) - sizes->half[a] -
                   (a == 1 ? GRID_CONTACT + 1 : 0)) >>
@@ -129,8 +146,29 @@ ALWAYS_INLINE lane_body survey(const move_job *job, const lane_world *view,
     }
     move->sure &= sizes->small;
     lane_probe probe = probe_cells(view, move->start.chunk, low, high, move->sure, job->senses);
-    move->sure =
-        mask_without(move->sure & probe.fits, probe.doubt | mask_without(probe.any_cube, trusts));
+    move->sure = mask_without(move->sure & probe.fits, mask_without(probe.any_cube, trusts));
+    move->among_pieces = move->sure & probe.doubt;
+    return probe;
+}
+
+ALWAYS_INLINE void queue_pieces(const lane_world *view, const lane_halves *sizes,
+                                const lane_move *move, const lane_probe *probe, move_tile *tile) {
+    const int done = (int)(move->rows.first - tile->first);
+    lane_i32 carried[CARRIED_FOR_MOVES] = {lane_numbers() + done};
+    FOR_AXES (a) {
+        carried[CARRY_DIRECTION + a] = move->motion[a];
+    }
+    lane_store(tile->ledges.near + done, lane_int(0));
+    lane_store(tile->ledges.support + done, lane_int(NO_SUPPORT));
+    lane_store(tile->ledges.sensed + done, lane_int(0));
+    narrow_add_probe(&tile->narrow, view, move->among_pieces, carried, CARRIED_FOR_MOVES,
+                     &move->start, sizes->half, probe);
+}
+
+/** Gives up the lanes that come near a missing chunk or an entity, or start in a cube. */
+ALWAYS_INLINE lane_body survey(const move_job *job, const lane_world *view,
+                               const lane_halves *sizes, const lane_probe *probe,
+                               const lane_i32 low[3], const lane_i32 high[3], lane_move *move) {
     lane_mask stops = move->sure & has_option(move, OPTION_STOPS);
     if (mask_any(stops)) {
         move->sure = mask_without(
@@ -153,13 +191,13 @@ ALWAYS_INLINE lane_body survey(const move_job *job, const lane_world *view,
     lane_body box;
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
-        box.cubes[z] = probe.cubes[z];
+        box.cubes[z] = probe->cubes[z];
     }
     FOR_AXES (a) {
-        move->corner[a] = probe.corner[a];
+        move->corner[a] = probe->corner[a];
         box.half[a] = sizes->half[a];
         box.blocked[a] = mask_where(false);
-        place_body(&box, a, move->start.local[a] - (probe.corner[a] << GRID_BITS));
+        place_body(&box, a, move->start.local[a] - (probe->corner[a] << GRID_BITS));
     }
     move->sure = mask_without(move->sure, any_cube_in(&box, box.low, box.high));
     return box;
@@ -184,16 +222,41 @@ ALWAYS_INLINE void travel(lane_move *move, lane_body *box) {
     lane_i32 motion[3];
     if (mask_any(by_axes)) {
         FOR_AXES (a) {
-            motion[a] = lane_select(by_axes, move->motion[a], 0);
+            motion[a] = lane_select(a == 1 ? mask_without(by_axes, move->on_ledge) : by_axes,
+                                    move->motion[a], 0);
         }
         shift_by_axes(box, motion);
     }
     if (mask_any(slides)) {
         FOR_AXES (a) {
-            motion[a] = lane_select(slides, move->motion[a], 0);
+            motion[a] = lane_select(a == 1 ? mask_without(slides, move->on_ledge) : slides,
+                                    move->motion[a], 0);
         }
         move->sure = by_axes | slide_body(box, motion, slides);
     }
+}
+
+/** Before the move: finds the lanes on ledges, and gives up those that pieces may turn aside. A
+ *  slower fall than two touches is left out, as its core may meet the ledge only past the goal. */
+ALWAYS_INLINE void heed_pieces(lane_move *move, lane_i32 near) {
+    const lane_mask falls_clearly =
+        lane_equal(move->motion[1], 0) | lane_at_most(move->motion[1], -2 * GRID_TOUCH);
+    move->on_ledge = lane_nonzero(near & NEAR_LEDGE) & falls_clearly;
+    move->sure =
+        mask_without(move->sure, lane_nonzero(near & NEAR_OTHER) |
+                                     mask_without(lane_nonzero(near & NEAR_LEVEL), move->on_ledge));
+}
+
+/** After it: gives up those that sank towards a piece, or met a wall that a piece may help to
+ *  climb, or have a cube's top a hair above their ledge. */
+ALWAYS_INLINE void check_pieces(lane_move *move, lane_i32 near, const lane_body *start,
+                                lane_body *end) {
+    const lane_mask sank = lane_nonzero(near & NEAR_LOWER) & lane_less(end->at[1], start->at[1]),
+                    walled = move->among_pieces & (end->blocked[0] | end->blocked[2]),
+                    grazes =
+                        move->on_ledge & lane_less(lane_min(gap_below(start), gap_below(end)), 0);
+    move->sure = mask_without(move->sure, sank | walled | grazes);
+    end->blocked[1] |= move->on_ledge & lane_less(move->motion[1], 0);
 }
 
 /** Gives up the lanes that may have to step, snap or stop at an edge. */
@@ -207,23 +270,40 @@ ALWAYS_INLINE void check_options(lane_move *move, const lane_body *start, const 
         unsure |= snaps & lane_at_most(gap_below(start), GRID_CONTACT);
     }
     if (mask_any(guards)) {
-        unsure |= mask_without(guards, keeps_footing(*start, move->motion));
+        unsure |= mask_without(guards, move->on_ledge | keeps_footing(*start, move->motion));
     }
     move->sure = mask_without(move->sure, unsure);
+}
+
+/** Puts the ledge's cell in place of the cube's, unless the cube is as high and comes first. */
+ALWAYS_INLINE void choose_ledge(const lane_move *move, const lane_body *end, lane_mask underfoot,
+                                lane_i32 ledge_key, lane_i32 cell[3]) {
+    lane_i32 home[3], offset[3];
+    FOR_AXES (a) {
+        home[a] = move->start.local[a] >> GRID_BITS;
+        offset[a] = cell[a] - home[a];
+    }
+    const lane_i32 key =
+        lane_min(ledge_key, lane_select(lane_equal(gap_below(end), 0),
+                                        support_key(offset, underfoot), NO_SUPPORT));
+    FOR_AXES (a) {
+        cell[a] = lane_select(move->on_ledge, home[a] + cell_of_support(key, a), cell[a]);
+    }
 }
 
 /** The cube under the centre if there is one, and else the first. A box that went off an edge in
  *  axes mode is supported by what it left. */
 ALWAYS_INLINE void store_support(const move_job *job, const lane_move *move, const lane_body *start,
-                                 const lane_body *end, lane_mask on_ground, lane_mask grounded) {
+                                 const lane_body *end, const int32_t *ledge_keys,
+                                 lane_mask on_ground, lane_mask grounded) {
     lane_i32 low[3], high[3], cubes[PROBE_WIDTH], cell[3], middle[3];
     FOR_AXES (a) {
         low[a] = lane_select(on_ground, end->low[a], start->low[a]);
         high[a] = lane_select(on_ground, end->high[a], start->high[a]);
-        middle[a] = lane_select(on_ground, end->at[a], start->at[a]) >> GRID_BITS;
+        middle[a] = end->at[a] >> GRID_BITS;
     }
     middle[1] = end->low[1] - 1;
-    lane_mask underfoot = any_cube_in(end, middle, middle);
+    lane_mask underfoot = on_ground & any_cube_in(end, middle, middle);
     lane_i32 layer = bits_for_x(low[0], high[0]) & bits_for_y(middle[1], middle[1]);
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
@@ -231,12 +311,16 @@ ALWAYS_INLINE void store_support(const move_job *job, const lane_move *move, con
                                end->cubes[z] & layer, 0);
     }
     first_cube(move->corner, cubes, cell);
+    FOR_AXES (a) {
+        cell[a] = lane_select(underfoot, middle[a] + move->corner[a], cell[a]);
+    }
+    if (mask_any(move->on_ledge)) {
+        choose_ledge(move, end, underfoot, lane_load(ledge_keys), cell);
+    }
     int32_t chunks[3][LANES], cells[3][LANES];
     FOR_AXES (a) {
         lane_store(chunks[a], lane_select(grounded, move->start.chunk[a], 0));
-        lane_store(
-            cells[a],
-            lane_select(grounded, lane_select(underfoot, middle[a] + move->corner[a], cell[a]), 0));
+        lane_store(cells[a], lane_select(grounded, cell[a], 0));
     }
     const unsigned supported = mask_bits(grounded);
     for (int i = 0; i < move->rows.count; i++) {
@@ -280,19 +364,34 @@ ALWAYS_INLINE void store_move(const move_job *job, lane_move *move, const lane_b
     }
 }
 
-ALWAYS_INLINE void move_vector(const move_job *job, const lane_world *view,
+/** Returns false, having written nothing, if the vector has to wait for the narrow stage. */
+ALWAYS_INLINE bool move_vector(const move_job *job, const lane_world *view,
                                const lane_halves *sizes, int32_t options, lane_mask wanted,
-                               lane_move *move) {
-    lane_mask trusts = load_move(job, options, move);
+                               move_tile *tile, lane_move *move) {
+    const size_t done = move->rows.first - tile->first;
+    const lane_mask trusts = load_move(job, options, tile, move);
+    lane_i32 low[3], high[3];
     move->sure &= wanted;
-    const lane_body start = survey(job, view, sizes, trusts, move);
+    move->on_ledge = mask_where(false);
+    const lane_probe probe = probe_move(job, view, sizes, trusts, move, low, high);
+    if (UNLIKELY(tile->summed_up)) {
+        heed_pieces(move, lane_load(tile->ledges.near + done));
+    } else if (UNLIKELY(mask_any(move->among_pieces))) {
+        queue_pieces(view, sizes, move, &probe, tile);
+        return false;
+    }
+    const lane_body start = survey(job, view, sizes, &probe, low, high, move);
     lane_body end = start;
     travel(move, &end);
+    if (UNLIKELY(tile->summed_up)) {
+        check_pieces(move, lane_load(tile->ledges.near + done), &start, &end);
+        store_elements(job->out.sensed, 0, 4, move->rows, lane_load(tile->ledges.sensed + done));
+    }
     const bool names_support = job->out.support_cell || job->out.support_block;
     lane_mask by_axes = has_option(move, OPTION_AXES), on_ground = mask_where(false),
               sinks = lane_at_most(move->motion[1], 0);
     if (names_support || !mask_all(mask_without(by_axes, has_option(move, OPTION_SNAPS)))) {
-        on_ground = lane_at_most(gap_below(&end), GRID_TOUCH);
+        on_ground = move->on_ledge | lane_at_most(gap_below(&end), GRID_TOUCH);
     }
     if (mask_any(has_option(move, OPTION_CLIMBS | OPTION_SNAPS | OPTION_GUARDS))) {
         check_options(move, &start, &end, on_ground);
@@ -301,8 +400,9 @@ ALWAYS_INLINE void move_vector(const move_job *job, const lane_world *view,
         move->sure & sinks & ((by_axes & end.blocked[1]) | mask_without(on_ground, by_axes));
     store_move(job, move, &end, grounded);
     if (names_support) {
-        store_support(job, move, &start, &end, on_ground, grounded);
+        store_support(job, move, &start, &end, tile->ledges.support + done, on_ground, grounded);
     }
+    return true;
 }
 
 ALWAYS_INLINE lane_mask rows_to_move(const move_job *job, lane_rows rows) {
@@ -327,6 +427,22 @@ static int defer_all(const move_job *job, size_t first, int count, uint32_t *def
     return deferred_count;
 }
 
+ALWAYS_INLINE void begin_tile(const move_job *job, size_t first, move_tile *tile) {
+    narrow_begin(&tile->narrow, &job->query, first, CARRIED_FOR_MOVES, sum_up_pieces,
+                 &tile->ledges);
+    if (job->senses) {
+        tile->seen = job->query.scene;
+        tile->seen.sensors = true;
+        tile->narrow.seen = &tile->seen;
+    }
+    if (job->movers) {
+        tile->narrow.row_layers = (const char *)tile->layers;
+        tile->narrow.row_masks = (const char *)tile->masks;
+    }
+    tile->first = first;
+    tile->summed_up = false;
+}
+
 int LANE_NAME(move_boxes)(const move_job *job, size_t first, int count, uint32_t *deferred) {
     clear_rows(job->out.support_entity, sizeof(tuff_entity), first, count);
     clear_rows(job->out.stepped, sizeof(float), first, count);
@@ -337,15 +453,27 @@ int LANE_NAME(move_boxes)(const move_job *job, size_t first, int count, uint32_t
     const lane_world view = lane_world_of(job->query.scene.world);
     const int32_t options = options_of(&job->mover);
     lane_halves sizes = common_halves(job->query.half);
-    int deferred_count = 0;
-    for (int done = 0; done < count; done += LANES) {
+    move_tile tile;
+    begin_tile(job, first, &tile);
+    /* The tile's vectors, and then again those that had to wait. */
+    const int vectors = (count + LANES - 1) / LANES;
+    int16_t waiting[TILE_ROWS / LANES];
+    int deferred_count = 0, waiting_count = 0;
+    for (int i = 0; i < vectors + waiting_count; i++) {
+        if (UNLIKELY(i == vectors)) {
+            LANE_NAME(narrow_flush)(&tile.narrow);
+            tile.summed_up = true;
+        }
         lane_move move;
-        move.rows = rows_at(first, done, count);
+        move.rows = rows_at(first, (i < vectors ? i : waiting[i - vectors]) * LANES, count);
         lane_mask wanted = rows_to_move(job, move.rows);
         update_halves(&sizes, &job->query.halves, move.rows);
-        move_vector(job, &view, &sizes, options, wanted, &move);
-        deferred_count = append_lanes(deferred, deferred_count, mask_without(wanted, move.sure),
-                                      row_numbers(move.rows));
+        if (move_vector(job, &view, &sizes, options, wanted, &tile, &move)) {
+            deferred_count = append_lanes(deferred, deferred_count, mask_without(wanted, move.sure),
+                                          row_numbers(move.rows));
+        } else {
+            waiting[waiting_count++] = (int16_t)i;
+        }
     }
     return deferred_count;
 }

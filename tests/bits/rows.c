@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bits/general_path.h"
 #include "support/batch.h"
 #include "support/host_mode.h"
 #include "support/threads.h"
@@ -256,8 +257,44 @@ static void with_disguised_cubes(baseline *base) {
     }
 }
 
-Test(same_bits, when_cubes_take_the_general_path) {
+Test(same_bits, when_cubes_are_disguised_as_partial_blocks) {
     vary(with_disguised_cubes, 16, 300);
+}
+
+static void on_the_general_path(baseline *base) {
+    use_general_path(base->scene->context);
+    expect_layout(base, PLAIN_LAYOUT);
+}
+
+Test(same_bits, on_the_general_path) {
+    vary(on_the_general_path, 35, 400);
+}
+
+/** Random places seldom rest on a partial block, but boxes that have walked for a while do. */
+Test(same_bits, on_the_general_path_after_walking) {
+    for (uint64_t seed = 0; seed < seed_count(35); seed++) {
+        scene *s = scene_create(scene_def_from_seed(seed));
+        batch b = batch_random(s, QUERY_MOVE, 300);
+        for (int tick = 0; tick < 24; tick++) {
+            use_general_path(s->context);
+            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT, NULL);
+            use_backend(s, (size_t)tick);
+            expect_batch(s, &b, PLAIN_LAYOUT, wanted);
+            for (size_t i = 0; i < b.count; i++) {
+                static const double falls[] = {-1, -1, -0.125, -0.125, -0.125, -1e-5, 0, 0.25};
+                vec motion = random_vec(&s->random, -0.4, 0.4);
+                motion.v[1] = falls[random_int(&s->random, 0, 7)];
+                motion = s->def.aligned ? vec_snap(motion, 0.125) : motion;
+                b.rows[i].direction = b.rows[i].velocity = vec3_of(motion);
+                if (!(wanted[i].flags & TUFF_MOVE_INVALID)) {
+                    b.rows[i].at = scene_local(s, scene_place(s, wanted[i].point));
+                }
+            }
+            free(wanted);
+        }
+        free(b.rows);
+        scene_destroy(s);
+    }
 }
 
 static void far_from_most_chunks(baseline *base) {

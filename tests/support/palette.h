@@ -46,7 +46,7 @@ enum {
 void palette_define(tuff_context *context, tuff_blocks *blocks, model_type *types, int last,
                     uint64_t seed);
 /** Gives the plain cubes an overhanging part that nothing can meet. That changes no answer, but
- *  takes rows near them off the fast paths. */
+ *  sends rows near them through the narrow stage. */
 void palette_disguise(tuff_context *context, tuff_blocks *blocks);
 
 #endif
