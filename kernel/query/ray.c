@@ -136,6 +136,11 @@ static void walk_cells(const query_row *ray, const int32_t offset[3], bool any_h
             }
             /* A piece that was hit further on may lie beyond a missing chunk, so go on to it. */
             along.any_hit = any_hit && !seen->missing;
+            /* Only what lies in this cell, so that a graze cannot depend on the cells before. */
+            for (int a = 0; a < 3; a++) {
+                along.search.min[a] = walk.cell[a] + GRID_STEP / 2;
+                along.search.max[a] = walk.cell[a] + (1.0 - GRID_STEP / 2);
+            }
             if (!tuff_search_blocks(&along.search, range_of_one(cell))) {
                 break;
             }
