@@ -11,7 +11,7 @@
 ALWAYS_INLINE uint32_t match_entries(const chunk_blocks *blocks, int at, int end, int low_x,
                                      int high_x) {
     uint32_t matches = lane_match_entries(blocks->list + at, low_x, high_x);
-    return LANE_BYTES == 1 || end - at >= LANE_BYTES ? matches : matches & ((1u << (end - at)) - 1);
+    return end - at >= LANE_BYTES ? matches : matches & ((1u << (end - at)) - 1);
 }
 
 ALWAYS_INLINE int scan_list(const chunk_blocks *blocks, const int low[3], const int high[3],

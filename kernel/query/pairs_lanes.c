@@ -4,6 +4,9 @@
 #include "entity/search.h"
 #include "query/pairs.h"
 
+/** The same on every back end, since it decides the order of the pairs. */
+#define LONG_RUN 6
+
 #define LATER_ROWS 4
 static const int row_offsets[LATER_ROWS][2] = {{0, 1}, {1, -1}, {1, 0}, {1, 1}};
 
@@ -22,7 +25,6 @@ typedef struct run_list {
 
 typedef struct pair_buffer {
     uint32_t lower[TILE_BUFFER], higher[TILE_BUFFER];
-    int count;
 } pair_buffer;
 
 ALWAYS_INLINE void append_keys(key_list *keys, lane_mask wanted, lane_i32 entity, lane_i32 low,
@@ -97,9 +99,10 @@ ALWAYS_INLINE void find_runs(const uint32_t *table, key_list *keys, bool own_row
     runs->count = found;
 }
 
-static void flush_pairs(const tuff_entities *entities, pair_buffer *pairs, list_sink *sink) {
+static void flush_pairs(const tuff_entities *entities, const pair_buffer *pairs, int count,
+                        list_sink *sink) {
     const size_t room = sink->capacity - min_size(sink->count, sink->capacity),
-                 fitting = min_size((size_t)pairs->count, room);
+                 fitting = min_size((size_t)count, room);
     for (int side = 0; side < 2 && fitting > 0; side++) {
         const uint32_t *rows = side ? pairs->higher : pairs->lower;
         uint32_t *row_column = sink->columns[PAIR_FIRST_ROW + side];
@@ -111,73 +114,104 @@ static void flush_pairs(const tuff_entities *entities, pair_buffer *pairs, list_
             WRITE_ROW(id_column, sink->count + i, entities->rows.id[rows[i]]);
         }
     }
-    sink->count += (size_t)pairs->count;
-    pairs->count = 0;
+    sink->count += (size_t)count;
 }
 
 /** Takes out the lanes whose true boxes do not overlap. */
-static unsigned settle_doubts(const tuff_entities *entities, const run_list *runs, int at,
-                              unsigned found, unsigned doubtful) {
-    const box_corner *sorted = entities->index.low;
-    FOR_LANES (lane, doubtful) {
-        if (!tuff_rows_overlap(entities, sorted[runs->entity[at + (int)lane]].row,
-                               sorted[runs->next[at + (int)lane]].row)) {
-            found &= ~(1u << lane);
+ALWAYS_INLINE lane_mask settle_doubts(const tuff_entities *entities, lane_i32 one, lane_i32 other,
+                                      lane_mask found, lane_mask doubtful) {
+    unsigned kept = mask_bits(found);
+    FOR_LANES (lane, mask_bits(doubtful)) {
+        if (!tuff_rows_overlap(entities, (uint32_t)lane_get(one, lane),
+                               (uint32_t)lane_get(other, lane))) {
+            kept &= ~(1u << lane);
         }
     }
-    return found;
+    return mask_from_bits(kept);
 }
 
-/** Tests a vector of runs' entities against the next in each run. Returns the buffer's new length.
- */
-ALWAYS_INLINE int test_next(const tuff_entities *entities, const entity_group *group,
-                            const run_list *runs, int at, lane_mask found, pair_buffer *pairs,
-                            int count) {
-    const entity_index *index = &entities->index;
-    if (!group_is_sociable(group) && !group_has_one_surface(group)) {
-        lane_i32 one = lane_load(runs->entity + at), other = lane_load(runs->next + at);
-        found &= lane_rule_accepts(RULE_PHYSICS, lane_gather(index->layers, one),
-                                   lane_gather(index->mask, one), lane_gather(index->layers, other),
-                                   lane_gather(index->mask, other));
-        if (!mask_any(found)) {
-            return count;
-        }
-    }
-    const lane_box one = sorted_boxes(index, group, 0, runs->entity + at),
-                   other = sorted_boxes(index, group, 0, runs->next + at);
-    lane_i32 depth = coarse_depth(&one, &other);
+/** Where the entities at these places in the sorted arrays accept each other. */
+ALWAYS_INLINE lane_mask accepts(const entity_index *index, lane_i32 one, lane_i32 other) {
+    return lane_rule_accepts(RULE_PHYSICS, lane_gather(index->layers, one),
+                             lane_gather(index->mask, one), lane_gather(index->layers, other),
+                             lane_gather(index->mask, other));
+}
+
+/** Adds the lanes whose boxes overlap to the buffer, and returns its new length. */
+ALWAYS_INLINE int add_overlapping(const tuff_entities *entities, const lane_box *one,
+                                  const lane_box *other, lane_mask found, pair_buffer *pairs,
+                                  int count, list_sink *sink) {
+    lane_i32 depth = coarse_depth(one, other);
     found &= lane_greater(depth, 0);
-    lane_mask doubtful = found & lane_at_most(depth, index->wraps ? INT32_MAX : COARSE_DOUBT);
+    lane_mask doubtful =
+        found & lane_at_most(depth, entities->index.wraps ? INT32_MAX : COARSE_DOUBT);
     if (UNLIKELY(mask_any(doubtful))) {
-        found = mask_from_bits(
-            settle_doubts(entities, runs, at, mask_bits(found), mask_bits(doubtful)));
+        found = settle_doubts(entities, one->row, other->row, found, doubtful);
     }
-    append_lanes(pairs->lower, count, found, lane_min(one.row, other.row));
-    return append_lanes(pairs->higher, count, found, lane_max(one.row, other.row));
+    append_lanes(pairs->lower, count, found, lane_min(one->row, other->row));
+    count = append_lanes(pairs->higher, count, found, lane_max(one->row, other->row));
+    if (UNLIKELY(count >= TILE_ROWS)) {
+        flush_pairs(entities, pairs, count, sink);
+        return 0;
+    }
+    return count;
 }
 
-/** Runs are too short to fill a vector, so each pass takes one step along all that are left. */
-ALWAYS_INLINE void test_runs(const tuff_entities *entities, const entity_group *group,
-                             run_list *runs, list_sink *sink) {
+/** In a crowd, runs are long enough to fill vectors. */
+ALWAYS_INLINE void test_long_runs(const tuff_entities *entities, const entity_group *group,
+                                  bool tests_layers, run_list *runs, list_sink *sink) {
+    static const int32_t same_place[MAX_LANES] = {0};
+    const entity_index *index = &entities->index;
+    pair_buffer pairs;
+    int found = 0;
+    for (int at = 0, count = runs->count; at < count; at += LANES) {
+        const lane_i32 length = lane_load(runs->end + at) - lane_load(runs->next + at);
+        FOR_LANES (lane, mask_bits(mask_first(count - at) & lane_at_least(length, LONG_RUN))) {
+            const uint32_t run = (uint32_t)at + lane, entity = runs->entity[run],
+                           end = runs->end[run];
+            const lane_box one = sorted_boxes(index, group, entity, same_place);
+            for (uint32_t next = runs->next[run]; next < end; next += LANES) {
+                lane_mask live = mask_first((int)(end - next));
+                if (tests_layers) {
+                    live &= lane_rule_accepts(
+                        RULE_PHYSICS, lane_int((int32_t)index->layers[entity]),
+                        lane_int((int32_t)index->mask[entity]), lane_load(index->layers + next),
+                        lane_load(index->mask + next));
+                }
+                if (!tests_layers || mask_any(live)) {
+                    const lane_box other = sorted_boxes(index, group, next, lanes_in_order);
+                    found = add_overlapping(entities, &one, &other, live, &pairs, found, sink);
+                }
+            }
+        }
+    }
+    flush_pairs(entities, &pairs, found, sink);
+}
+
+/** Most runs are too short to fill a vector, so each pass takes one step along all that are left.
+ */
+ALWAYS_INLINE void test_short_runs(const tuff_entities *entities, const entity_group *group,
+                                   bool tests_layers, run_list *runs, list_sink *sink) {
+    const entity_index *index = &entities->index;
     pair_buffer pairs;
     int found = 0;
     for (int left = runs->count, kept = 0; left > 0; left = kept, kept = 0) {
         lane_store(runs->entity + left, lane_int((int32_t)group->first));
         lane_store(runs->next + left, lane_int((int32_t)group->first));
         for (int at = 0; at < left; at += LANES) {
-            lane_mask live = mask_first(left - at);
-            found = test_next(entities, group, runs, at, live, &pairs, found);
-            if (UNLIKELY(found >= TILE_ROWS)) {
-                pairs.count = found;
-                flush_pairs(entities, &pairs, sink);
-                found = 0;
+            const lane_i32 entity = lane_load(runs->entity + at), next = lane_load(runs->next + at),
+                           end = lane_load(runs->end + at);
+            const lane_mask live = mask_first(left - at) & lane_less(end - next, LONG_RUN),
+                            wanted = tests_layers ? live & accepts(index, entity, next) : live;
+            if (!tests_layers || mask_any(wanted)) {
+                const lane_box one = sorted_boxes(index, group, 0, runs->entity + at),
+                               other = sorted_boxes(index, group, 0, runs->next + at);
+                found = add_overlapping(entities, &one, &other, wanted, &pairs, found, sink);
             }
-            kept = append_runs(runs, kept, live, lane_load(runs->entity + at),
-                               lane_load(runs->next + at) + 1, lane_load(runs->end + at));
+            kept = append_runs(runs, kept, live, entity, next + 1, end);
         }
     }
-    pairs.count = found;
-    flush_pairs(entities, &pairs, sink);
+    flush_pairs(entities, &pairs, found, sink);
 }
 
 typedef struct wrapped_search {
@@ -245,5 +279,7 @@ void LANE_NAME(pair_group)(const tuff_entities *entities, const entity_group *gr
     for (int row = 1; row <= LATER_ROWS; row++) {
         find_runs(own.table, &keys[row], false, &runs);
     }
-    test_runs(entities, &own, &runs, sink);
+    const bool tests_layers = !group_is_sociable(group) && !group_has_one_surface(group);
+    test_long_runs(entities, &own, tests_layers, &runs, sink);
+    test_short_runs(entities, &own, tests_layers, &runs, sink);
 }

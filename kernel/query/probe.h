@@ -106,11 +106,10 @@ typedef struct lane_probe {
     lane_mask doubt; /**< Some cell is special. */
 } lane_probe;
 
-ALWAYS_INLINE void probe_special(const lane_world *view, const lane_i32 chunk[3], lane_i32 column,
+ALWAYS_INLINE void probe_special(const lane_world *view, lane_i32 offset,
                                  const lane_i32 wanted[PROBE_WIDTH], lane_mask active, bool sensors,
                                  lane_probe *probe) {
-    lane_i32 offset = plane_offset(lane_entries(view, SPECIAL_PLANE, chunk, active)) + column,
-             special = lane_int(0), cubes = lane_int(0);
+    lane_i32 special = lane_int(0), cubes = lane_int(0);
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
         lane_i32 relevant = sensors ? wanted[z] : probe->cubes[z];
@@ -130,7 +129,8 @@ ALWAYS_INLINE void probe_special(const lane_world *view, const lane_i32 chunk[3]
 typedef struct probe_aim {
     lane_i32 chunk[3], corner[3];
     lane_i32 entries;
-    lane_i32 column;        /**< The first word's byte offset in a plane. */
+    lane_i32 special; /**< The first special word's byte offset, where the entries have any. */
+    lane_i32 column;  /**< The first word's byte offset in a plane. */
     lane_i32 across, depth; /**< The bits wanted in each word, and the last word wanted. */
     lane_mask fits, active;
 } probe_aim;
@@ -156,6 +156,25 @@ ALWAYS_INLINE void aim_probe(const lane_i32 home[3], const lane_i32 low[3], cons
     aim->depth = span[2];
 }
 
+ALWAYS_INLINE lane_mask near_special(const probe_aim *aim) {
+    return aim->active & lane_nonzero(aim->entries & ENTRY_SPECIAL);
+}
+
+ALWAYS_INLINE void look_up_special(const lane_world *view, probe_aim *aim) {
+    aim->special =
+        mask_any(near_special(aim))
+            ? plane_offset(lane_entries(view, SPECIAL_PLANE, aim->chunk, aim->active)) + aim->column
+            : lane_int(0);
+}
+
+ALWAYS_INLINE void prefetch_words(const lane_world *view, const int32_t *offsets, int count) {
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch((const char *)view->planes + offsets[i]);
+        __builtin_prefetch((const char *)view->planes + offsets[i] + COLUMN_SIDE + 3);
+    }
+}
+
 /** Looks up the aims' chunks, and starts fetching their words. */
 ALWAYS_INLINE void fetch_probes(const lane_world *view, probe_aim *aims, int rows) {
     int32_t offsets[AIMED_ROWS];
@@ -163,10 +182,13 @@ ALWAYS_INLINE void fetch_probes(const lane_world *view, probe_aim *aims, int row
         aims[i].entries = lane_entries(view, SOLID_PLANE, aims[i].chunk, aims[i].active);
         lane_store(offsets + i * LANES, plane_offset(aims[i].entries) + aims[i].column);
     }
-#pragma GCC unroll 4
-    for (int i = 0; i < rows; i++) {
-        __builtin_prefetch((const char *)view->planes + offsets[i]);
-        __builtin_prefetch((const char *)view->planes + offsets[i] + COLUMN_SIDE + 3);
+    prefetch_words(view, offsets, rows);
+    if (view->world->usage.special) {
+        for (int i = 0; i * LANES < rows; i++) {
+            look_up_special(view, &aims[i]);
+            lane_store(offsets + i * LANES, aims[i].special);
+        }
+        prefetch_words(view, offsets, rows);
     }
 }
 
@@ -190,9 +212,9 @@ ALWAYS_INLINE lane_probe read_probe(const lane_world *view, const probe_aim *aim
     }
     probe.any_cube = lane_nonzero(any);
     probe.doubt = mask_where(false);
-    lane_mask unsure = aim->active & lane_nonzero(aim->entries & ENTRY_SPECIAL);
+    lane_mask unsure = near_special(aim);
     if (mask_any(unsure) && (sensors || mask_any(unsure & probe.any_cube))) {
-        probe_special(view, aim->chunk, aim->column, wanted, unsure, sensors, &probe);
+        probe_special(view, aim->special, wanted, unsure, sensors, &probe);
     }
     return probe;
 }
@@ -204,6 +226,7 @@ ALWAYS_INLINE lane_probe probe_cells(const lane_world *view, const lane_i32 home
     probe_aim aim;
     aim_probe(home, low, high, active, &aim);
     aim.entries = lane_entries(view, SOLID_PLANE, aim.chunk, aim.active);
+    look_up_special(view, &aim);
     return read_probe(view, &aim, sensors);
 }
 

@@ -6,6 +6,8 @@
 
 /** Stopped rays wait until there are this many, or more than are live. */
 #define SIFT_BATCH 64
+/** Stands for a chunk outside the window. No real entry has marks but no plane. */
+#define ENTRY_UNKNOWN ENTRY_OCTANTS
 
 /** Cells are counted from the window's corner. */
 typedef struct ray_arrays {
@@ -144,7 +146,7 @@ ALWAYS_INLINE void look_up(const lane_world *view, wavefront *front, int plane, 
         lane_mask inside;
         lane_store(found + at,
                    lane_gather(view->entries[plane], window_slot(view, chunk, &inside)) |
-                       (view->outliers ? lane_flag(mask_not(inside), ENTRY_SPECIAL) : lane_int(0)));
+                       (view->outliers ? lane_flag(mask_not(inside), ENTRY_UNKNOWN) : lane_int(0)));
     }
     for (int at = 0; at < count; at += LANES) {
         lane_i32 entry = lane_load(found + at), x = lane_load(cell[0] + at) & DIM_MASK,
@@ -160,7 +162,7 @@ ALWAYS_INLINE void look_up(const lane_world *view, wavefront *front, int plane, 
             lane_store(front->entry + at, entry | lane_load(front->entry + at));
         } else if (missing || view->outliers) {
             brick |= lane_flag(missing ? lane_equal(entry & ENTRY_LOADED, 0)
-                                       : lane_equal(entry, ENTRY_SPECIAL),
+                                       : lane_equal(entry, ENTRY_UNKNOWN),
                                -1);
         }
         lane_store(front->brick + at, brick);

@@ -121,6 +121,21 @@ Test(rays, the_longest_are_right_to_two_parts_in_a_million) {
     EXPECT_XYZ(hit.cell, 37000, 37000, 37000);
 }
 
+Test(rays, a_batch_passes_a_missing_chunk_beside_water_while_others_lie_far_off) {
+    put(0, 0, 0, WATER);
+    put(-DIM * 3, 1, 0, STONE);
+    put(30000000, 0, 0, STONE);
+    const double x[2] = {0.5, 0.5}, y[2] = {1.5, 1.5}, z[2] = {0.5, 0.5};
+    const float west[2] = {-1, -1}, none[2] = {0, 0};
+    const tuff_rays rays = {.count = 2,
+                            .origin = tuff_positions_f64(x, y, z),
+                            .direction = {west, none, none, 0},
+                            .length = 200};
+    float distance[2];
+    OK(tuff_cast_rays(context, world, NULL, &rays, NULL, &(tuff_hits){.distance = distance}));
+    EXPECT_NEAR(distance[1], (double)DIM * 3 - 0.5);
+}
+
 static uint8_t test_sound(tuff_dvec3 source, tuff_dvec3 listener, tuff_layers layer) {
     const tuff_sound sound = {source, listener, layer, 0};
     tuff_hit hit;

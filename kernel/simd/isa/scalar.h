@@ -4,7 +4,7 @@
 
 #define LANE_BACKEND scalar
 #define LANES 1
-#define LANE_BYTES 1
+#define LANE_BYTES 8
 
 typedef int32_t lane_i32;
 typedef uint32_t lane_u32;
@@ -41,7 +41,7 @@ ALWAYS_INLINE lane_mask lane_equal_f32(lane_f32 a, lane_f32 b) {
 /** `a` where the mask is set, else `b`. Written without a branch, which would often be
  * mispredicted. */
 ALWAYS_INLINE lane_i32 lane_select_i32(lane_mask mask, lane_i32 a, lane_i32 b) {
-    return b ^ ((a ^ b) & -(int32_t)mask);
+    return mask ? a : b;
 }
 
 ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
@@ -49,7 +49,7 @@ ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
         float number;
         int32_t bits;
     } first = {a}, second = {b};
-    first.bits = lane_select_i32(mask, first.bits, second.bits);
+    first.bits = second.bits ^ ((first.bits ^ second.bits) & -(int32_t)mask);
     return first.number;
 }
 
@@ -133,7 +133,13 @@ ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
 
 /** A bit for each of LANE_BYTES list entries whose X lies from `low` to `high`. */
 ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
-    return (unsigned)((*entries & DIM_MASK) - low) <= (unsigned)(high - low);
+    const uint64_t ones = 0x0101010101010101u;
+    uint64_t x;
+    memcpy(&x, entries, sizeof x);
+    x &= DIM_MASK * ones;
+    /* Each sum carries into its byte's top bit, and the product gathers those bits. */
+    x = (x + (uint64_t)(128 - low) * ones) & ~(x + (uint64_t)(127 - high) * ones);
+    return (uint32_t)((x >> 7 & ones) * 0x0102040810204080u >> 56);
 }
 
 /** Rounds doubles down. NaN and whatever does not fit give INT32_MIN or INT32_MAX. */
