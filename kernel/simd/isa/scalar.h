@@ -41,7 +41,7 @@ ALWAYS_INLINE lane_mask lane_equal_f32(lane_f32 a, lane_f32 b) {
 /** `a` where the mask is set, else `b`. Written without a branch, which would often be
  * mispredicted. */
 ALWAYS_INLINE lane_i32 lane_select_i32(lane_mask mask, lane_i32 a, lane_i32 b) {
-    return mask ? a : b;
+    return b ^ ((a ^ b) & -(int32_t)mask);
 }
 
 ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
@@ -49,7 +49,7 @@ ALWAYS_INLINE lane_f32 lane_select_f32(lane_mask mask, lane_f32 a, lane_f32 b) {
         float number;
         int32_t bits;
     } first = {a}, second = {b};
-    first.bits = second.bits ^ ((first.bits ^ second.bits) & -(int32_t)mask);
+    first.bits = lane_select_i32(mask, first.bits, second.bits);
     return first.number;
 }
 
