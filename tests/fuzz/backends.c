@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "bits/general_path.h"
+
 uint8_t draw_byte(player *self) {
     if (self->noise != 0) {
         self->noise ^= self->noise << 13;
@@ -100,10 +102,13 @@ void fuzz_one(tuff_context *context, const uint8_t *data, size_t size) {
     if (size == 0) {
         return;
     }
-    size_t others = tuff_backend_count() - 1;
+    const size_t rival = data[0] % tuff_backend_count();
     player scalar = {.script = data + 1, .end = data + size}, vector = scalar;
     begin(&scalar, context, "scalar");
-    begin(&vector, context, tuff_backend_name(others > 0 ? 1 + data[0] % others : 0));
+    begin(&vector, context, tuff_backend_name(rival));
+    if (rival == 0) {
+        use_general_path(vector.context);
+    }
     while (scalar.script < scalar.end) {
         play_step(&scalar);
         play_step(&vector);
