@@ -101,7 +101,7 @@ static const char *read_motion(const move_job *job, size_t row, double motion[3]
     if (!(dot3(motion, motion) <= (double)TUFF_MAX_LENGTH * TUFF_MAX_LENGTH)) {
         return "the motion is NaN, infinite or longer than 65536";
     }
-    return isfinite(dot3(velocity, velocity)) ? NULL : FAULT_VELOCITY;
+    return dot3(velocity, velocity) < HUGE_VAL ? NULL : FAULT_VELOCITY;
 }
 
 NOINLINE const char *tuff_move_row(const move_job *job, size_t row) {

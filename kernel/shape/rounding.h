@@ -8,7 +8,7 @@
 /** The lowest float that is not below the value. */
 static inline float float_at_least(double value) {
     if (fabs(value) > FLT_MAX) {
-        return value > 0 ? INFINITY : isinf(value) ? -INFINITY : -FLT_MAX;
+        return value > 0 ? INFINITY : value == -HUGE_VAL ? -INFINITY : -FLT_MAX;
     }
     float nearest = (float)value;
     return nearest < value ? nextafterf(nearest, INFINITY) : nearest;

@@ -84,7 +84,8 @@ Test(simulate, no_walkers_or_one_will_do_and_a_path_stays_text) {
 
 Test(simulate, the_report_for_people_comes_with_a_picture) {
     write_cube_model("cube.vox", 2);
-    ending run = shell("tuff simulate cube.vox --entities 50 --frames 2 --picture last.png");
+    ending run = shell("tuff simulate cube.vox --entities 50 --frames 2 --picture last.png "
+                       "--width 64 --height 40");
     cr_expect_eq(run.status, 0, "%s", run.err);
     expect_text(run.out, "50 walkers");
     expect_text(run.out, "narrow stage");

@@ -175,10 +175,8 @@ int cli_render(int argc, char **argv) {
     picture_def *def = &job.def;
     const cli_option options[] = {
         cli_output_option(&job.output, "the PNG file to write"),
-        {"width", 0, "N", "in pixels (default: 1200)", .integer = &def->width, .min = 1,
-         .max = PICTURE_MAX_SIDE},
-        {"height", 0, "N", "in pixels (default: 750)", .integer = &def->height, .min = 1,
-         .max = PICTURE_MAX_SIDE},
+        picture_width_option(def),
+        picture_height_option(def),
         {"samples", 0, "N", "N x N rays for each pixel (default: 2)", .integer = &def->samples,
          .min = 1, .max = PICTURE_MAX_SAMPLES},
         {"yaw", 0, "DEGREES", "the side to look from: 0 is +Z, 90 is +X", .number = &def->yaw,

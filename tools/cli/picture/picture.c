@@ -17,6 +17,26 @@ picture_def picture_default_def(void) {
                          .target = {NAN, NAN, NAN}};
 }
 
+cli_option picture_width_option(picture_def *def) {
+    return (cli_option){"width",
+                        0,
+                        "N",
+                        "the picture's, in pixels (default: 1200)",
+                        .integer = &def->width,
+                        .min = 1,
+                        .max = PICTURE_MAX_SIDE};
+}
+
+cli_option picture_height_option(picture_def *def) {
+    return (cli_option){"height",
+                        0,
+                        "N",
+                        "the picture's, in pixels (default: 750)",
+                        .integer = &def->height,
+                        .min = 1,
+                        .max = PICTURE_MAX_SIDE};
+}
+
 static tuff_status paint_all(painter *paint, uint8_t *pixels) {
     const picture_def *def = paint->def;
     const size_t total = (size_t)(def->width * def->height);

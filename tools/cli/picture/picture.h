@@ -35,6 +35,8 @@ typedef struct picture_cost {
 } picture_cost;
 
 picture_def picture_default_def(void);
+cli_option picture_width_option(picture_def *def);
+cli_option picture_height_option(picture_def *def);
 /** All of a world and its entities. */
 picture_subject picture_of_world(const cli_world *world);
 /** The same, with the camera on one part. */

@@ -10,6 +10,7 @@ typedef struct settings {
     cli_engine engine;
     const char *path, *blocks_folder, *picture;
     int64_t entities, frames, seed;
+    picture_def look;
     bool json;
 } settings;
 
@@ -63,12 +64,11 @@ static const game *play_frames(game games[2], int64_t frames, tuff_stage_counts 
     return NULL;
 }
 
-static int draw_last_frame(const game *run, const cli_world *start, const char *path) {
+static int draw_last_frame(const game *run, const cli_world *start, const settings *chosen) {
     const cli_world world = {start->scene, start->blocks, run->world, run->entities};
-    const picture_def def = picture_default_def();
     const picture_subject subject = picture_of_part(&world, run->place->sight);
     picture_cost cost;
-    return picture_write(run->context, &subject, &def, path, &cost) == TUFF_OK
+    return picture_write(run->context, &subject, &chosen->look, chosen->picture, &cost) == TUFF_OK
                ? CLI_SUCCESS
                : cli_fail_context(run->context, NULL);
 }
@@ -91,7 +91,7 @@ static int play_and_report(const settings *chosen, game games[2], const cli_worl
     if (!cli_flush()) {
         return CLI_FAILURE;
     }
-    return chosen->picture ? draw_last_frame(&games[1], world, chosen->picture) : CLI_SUCCESS;
+    return chosen->picture ? draw_last_frame(&games[1], world, chosen) : CLI_SUCCESS;
 }
 
 static int simulate_world(const settings *chosen, tuff_context *scalar, const cli_world *world) {
@@ -136,7 +136,10 @@ static int simulate(settings *chosen, const char *command) {
 }
 
 int cli_simulate(int argc, char **argv) {
-    settings chosen = {.entities = 100000, .frames = 20, .seed = SCENERY_DEFAULT_SEED};
+    settings chosen = {.entities = 100000,
+                       .frames = 20,
+                       .seed = SCENERY_DEFAULT_SEED,
+                       .look = picture_default_def()};
     const cli_option options[] = {
         {"entities", 0, "N", "how many walkers (default: 100000)", .integer = &chosen.entities,
          .max = TUFF_MAX_ENTITIES},
@@ -144,6 +147,8 @@ int cli_simulate(int argc, char **argv) {
          .integer = &chosen.frames, .min = 1, .max = 1e9},
         {"json", 0, NULL, "print the report as one JSON object", .flag = &chosen.json},
         {"picture", 0, "FILE", "draw the last frame as a PNG file", .text = &chosen.picture},
+        picture_width_option(&chosen.look),
+        picture_height_option(&chosen.look),
         scenery_seed_option(&chosen.seed),
         cli_blocks_option(&chosen.blocks_folder),
         cli_backend_option(&chosen.engine),
