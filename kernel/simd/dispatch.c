@@ -10,6 +10,12 @@
 
 #include <cpuid.h>
 
+#if defined(TUFF_HAS_AVX512)
+static const tuff_kernels *const avx512_kernels = &tuff_kernels_avx512;
+#else
+static const tuff_kernels *const avx512_kernels = NULL;
+#endif
+
 static bool has_all(unsigned bits, unsigned wanted) {
     return (bits & wanted) == wanted;
 }
@@ -35,11 +41,11 @@ static size_t list_vector_backends(const tuff_kernels **list) {
         return 1;
     }
     list[1] = &tuff_kernels_avx2;
-    if (!has_all(saved_registers(), zmm_state) ||
+    if (!avx512_kernels || !has_all(saved_registers(), zmm_state) ||
         !has_all(ebx, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | (unsigned)bit_AVX512VL)) {
         return 2;
     }
-    list[2] = &tuff_kernels_avx512;
+    list[2] = avx512_kernels;
     return 3;
 }
 
@@ -47,7 +53,7 @@ static size_t list_vector_backends(const tuff_kernels **list) {
  *  later) do not, so only there is it the default. */
 static bool runs_at_full_speed(const tuff_kernels *kernels) {
     unsigned eax, ebx, ecx, edx;
-    return kernels != &tuff_kernels_avx512 ||
+    return kernels != avx512_kernels ||
            (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && has_all(ecx, bit_AVX512VBMI2));
 }
 

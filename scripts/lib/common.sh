@@ -29,6 +29,15 @@ quietly() {
     return "$status"
 }
 
+# The CMake option for a build that is only made to be run here: no AVX-512 if the CPU has none.
+avx512_if_it_runs() {
+    if [[ -r /proc/cpuinfo ]] && ! grep -qw avx512f /proc/cpuinfo; then
+        echo -DTUFF_AVX512=OFF
+    else
+        echo -DTUFF_AVX512=ON
+    fi
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
     local preset=$1

@@ -1,5 +1,6 @@
 #include "bits/general_path.h"
 
+#include "motion/job.h"
 #include "query/contacts.h"
 
 static int defer_rows(size_t first, int count, uint32_t *deferred) {
@@ -24,9 +25,13 @@ static int defer_paths(const query *asked, size_t first, int count, path_tile *t
     return defer_rows(first, count, deferred);
 }
 
-static int defer_moves(const struct move_job *job, size_t first, int count, uint32_t *deferred) {
-    (void)job;
-    return defer_rows(first, count, deferred);
+static int defer_moves(const move_job *job, size_t first, int count, uint32_t *deferred) {
+    int movers = 0;
+    for (size_t row = first; row < first + (size_t)count; row++) {
+        deferred[movers] = (uint32_t)row;
+        movers += !job->kinds || job->kinds[row] == TUFF_ENTITY_MOVER;
+    }
+    return movers;
 }
 
 static void list_each_row(const void *job, size_t first, int count, list_sink *sink) {

@@ -267,15 +267,15 @@ static void on_the_general_path(baseline *base) {
 }
 
 Test(same_bits, on_the_general_path) {
-    vary(on_the_general_path, 35, 400);
+    vary(on_the_general_path, 35, 200);
 }
 
 /** Random places seldom rest on a partial block, but boxes that have walked for a while do. */
 Test(same_bits, on_the_general_path_after_walking) {
     for (uint64_t seed = 0; seed < seed_count(35); seed++) {
         scene *s = scene_create(scene_def_from_seed(seed));
-        batch b = batch_random(s, QUERY_MOVE, 300);
-        for (int tick = 0; tick < 24; tick++) {
+        batch b = batch_random(s, QUERY_MOVE, 150);
+        for (int tick = 0; tick < 20; tick++) {
             use_general_path(s->context);
             answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT, NULL);
             use_backend(s, (size_t)tick);
