@@ -237,7 +237,7 @@ TUFF_API tuff_status tuff_overlap_sphere(tuff_context *context, const tuff_world
                                          const tuff_filter *filter, tuff_hit *out);
 
 /** Lists all that each box overlaps, each cell once. The order is by row; then blocks by chunk and
- *  by cell, both in Y, Z, X order; then entities. Writes at most `out->capacity` and sets
+ *  by cell, both in Y, Z, X order; then entities by id. Writes at most `out->capacity` and sets
  *  `out->count` to the number found, so a caller can grow the list and ask again. */
 TUFF_API tuff_status tuff_find_contacts(tuff_context *context, const tuff_world *world,
                                         const tuff_entities *entities, const tuff_boxes *boxes,

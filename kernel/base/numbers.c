@@ -16,7 +16,7 @@ uint64_t tuff_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     return hash_mix(hash, size);
 }
 
-static void sift_down(uint64_t *keys, size_t parent, size_t count) {
+static void sift_down(loose_key *keys, size_t parent, size_t count) {
     uint64_t key = keys[parent];
     for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
         child += child + 1 < count && keys[child + 1] > keys[child];
@@ -28,10 +28,28 @@ static void sift_down(uint64_t *keys, size_t parent, size_t count) {
     keys[parent] = key;
 }
 
-void tuff_sort_keys(uint64_t *keys, size_t count) {
+static void make_heap(loose_key *keys, size_t count) {
     for (size_t i = count / 2; i-- > 0;) {
         sift_down(keys, i, count);
     }
+}
+
+void tuff_keep_lowest(loose_key *keys, size_t capacity, size_t seen, uint64_t key) {
+    if (seen < capacity) {
+        keys[seen] = key;
+        return;
+    }
+    if (seen == capacity) {
+        make_heap(keys, capacity);
+    }
+    if (capacity > 0 && key < keys[0]) {
+        keys[0] = key;
+        sift_down(keys, 0, capacity);
+    }
+}
+
+void tuff_sort_keys(loose_key *keys, size_t count) {
+    make_heap(keys, count);
     while (count > 1) {
         uint64_t largest = keys[0];
         keys[0] = keys[--count];

@@ -72,9 +72,14 @@ static void move_body(body *box, progress *state, const double motion[3], bool w
     tuff_body_survey(
         box, state->at,
         (double[3]){state->at[0] + motion[0], state->at[1] + motion[1], state->at[2] + motion[2]});
-    tuff_resolve_start(box, state);
+    /* Going nowhere only senses: where it was given, and where it is pushed out of contact to. */
+    const double given[3] = {state->at[0], state->at[1], state->at[2]};
     tuff_body_advance(box, state, motion, 0.0, NULL);
+    tuff_resolve_start(box, state);
     const double start[3] = {state->at[0], state->at[1], state->at[2]};
+    if (start[0] != given[0] || start[1] != given[1] || start[2] != given[2]) {
+        tuff_body_advance(box, state, motion, 0.0, NULL);
+    }
     if (state->flags & TUFF_MOVE_UNLOADED) {
         memset(state->velocity, 0, sizeof state->velocity);
     } else if (box->mover.edge_guard && motion[1] <= 0.0 && tuff_has_footing(box, start)) {

@@ -11,6 +11,8 @@ typedef struct contact_search {
     uint32_t row;
     range cells;
     uint32_t part;
+    loose_key *ids; /**< The rest of the entity column. */
+    size_t id_room, id_count;
 } contact_search;
 
 static bool visit_piece(search *self, const obstacle *found) {
@@ -20,9 +22,22 @@ static bool visit_piece(search *self, const obstacle *found) {
 
 static bool visit_entity(search *self, const obstacle *found) {
     contact_search *contacts = (contact_search *)self;
-    append_contact(contacts->sink, contacts->row, (tuff_cell){0}, TUFF_AIR, 0,
-                   self->scene->entities->rows.id[found->number]);
+    append_contact(contacts->sink, contacts->row, (tuff_cell){0}, TUFF_AIR, 0, TUFF_NO_ENTITY);
+    tuff_keep_lowest(contacts->ids, contacts->id_room, contacts->id_count++,
+                     self->scene->entities->rows.id[found->number]);
     return true;
+}
+
+/** In order of id, since the index's order depends on where the scene lies. */
+static void list_entities(contact_search *contacts) {
+    const list_sink *sink = contacts->sink;
+    if (sink->columns[CONTACT_ENTITY] && sink->count < sink->capacity) {
+        contacts->ids = (loose_key *)sink->columns[CONTACT_ENTITY] + sink->count;
+        contacts->id_room = sink->capacity - sink->count;
+    }
+    contacts->search.visit = visit_entity;
+    tuff_search_entities(&contacts->search);
+    tuff_sort_keys(contacts->ids, min_size(contacts->id_count, contacts->id_room));
 }
 
 /** The narrow stage. */
@@ -106,8 +121,7 @@ NOINLINE const char *tuff_contact_row(const contact_job *job, uint32_t tagged, l
         if (row.scene.world && !(tagged & ROW_CLEAR_OF_BLOCKS)) {
             list_blocks(&contacts);
         }
-        contacts.search.visit = visit_entity;
-        tuff_search_entities(&contacts.search);
+        list_entities(&contacts);
     }
     uint8_t flags = fault ? TUFF_HIT_INVALID : sink->count > before ? TUFF_HIT : 0;
     WRITE_ROW(job->query.out.flags, contacts.row, flags);

@@ -300,10 +300,7 @@ Test(same_bits, on_the_general_path_after_walking) {
 static void far_from_most_chunks(baseline *base) {
     scene_def def = base->scene->def;
     def.far_chunks = def.far_chunks ? 0 : 14;
-    /* The order of a box's entities follows the index, which the far bodies change. */
-    if (!base->batch.bodies) {
-        expect_in_a_like_scene(base, def);
-    }
+    expect_in_a_like_scene(base, def);
 }
 
 Test(same_bits, with_or_without_a_larger_cluster_far_away) {

@@ -2,6 +2,14 @@
 
 FIXTURE(moves);
 
+Test(moves, a_box_senses_what_it_is_pushed_out_of) {
+    put(1, 0, 0, WATER);
+    put(1, 1, 0, STONE);
+    const tuff_move_result result = move_box(AT(0.701, 1, 0.5), PLAYER, BY(0, 0, 0));
+    EXPECT_NEAR(result.center.x, 0.7);
+    EXPECT(result.sensed == WATER_LAYER);
+}
+
 #define IN_BOTH_MODES for (mover.mode = 0; mover.mode <= TUFF_MODE_AXES; mover.mode++)
 #define LANDED (TUFF_MOVE_GROUNDED | TUFF_BLOCKED_NEG_Y)
 

@@ -2,6 +2,20 @@
 
 FIXTURE(overlaps);
 
+Test(overlaps, a_short_list_of_contacts_holds_the_lowest_entities_in_order) {
+    tuff_entity added[40], listed[7];
+    for (int i = 0; i < 40; i++) {
+        added[i] = add_body(TUFF_ENTITY_MOVER, AT(i * 7 % 13, 0, -i), CUBE(i % 2 ? 0.25 : 3));
+    }
+    tuff_contacts contacts = {.capacity = COUNT_OF(listed), .entity = listed};
+    OK(tuff_find_box_contacts(context, world, entities, &(tuff_box){AT(0, 0, 0), CUBE(64), 0}, NULL,
+                              &contacts));
+    EXPECT(contacts.count == COUNT_OF(added));
+    for (size_t i = 0; i < COUNT_OF(listed); i++) {
+        EXPECT(listed[i] == added[i]);
+    }
+}
+
 Test(overlaps, a_cube_holds_its_low_faces_and_not_its_high_ones) {
     put(0, 0, 0, STONE);
     EXPECT(test_point(AT(0, 0, 0)).flags && test_point(AT(1 - 1e-12, 0.5, 0.5)).flags);

@@ -10,7 +10,7 @@
 #include "support/recording.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
-#define GOLDEN_HASH UINT64_C(0x9b41997881ea80d5)
+#define GOLDEN_HASH UINT64_C(0x5eaeabfc305da34c)
 
 #define SCENES 15
 #define ROWS 120
