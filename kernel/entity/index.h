@@ -55,7 +55,7 @@ typedef struct entity_index {
     bool wraps;     /**< Entities lie so far apart that coarse boxes may overlap by wrapping. */
 
     /* By row. `keys` holds each row's group while the groups are formed. */
-    int32_t *row_min[3], *row_max[3];
+    int32_t *row_min[3];
     uint32_t *keys;
     uint32_t *members; /**< The rows of each group, before sorting. */
 

@@ -5,6 +5,8 @@
 
 /** How many rows ahead a sort fetches what it will write. */
 #define SORT_AHEAD 32
+/** The size of a coarse box, from its half extent in coarse steps, rounded down. */
+#define EXTENT_OF(half) (((half) + 1) * 2 + 1)
 
 /** A group's running totals, lane by lane. */
 typedef struct group_totals {
@@ -88,8 +90,8 @@ ALWAYS_INLINE lane_mask read_entities(const tuff_entity_arrays *store, size_t fi
     FOR_AXES (a) {
         lane_f32 half = lane_load_f32(halves[a] + first);
         lane_mask fits = lane_at_least(half, 0.0f) & lane_at_most(half, TUFF_MAX_SIZE);
-        lane_i32 reach = lane_truncate(lane_select(fits, half, 0.0f) * (1 << COARSE_BITS)) + 1;
-        entity->extent[a] = reach * 2 + 1;
+        entity->extent[a] =
+            EXTENT_OF(lane_truncate(lane_select(fits, half, 0.0f) * (1 << COARSE_BITS)));
         sound &= fits;
     }
     entity->layers = lane_load(store->collision_layers + first);
@@ -113,7 +115,7 @@ ALWAYS_INLINE void add_lanes(group_totals totals[MAX_GROUPS], uint32_t counts[MA
     }
 }
 
-/** Reads a vector of centres, and writes their coarse boxes. */
+/** Reads a vector of centres, and writes their low corners. */
 ALWAYS_INLINE void place_entities(const tuff_entity_arrays *store, const entity_index *index,
                                   size_t first, lane_entity *entity) {
     const tuff_positions centers = {.x = store->x, .y = store->y, .z = store->z};
@@ -123,7 +125,6 @@ ALWAYS_INLINE void place_entities(const tuff_entity_arrays *store, const entity_
                              (entity->center.local[a] >> COARSE_DROP) + INT32_MIN -
                              (entity->extent[a] >> 1);
         lane_store(index->row_min[a] + first, low);
-        lane_store(index->row_max[a] + first, low + entity->extent[a]);
     }
     lane_store(index->keys + first, entity->group);
 }
@@ -237,6 +238,16 @@ ALWAYS_INLINE box_corner corner_of(int32_t *const columns[3], uint32_t row) {
     return (box_corner){{columns[0][row], columns[1][row], columns[2][row]}, row};
 }
 
+ALWAYS_INLINE box_corner high_corner_of(const tuff_entities *entities, uint32_t row) {
+    const tuff_entity_arrays *store = &entities->rows;
+    const float half[3] = {store->half_x[row], store->half_y[row], store->half_z[row]};
+    box_corner corner = corner_of(entities->index.row_min, row);
+    FOR_AXES (a) {
+        corner.at[a] += EXTENT_OF((int32_t)(half[a] * (1 << COARSE_BITS)));
+    }
+    return corner;
+}
+
 /** Turns each key into its place first, so that the corners' places can be fetched well ahead. */
 void LANE_NAME(sort_group)(tuff_entities *entities, const entity_group *group) {
     const entity_index *index = &entities->index;
@@ -256,7 +267,7 @@ void LANE_NAME(sort_group)(tuff_entities *entities, const entity_group *group) {
     }
     for (uint32_t at = first; !group->one_size && at < end; at++) {
         __builtin_prefetch(index->high + places[min_size(at + SORT_AHEAD, end - 1)], 1);
-        index->high[places[at]] = corner_of(index->row_max, members ? members[at] : at);
+        index->high[places[at]] = high_corner_of(entities, members ? members[at] : at);
     }
     for (uint32_t at = first; !group_has_one_surface(group) && at < end; at++) {
         index->layers[at] = entities->rows.collision_layers[low[at].row];

@@ -60,7 +60,6 @@ static void lay_out(carver *from, size_t capacity, tuff_entity_arrays *rows, ent
     }
     for (int a = 0; a < 3; a++) {
         index->row_min[a] = carve(from, capacity, 4);
-        index->row_max[a] = carve(from, capacity, 4);
     }
     index->keys = carve(from, capacity, 4);
     index->members = carve(from, capacity, 4);

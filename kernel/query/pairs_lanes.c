@@ -254,7 +254,7 @@ static void pair_wrapped(const tuff_entities *entities, const entity_group *grou
                       .mask = entities->rows.collision_mask[row]};
     for (int a = 0; a < 3; a++) {
         box.min[a] = index->row_min[a][row];
-        box.max[a] = index->row_max[a][row];
+        box.max[a] = group->one_size ? box.min[a] + group->extent[a] : index->high[at].at[a];
     }
     LANE_NAME(search_group)(entities, group, &box, visit_wrapped, &search);
 }
