@@ -47,6 +47,7 @@ static uint64_t count_keys(const entity_index *index, const entity_group *group)
     uint64_t earlier = 0;
     memset(group->table, 0, ((size_t)group->key_mask + 3) * sizeof(uint32_t));
     for (uint32_t i = 0, count = group->count; i < count; i++) {
+        __builtin_prefetch(counts + keys[min_size(i + SORT_AHEAD, count - 1)], 1);
         earlier += counts[keys[i]]++;
     }
     return 2 * earlier + group->count;

@@ -28,6 +28,8 @@ enum { ROLE_MOVER, ROLE_SOLID, ROLE_AREA, ROLE_SHY_MOVER, ROLE_COUNT };
 #define MAX_GROUPS (ROLE_COUNT * SIZE_LEVELS)
 /** With this many keys or more, a cell's neighbours all have different keys. */
 #define MIN_KEYS 128
+/** How many rows ahead a sort fetches what it will write. */
+#define SORT_AHEAD 32
 
 /** A box's corner, as one load or store. */
 typedef struct box_corner {

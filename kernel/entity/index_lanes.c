@@ -3,8 +3,6 @@
 #include "entity/store.h"
 #include "simd/backend.h"
 
-/** How many rows ahead a sort fetches what it will write. */
-#define SORT_AHEAD 32
 /** The size of a coarse box, from its half extent in coarse steps, rounded down. */
 #define EXTENT_OF(half) (((half) + 1) * 2 + 1)
 
