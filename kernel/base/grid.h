@@ -70,10 +70,6 @@ static inline double grid_to_f64(int64_t value) {
     return min_f64((double)grid_clamp(value) * GRID_STEP, (double)WORLD_CELLS * (1.0 - 0x1p-53));
 }
 
-static inline tuff_dvec3 place_to_f64(place from) {
-    return (tuff_dvec3){grid_to_f64(from.at[0]), grid_to_f64(from.at[1]), grid_to_f64(from.at[2])};
-}
-
 static inline bool place_in_world(place where) {
     return cell_in_world(
         (int64_t[3]){where.at[0] >> GRID_BITS, where.at[1] >> GRID_BITS, where.at[2] >> GRID_BITS});

@@ -30,6 +30,13 @@ ALWAYS_INLINE lane_box sorted_boxes(const entity_index *index, const entity_grou
     return box;
 }
 
+/** Where an entity with these layers and the sorted ones from `at` on accept each other. */
+ALWAYS_INLINE lane_mask sorted_accept(const entity_index *index, uint32_t at, tuff_layers layers,
+                                      tuff_layers mask) {
+    return lane_rule_accepts(RULE_PHYSICS, lane_int((int32_t)layers), lane_int((int32_t)mask),
+                             lane_load(index->layers + at), lane_load(index->mask + at));
+}
+
 /** How deeply they overlap: the least on any axis. Not above zero where they are apart. */
 ALWAYS_INLINE lane_i32 coarse_depth(const lane_box *one, const lane_box *other) {
     lane_i32 depth = lane_int(INT32_MAX);

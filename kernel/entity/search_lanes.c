@@ -70,9 +70,7 @@ ALWAYS_INLINE bool scan(const entity_index *index, const entity_group *group, ui
     for (uint32_t at = begin; at < end; at += LANES) {
         lane_mask found = mask_first((int)(end - at));
         if (box->tests_layers && !group_has_one_surface(group)) {
-            found &= lane_rule_accepts(RULE_PHYSICS, lane_int((int32_t)box->layers),
-                                       lane_int((int32_t)box->mask), lane_load(index->layers + at),
-                                       lane_load(index->mask + at));
+            found &= sorted_accept(index, at, box->layers, box->mask);
             if (!mask_any(found)) {
                 continue;
             }

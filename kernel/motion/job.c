@@ -8,7 +8,7 @@ const char *tuff_mover_fault(const tuff_mover *mover) {
     if (mover->mode != TUFF_MODE_SLIDE && mover->mode != TUFF_MODE_AXES) {
         return "the mover's mode is not slide or axes";
     }
-    if (mover->unloaded != TUFF_UNLOADED_EMPTY && mover->unloaded != TUFF_UNLOADED_STOP) {
+    if (!unloaded_is_valid(mover->unloaded)) {
         return "the mover's `unloaded` is not empty or stop";
     }
     if (!size_is_valid(mover->step) || !size_is_valid(mover->snap)) {

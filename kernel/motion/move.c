@@ -132,32 +132,11 @@ NOINLINE const char *tuff_move_row(const move_job *job, size_t row) {
     return fault;
 }
 
-/** Starts fetching the ids in the layers around a box's feet. */
-ALWAYS_INLINE void prefetch_ids(const query *asked, size_t row) {
-    place center;
-    float half[3];
-    vector_for_row(&asked->halves, row, asked->half, half);
-    if (!read_place(&asked->position, row, &center) || !size_is_valid(half[1])) {
-        return;
-    }
-    const int64_t feet[3] = {center.at[0] >> GRID_BITS,
-                             (center.at[1] - grid_floor(half[1]) - GRID_ONE / 2) >> GRID_BITS,
-                             center.at[2] >> GRID_BITS};
-    const chunk_record *chunk = world_chunk_at(asked->scene.world, feet);
-    for (int layer = -1; chunk && chunk->blocks && layer <= 2; layer++) {
-        __builtin_prefetch(
-            &chunk->blocks->ids[(cell_index_of(feet) + layer * CHUNK_ROWS) & (CHUNK_CELLS - 1)]);
-    }
-}
-
 void tuff_move_tile(const void *data, size_t first, int count) {
     const move_job *job = data;
     uint32_t deferred[TILE_BUFFER];
     int left = job->query.scene.kernels->move_boxes(job, first, count, deferred);
     for (int i = 0; i < left; i++) {
-        if (job->query.scene.world && i + 1 < left) {
-            prefetch_ids(&job->query, deferred[i + 1]);
-        }
         tuff_move_row(job, deferred[i]);
     }
     if (job->deferred_rows) {

@@ -219,18 +219,19 @@ ALWAYS_INLINE lane_mask keeps_footing(lane_body box, const lane_i32 motion[3]) {
 ALWAYS_INLINE void travel(lane_move *move, lane_body *box) {
     lane_mask by_axes = move->sure & has_option(move, OPTION_AXES),
               slides = mask_without(move->sure, by_axes);
+    const lane_i32 wish[3] = {move->motion[0],
+                              lane_select(move->on_ledge, lane_int(0), move->motion[1]),
+                              move->motion[2]};
     lane_i32 motion[3];
     if (mask_any(by_axes)) {
         FOR_AXES (a) {
-            motion[a] = lane_select(a == 1 ? mask_without(by_axes, move->on_ledge) : by_axes,
-                                    move->motion[a], 0);
+            motion[a] = lane_select(by_axes, wish[a], 0);
         }
         shift_by_axes(box, motion);
     }
     if (mask_any(slides)) {
         FOR_AXES (a) {
-            motion[a] = lane_select(a == 1 ? mask_without(slides, move->on_ledge) : slides,
-                                    move->motion[a], 0);
+            motion[a] = lane_select(slides, wish[a], 0);
         }
         move->sure = by_axes | slide_body(box, motion, slides);
     }

@@ -120,12 +120,12 @@ ALWAYS_INLINE bool meets_block(const query *asked, const busy_rows *busy, int i,
     const scene *seen = &asked->scene;
     const tuff_blocks *blocks = seen->world->blocks;
     const uint32_t row = busy->row[i] & ~ROW_CLEAR_OF_BLOCKS;
-    const tuff_layers layers = word_for_row(asked->row_layers, row, seen->rule.layers),
-                      mask = word_for_row(asked->row_masks, row, seen->rule.mask);
+    const layer_rule rule = {RULE_QUERY, word_for_row(asked->row_layers, row, seen->rule.layers),
+                             word_for_row(asked->row_masks, row, seen->rule.mask)};
     const sketch_span span = blocks->types[id].sketched;
     for (uint32_t number = span.first; number < span.first + span.count; number++) {
         const piece_sketch *sketch = &blocks->sketched.sketches[number];
-        bool near = ((sketch->layers & layers) != 0) & !(sketch->layers & mask) &
+        bool near = rule_accepts(&rule, &(surface){.layers = sketch->layers}) &
                     (seen->sensors | !(sketch->traits & SKETCH_SENSOR));
         FOR_AXES (a) {
             const int32_t corner = (int32_t)(cell[a] - (int64_t)busy->chunk[a][i] * DIM) * GRID_ONE;

@@ -42,6 +42,7 @@ ALWAYS_INLINE void judge_boxes(const query *asked, const lane_world *view, const
         if (asked->shape == PROBE_SPHERE) {
             test_spheres(&probe, center.local, sizes.half[0], &hit, &clear);
         }
+        /* Before the cells are queued: that may run the narrow stage, which adds to these. */
         lane_store(tile->verdicts + done,
                    verdict_of(hit & rows_trust_cubes(asked, rows), aim->active & clear));
         lane_i32 carried[CARRIED_FOR_BOXES] = {lane_numbers() + done};

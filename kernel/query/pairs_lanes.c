@@ -173,10 +173,7 @@ ALWAYS_INLINE void test_long_runs(const tuff_entities *entities, const entity_gr
             for (uint32_t next = runs->next[run]; next < end; next += LANES) {
                 lane_mask live = mask_first((int)(end - next));
                 if (tests_layers) {
-                    live &= lane_rule_accepts(
-                        RULE_PHYSICS, lane_int((int32_t)index->layers[entity]),
-                        lane_int((int32_t)index->mask[entity]), lane_load(index->layers + next),
-                        lane_load(index->mask + next));
+                    live &= sorted_accept(index, next, index->layers[entity], index->mask[entity]);
                 }
                 if (!tests_layers || mask_any(live)) {
                     const lane_box other = sorted_boxes(index, group, next, lanes_in_order);

@@ -24,7 +24,7 @@ tuff_status tuff_query_begin(tuff_context *context, const tuff_world *world,
     REQUIRE(context, context);
     TRY(tuff_check_committed(context, entities));
     filter = filter ? filter : &everything;
-    if (filter->unloaded != TUFF_UNLOADED_EMPTY && filter->unloaded != TUFF_UNLOADED_STOP) {
+    if (!unloaded_is_valid(filter->unloaded)) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,
                     "the filter's `unloaded` has the unknown value %d", (int)filter->unloaded);
     }

@@ -83,6 +83,10 @@ typedef struct path_tile {
 } path_tile;
 enum { FACE_NONE = -1, FACE_DEFERRED = -2 };
 
+static inline bool unloaded_is_valid(tuff_unloaded unloaded) {
+    return unloaded == TUFF_UNLOADED_EMPTY || unloaded == TUFF_UNLOADED_STOP;
+}
+
 /** Fills in the scene and the filter. `filter` may be NULL. */
 tuff_status tuff_query_begin(tuff_context *context, const tuff_world *world,
                              const tuff_entities *entities, const tuff_filter *filter,

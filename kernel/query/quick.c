@@ -8,9 +8,8 @@ ALWAYS_INLINE bool is_simple(const tuff_world *world, const tuff_filter *filter)
     const layer_rule rule = {RULE_QUERY, filter ? filter->layers : TUFF_LAYERS_ALL,
                              filter ? filter->mask : TUFF_LAYERS_NONE};
     return world &&
-           (!filter || (!filter->row_layers && !filter->row_masks &&
-                        (filter->unloaded == TUFF_UNLOADED_EMPTY ||
-                         filter->unloaded == TUFF_UNLOADED_STOP))) &&
+           (!filter ||
+            (!filter->row_layers && !filter->row_masks && unloaded_is_valid(filter->unloaded))) &&
            trusts_cubes(world, &rule);
 }
 
@@ -20,6 +19,7 @@ ALWAYS_INLINE void write_hit(place where, bool hit, const int64_t cell[3], tuff_
     const int64_t kept = -(int64_t)hit;
     out->flags = (uint8_t)(TUFF_HIT & kept);
     out->distance = 0.0f;
+    /* It came from doubles within the world, so it needs none of grid_to_f64()'s clamps. */
     out->point = (tuff_dvec3){(double)where.at[0] * GRID_STEP, (double)where.at[1] * GRID_STEP,
                               (double)where.at[2] * GRID_STEP};
     out->normal = (tuff_vec3){0};

@@ -64,10 +64,14 @@ ALWAYS_INLINE void load_vectors(const tuff_vectors *from, lane_rows rows, tuff_v
     }
 }
 
+/** Whether these rows' positions can go straight between their arrays and lanes. */
+ALWAYS_INLINE bool are_packed_doubles(tuff_position_form form, size_t stride, lane_rows rows) {
+    return form == TUFF_FORM_F64 && (LANES == 1 || (rows.count == LANES && is_packed(stride, 8)));
+}
+
 ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows) {
     lane_place loaded;
-    if (from->form == TUFF_FORM_F64 &&
-        (LANES == 1 || (rows.count == LANES && is_packed(from->stride, 8)))) {
+    if (are_packed_doubles(from->form, from->stride, rows)) {
         const char *const arrays[3] = {from->x, from->y, from->z};
         size_t offset = row_offset(rows.first, from->stride, 8);
         FOR_AXES (a) {
@@ -92,8 +96,7 @@ ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows)
 /** Only the cells, which is quicker. Returns where they are valid and within 2^30 of the origin. */
 ALWAYS_INLINE lane_mask load_cells(const tuff_positions *from, lane_rows rows, lane_i32 cell[3]) {
     const int32_t limit = 1 << 30;
-    if (from->form == TUFF_FORM_F64 &&
-        (LANES == 1 || (rows.count == LANES && is_packed(from->stride, 8)))) {
+    if (are_packed_doubles(from->form, from->stride, rows)) {
         const char *const arrays[3] = {from->x, from->y, from->z};
         FOR_AXES (a) {
             cell[a] = lane_floor_f64(arrays[a] + row_offset(rows.first, from->stride, 8));
@@ -151,8 +154,7 @@ ALWAYS_INLINE void store_places(const tuff_positions_out *to, lane_rows rows, la
     if (!to->x) {
         return;
     }
-    if (to->form == TUFF_FORM_F64 &&
-        (LANES == 1 || (rows.count == LANES && is_packed(to->stride, 8)))) {
+    if (are_packed_doubles(to->form, to->stride, rows)) {
         size_t offset = row_offset(rows.first, to->stride, 8);
         FOR_AXES (a) {
             lane_join_f64(arrays[a] + offset, mask, value->chunk[a], value->local[a]);

@@ -28,8 +28,7 @@ static void vary(variation check, uint64_t seeds, size_t count) {
         for (query_kind kind = 0; kind < QUERY_KINDS; kind++) {
             base.batch = batch_random(base.scene, kind, count);
             use_backend(base.scene, 0);
-            base.answers =
-                ask_batch(base.scene, base.scene->context, &base.batch, PLAIN_LAYOUT, NULL);
+            base.answers = ask_batch(base.scene, base.scene->context, &base.batch, PLAIN_LAYOUT);
             use_backend(base.scene, tuff_backend_count() - 1 + seed * kind);
             check(&base);
             free(base.answers);
@@ -74,7 +73,7 @@ static answer as_laid_out(const scene *s, answer a, layout how) {
 }
 
 static void expect_batch(const scene *s, const batch *b, layout how, const answer *wanted) {
-    answer *got = ask_batch(s, s->context, b, how, NULL);
+    answer *got = ask_batch(s, s->context, b, how);
     for (size_t i = 0; i < b->count; i++) {
         expect_answer(s, b, i, got[i], as_laid_out(s, wanted[i], how));
     }
@@ -213,7 +212,7 @@ static void in_an_odd_float_mode(baseline *base) {
     /* With a subnormal direction, flushing to zero would make the row invalid. */
     row *tiny = &base->batch.rows[0];
     tiny->direction = vec3_of(vec_scale(vec_unit(VEC_OF(tiny->direction)), 0x1p-135));
-    answer *wanted = ask_batch(base->scene, base->scene->context, &base->batch, PLAIN_LAYOUT, NULL);
+    answer *wanted = ask_batch(base->scene, base->scene->context, &base->batch, PLAIN_LAYOUT);
     for (int mode = 0; mode < HOST_MODES; mode++) {
         expect_batch(base->scene, &base->batch,
                      (layout){.out_form = (tuff_position_form)(mode % 3), .host_mode = mode},
@@ -277,7 +276,7 @@ Test(same_bits, on_the_general_path_after_walking) {
         batch b = batch_random(s, QUERY_MOVE, 150);
         for (int tick = 0; tick < 20; tick++) {
             use_general_path(s->context);
-            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT, NULL);
+            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
             use_backend(s, (size_t)tick);
             expect_batch(s, &b, PLAIN_LAYOUT, wanted);
             for (size_t i = 0; i < b.count; i++) {

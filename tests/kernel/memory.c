@@ -228,7 +228,7 @@ Test(warm_context, allocates_nothing_for_queries) {
         s->random.state = 0;
         for (query_kind kind = 0; kind < QUERY_KINDS; kind++) {
             batch b = batch_random(s, kind, 500);
-            free(ask_batch(s, context, &b, PLAIN_LAYOUT, NULL));
+            free(ask_batch(s, context, &b, PLAIN_LAYOUT));
             free(b.rows);
         }
         OK(tuff_find_pairs(context, s->entities, &(tuff_pairs){0}));

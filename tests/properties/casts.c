@@ -136,8 +136,7 @@ static uint32_t flags_when_asked_as(const trial *t, query_kind kind, row r) {
     one.kind = kind;
     one.count = 1;
     one.rows = &r;
-    answer *a =
-        ask_batch(t->scene, t->scene->context, &one, (layout){.form = TUFF_FORM_EXACT}, NULL);
+    answer *a = ask_batch(t->scene, t->scene->context, &one, (layout){.form = TUFF_FORM_EXACT});
     uint32_t flags = a->flags;
     free(a);
     return flags;

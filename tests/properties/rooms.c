@@ -62,7 +62,7 @@ static void expect_none_to_escape(query_kind kind, size_t count) {
         for (size_t i = 0; i < count; i++) {
             b.rows[i] = aim_at_a_seam(&s->random, &space, kind);
         }
-        answer *answers = ask_batch(s, s->context, &b, PLAIN_LAYOUT, NULL);
+        answer *answers = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
         const convex inside = {space.low, vec_step(space.low, VEC(1, 1, 1), space.side), NULL};
         for (size_t i = 0; i < count; i++) {
             const answer *a = &answers[i];

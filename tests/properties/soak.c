@@ -129,7 +129,7 @@ static void soak(tuff_move_mode mode, int64_t distance) {
             b.rows[i] = tick == 0 ? spawn(s, mode) : b.rows[i];
             steer(&s->random, &walkers[i], &b.rows[i]);
         }
-        answer *answers = ask_batch(s, s->context, &b, (layout){.unused = OUT_SENSED}, NULL);
+        answer *answers = ask_batch(s, s->context, &b, (layout){.unused = OUT_SENSED});
         for (size_t i = 0; i < count; i++) {
             const char *complaint = judge_tick(s, &b.rows[i], &answers[i], &near, &seen);
             cr_assert_null(complaint, "tick %zu: %s%s", tick, complaint,

@@ -132,7 +132,7 @@ static void report(const trial *t, const char *complaint) {
 }
 
 static size_t judge_batch(trial *t, judge verdict, unsigned common) {
-    answer *answers = ask_batch(t->scene, t->scene->context, t->batch, PLAIN_LAYOUT, NULL);
+    answer *answers = ask_batch(t->scene, t->scene->context, t->batch, PLAIN_LAYOUT);
     size_t flagged = 0;
     for (size_t i = 0; i < t->batch->count; i++) {
         t->row = &t->batch->rows[i];

@@ -150,7 +150,7 @@ static tuff_status call_for_moves(const call *k, const tuff_move_results *out) {
     return tuff_move_boxes(k->context, k->world, k->entities, &moves, &mover, out);
 }
 
-static void ask_moves(const call *k, size_t *vector_rows) {
+static void ask_moves(const call *k) {
     columns *c = k->columns;
     const tuff_move_results out = {positions_out(c),
                                    column_out(c, 0, sizeof(uint16_t)),
@@ -161,7 +161,7 @@ static void ask_moves(const call *k, size_t *vector_rows) {
                                    column_out(c, OUT_ENTITY, sizeof(tuff_entity)),
                                    column_out(c, OUT_DISTANCE, sizeof(float)),
                                    column_out(c, OUT_SENSED, sizeof(tuff_layers)),
-                                   vector_rows};
+                                   NULL};
     CALL(k, call_for_moves(k, &out));
     for (size_t i = 0; i < k->in.count; i++) {
         answer *a = &k->answers[i];
@@ -192,8 +192,7 @@ static void lay_out_inputs(call *k) {
     k->filter.row_masks = IF_VARIES(c, mask);
 }
 
-answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout how,
-                  size_t *vector_rows) {
+answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout how) {
     static const row no_row;
     columns c = {.scene = s, .batch = b, .how = how};
     call k = {.columns = &c,
@@ -208,7 +207,7 @@ answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout 
     } else if (b->kind == QUERY_SENSE) {
         ask_sensed(&k);
     } else if (b->kind >= QUERY_MOVE) {
-        ask_moves(&k, vector_rows);
+        ask_moves(&k);
     } else {
         ask_hits(&k);
     }

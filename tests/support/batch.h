@@ -88,9 +88,8 @@ typedef struct layout {
 /** Draws the rows and the options from the scene's generator. Free `rows` afterwards. */
 batch batch_random(scene *s, query_kind kind, size_t count);
 
-/** Asks the rows in one call; free the answers. For moves it can count the vector path's rows. */
-answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout how,
-                  size_t *vector_rows);
+/** Asks the rows in one call; free the answers. */
+answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout how);
 /** Asks one row through the one-item twin. */
 answer ask_twin(const scene *s, const batch *b, const row *r);
 

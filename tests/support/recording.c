@@ -5,7 +5,7 @@
 #define ROOM 100000
 
 uint64_t record_batch(uint64_t hash, const scene *s, tuff_context *context, const batch *b) {
-    answer *answers = ask_batch(s, context, b, PLAIN_LAYOUT, NULL);
+    answer *answers = ask_batch(s, context, b, PLAIN_LAYOUT);
     hash = hash_bytes(hash, answers, b->count * sizeof *answers);
     free(answers);
     return hash;
