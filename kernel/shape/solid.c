@@ -1,6 +1,6 @@
 #include "shape/solid.h"
 
-#include "shape/pieces.h"
+#include "shape/convex/pieces.h"
 
 static piece box_of(tuff_bounds box) {
     return (piece){.min = {box.min.x, box.min.y, box.min.z},

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 find_package(ZLIB)
 find_path(TUFF_CJSON_DIR cjson/cJSON.h)
@@ -12,6 +12,7 @@ add_library(tuff_io STATIC ${sources})
 tuff_configure_target(tuff_io)
 set_target_properties(tuff_io PROPERTIES OUTPUT_NAME tuff-io EXPORT_NAME io)
 target_compile_definitions(tuff_io PRIVATE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+target_include_directories(tuff_io PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(tuff_io SYSTEM PRIVATE ${TUFF_CJSON_DIR})
 # The installed package names them plainly, so that it does not hold this machine's paths.
 target_link_libraries(tuff_io PUBLIC tuff::tuff
