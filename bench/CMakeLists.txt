@@ -23,11 +23,8 @@ tuff_configure_bench(tuff_bench_module)
 target_link_libraries(tuff_bench_module PRIVATE tuff_bench_ours -Wl,--exclude-libs,ALL)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp plain/*.cpp)
-add_executable(tuff_bench main.cpp ${sources}
-  workload/inputs.cpp workload/tree.cpp ours/internal.cpp ours/kernel_parts.c)
+add_executable(tuff_bench main.cpp ${sources} workload/inputs.cpp workload/tree.cpp)
 tuff_configure_bench(tuff_bench)
-set_source_files_properties(ours/kernel_parts.c PROPERTIES
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/kernel)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
   "TUFF_BENCH_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")
 target_link_libraries(tuff_bench PRIVATE tuff_bench_ours benchmark::benchmark ${CMAKE_DL_LIBS})

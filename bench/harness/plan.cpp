@@ -159,8 +159,6 @@ class Planner {
         for (const Recipe &recipe : main_recipes()) {
             add_variants(recipe);
         }
-        add({"mode_switch", Kind::mode_switch, 65536}, nullptr, best);
-        add({"scan_list", Kind::scan_list, 65536}, terrain, backends);
         add({"edit", Kind::edit, 8192, nullptr, jolt}, terrain, best);
         add({"set_chunk", Kind::set_chunk, 256}, terrain, best);
         add({"crowd_450", Kind::crowd, 450}, nullptr, best);
@@ -199,9 +197,7 @@ class Planner {
 
 Contender tuff_contender(const std::string &backend) {
     return {backend, Family::tuff, [backend](const Job &job) {
-                bool internal = job.kind == Kind::scan_list || job.kind == Kind::mode_switch;
-                return internal ? internal_trial(job, backend.c_str())
-                                : tuff_trial(job, job.stage.get(), backend.c_str());
+                return tuff_trial(job, job.stage.get(), backend.c_str());
             }};
 }
 

@@ -35,9 +35,6 @@ Trial frame_trial(const Setting &setting);
 Trial edit_trial(const Setting &setting);
 Trial set_chunk_trial(const Setting &setting);
 
-/** The parts of the kernel that are timed by themselves, from behind the API. */
-Trial internal_trial(const Job &job, const char *backend);
-
 /** What the module built with TUFF_SIMD=OFF exports, under this name. */
 using ModuleEntry = void(const Job &job, Trial &trial);
 constexpr const char *module_entry_name = "tuff_bench_module_trial";

@@ -114,7 +114,7 @@ def agreement_table(run: Measurements) -> Table:
 
 
 def make_tables(run: Measurements) -> list[Table]:
-    parts = ["scan_list", "mode_switch", "edit", "set_chunk", "crowd_450", "crowd_4500"]
+    parts = ["edit", "set_chunk", "crowd_450", "crowd_4500"]
     tables = [time_table(run, "Nanoseconds a query", list(WORKLOADS)), rival_table(run),
               condition_table(run), variant_table(run), other_target_table(run),
               time_table(run, "Nanoseconds for other work", parts), frame_table(run),

@@ -63,8 +63,6 @@ def under_other_conditions(run: Measurements, workload: str) -> dict[str, Target
         return ratio(run.time(f"{workload}@{variant}"), run.time(workload))
 
     single, plain = run.time(f"{workload}@single"), plain_time(run, workload)
-    if single is not None:
-        single -= run.time("mode_switch") or 0.0
     return {
         "village": Target(cost("village"), 3, at_most=True),
         "this world": Target(ratio(1, cost("terrain")), 3, at_most=True),

@@ -152,7 +152,6 @@ void make_inputs(Job &job) {
         break;
     case Kind::overlap:
     case Kind::contacts:
-    case Kind::scan_list:
         job.steps = {around_players(job, 0.0, 0.5f)};
         break;
     case Kind::ray:
@@ -183,7 +182,6 @@ void make_inputs(Job &job) {
         job.steps = surface_chunks(job);
         break;
     case Kind::shape:
-    case Kind::mode_switch:
         job.steps.resize(1);
         break;
     }

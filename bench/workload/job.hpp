@@ -36,9 +36,7 @@ enum class Kind {
     crowd,
     frame,
     edit,
-    set_chunk,
-    scan_list,
-    mode_switch
+    set_chunk
 };
 
 template <typename T> struct Columns {
