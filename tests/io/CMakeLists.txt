@@ -4,7 +4,7 @@ endif()
 find_package(ZLIB REQUIRED)
 
 tuff_add_suite(io LIBRARIES tuff::io ZLIB::ZLIB)
-target_include_directories(test_io PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_include_directories(test_io PRIVATE ${PROJECT_SOURCE_DIR}/tools/io)
 target_compile_definitions(test_io PRIVATE _POSIX_C_SOURCE=200809L)
 
 # Few machines have a locale with a decimal comma, so the tests bring their own. localedef warns of

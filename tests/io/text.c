@@ -1,5 +1,5 @@
 /* Text as people save it, and numbers whatever the host has set. */
-#include "io/number.h"
+#include "text/number.h"
 
 #include "io/harness.h"
 

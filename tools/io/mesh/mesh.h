@@ -2,7 +2,7 @@
 #ifndef TUFF_IO_MESH_H
 #define TUFF_IO_MESH_H
 
-#include "number.h"
+#include "text/number.h"
 #include "tuff/shape_io.h"
 
 #define STL_HEADER_BYTES 84

@@ -3,7 +3,7 @@
 #ifndef TUFF_IO_SHAPE_CODE_H
 #define TUFF_IO_SHAPE_CODE_H
 
-#include "number.h"
+#include "text/number.h"
 #include "tuff/shape_io.h"
 
 #define CODE_MISS 0x0802u

@@ -1,5 +1,5 @@
 /* Shapes in and out of files. */
-#include "support.h"
+#include "base/support.h"
 #include "tuff/shape_io.h"
 
 tuff_status tuff_shape_load_file(tuff_context *context, const char *path, uint32_t flags,

@@ -1,0 +1,61 @@
+/* Tells formats apart by their content. */
+#include "minecraft/nbt.h"
+
+enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
+
+static bool starts_with(span text, const char *start, size_t length) {
+    return text.length >= length && memcmp(text.start, start, length) == 0;
+}
+
+static bool is_letter(char c) {
+    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+
+/** A compound named Schematic, or a nameless one whose first tag has a name. */
+static bool is_plain_nbt(span file) {
+    return starts_with(file, "\n\0\tSchematic", 12) ||
+           (file.length > 6 && starts_with(file, "\n\0\0", 3) && file.start[3] > NBT_END &&
+            file.start[3] < NBT_TYPE_COUNT && file.start[4] == 0 && is_letter(file.start[6]));
+}
+
+static bool is_binary_stl(const uint8_t *bytes, size_t size) {
+    return size >= STL_HEADER &&
+           (uint64_t)little_endian_32(bytes + STL_HEADER - 4) * STL_TRIANGLE == size - STL_HEADER;
+}
+
+/** A tag, or the definition of a variable. */
+static bool is_scene(span text) {
+    if (text.length < 2) {
+        return false;
+    }
+    span name = tuff_io_trim(span_after(text, 1));
+    bool named = name.length > 0 && (is_letter(name.start[0]) || name.start[0] == '_' ||
+                                     name.start[0] == '@' || (uint8_t)name.start[0] > 127);
+    return named && (text.start[0] == '[' || text.start[0] == '$' || text.start[0] == '@');
+}
+
+tuff_format tuff_detect_format(const void *bytes, size_t size) {
+    static const char *const obj_words[] = {"v", "vt", "vn", "vp", "f",      "l",
+                                            "o", "g",  "s",  "p",  "mtllib", "usemtl"};
+    span file = {bytes, bytes ? size : 0};
+    if (starts_with(file, "VOX ", 4)) {
+        return TUFF_FORMAT_VOX;
+    }
+    if (is_gzip(bytes, file.length) || is_plain_nbt(file)) {
+        return TUFF_FORMAT_SCHEM;
+    }
+    if (is_binary_stl(bytes, file.length)) {
+        return TUFF_FORMAT_STL;
+    }
+    char room[256];
+    span text = tuff_io_peek_text(bytes, file.length, room, sizeof room);
+    if (is_scene(text)) {
+        return TUFF_FORMAT_SCN;
+    }
+    span word = tuff_io_next_word(&text);
+    if (tuff_io_is_word(word, "solid")) {
+        return TUFF_FORMAT_STL;
+    }
+    bool obj = text.length > 0 && tuff_io_is_any_word(word, obj_words, COUNT_OF(obj_words));
+    return obj ? TUFF_FORMAT_OBJ : TUFF_FORMAT_UNKNOWN;
+}
