@@ -14,6 +14,8 @@ struct tuff_context {
     const struct tuff_kernels *kernels;
     tuff_parallel_for parallel_for;
     void *parallel_user;
+    /** Sends every row through the whole pipeline. Tests hold the short cuts to the same bits. */
+    bool skips_short_cuts;
     void *scratch;
     size_t scratch_size;
     char error[TUFF_ERROR_TEXT_SIZE];

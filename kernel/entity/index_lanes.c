@@ -1,5 +1,6 @@
 /* The vector passes of building the entity index. The store's arrays are padded, so whole vectors
  * can be read and written past the last row. */
+#include "batch/rows.h"
 #include "entity/store.h"
 #include "simd/backend.h"
 

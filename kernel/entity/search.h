@@ -2,6 +2,7 @@
 #ifndef TUFF_ENTITY_SEARCH_H
 #define TUFF_ENTITY_SEARCH_H
 
+#include "batch/rows.h"
 #include "entity/store.h"
 #include "simd/backend.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/arrays.h"
 #include "base/float_mode.h"
+#include "batch/arrays.h"
 
 #define COLUMN(field)                                                                              \
     { offsetof(tuff_entity_arrays, field), sizeof *((tuff_entity_arrays *)NULL)->field }

@@ -3,8 +3,8 @@
 #define TUFF_ENTITY_STORE_H
 
 #include "base/context.h"
-#include "base/rules.h"
 #include "entity/index.h"
+#include "layers/rules.h"
 #include "tuff/entities.h"
 
 /* An id is a generation above a slot number. */
@@ -41,9 +41,9 @@ struct tuff_entities {
     entity_index index;
 };
 
-static inline surface entity_surface(const tuff_entities *entities, size_t row) {
-    return (surface){entities->rows.collision_layers[row], entities->rows.collision_mask[row],
-                     entities->rows.audio_mask[row]};
+static inline layer_set entity_layers(const tuff_entities *entities, size_t row) {
+    return (layer_set){entities->rows.collision_layers[row], entities->rows.collision_mask[row],
+                       entities->rows.audio_mask[row]};
 }
 
 /** A committed entity's box, on the grid. */

@@ -134,10 +134,12 @@ NOINLINE const char *tuff_move_row(const move_job *job, size_t row) {
 
 void tuff_move_tile(const void *data, size_t first, int count) {
     const move_job *job = data;
-    uint32_t deferred[TILE_BUFFER];
-    int left = job->query.scene.kernels->move_boxes(job, first, count, deferred);
-    for (int i = 0; i < left; i++) {
-        tuff_move_row(job, deferred[i]);
+    int left = 0;
+    for (size_t row = first; row < first + (size_t)count; row++) {
+        if (!job->kinds || job->kinds[row] == TUFF_ENTITY_MOVER) {
+            tuff_move_row(job, row);
+            left++;
+        }
     }
     if (job->deferred_rows) {
         atomic_fetch_add_explicit(job->deferred_rows, (size_t)left, memory_order_relaxed);
@@ -182,10 +184,8 @@ tuff_status tuff_move_box(tuff_context *context, const tuff_world *world,
                             .ignore = &move->ignore};
     const tuff_move_results results = tuff_move_result_as_arrays(out);
     TRY(tuff_move_job_begin(context, world, entities, &one, mover, &results, &job));
-    uint32_t deferred[1 + MAX_LANES];
     float_mode host = float_mode_enter();
-    const char *fault =
-        tuff_kernels_scalar.move_boxes(&job, 0, 1, deferred) ? tuff_move_row(&job, 0) : NULL;
+    const char *fault = tuff_move_row(&job, 0);
     float_mode_leave(host);
     return fault ? FAIL(context, TUFF_ERROR_ARGUMENT, "%s", fault) : TUFF_OK;
 }

@@ -86,18 +86,9 @@ static NOINLINE const char *unstick_row(const move_job *job, size_t row, bool is
 /** The overlap kernel picks out the boxes that are free already, which is nearly all. */
 static void unstick_tile(const void *data, size_t first, int count) {
     const move_job *job = data;
-    const scene *seen = &job->query.scene;
-    uint32_t listed[TILE_BUFFER];
-    const bool filters =
-        seen->world && !seen->entities && job->mover.unloaded == TUFF_UNLOADED_EMPTY;
-    if (filters) {
-        query every_row = job->query;
-        every_row.detailed = true;
-        seen->kernels->overlap_boxes(&every_row, first, count, listed);
-    }
     size_t left = 0;
     for (int i = 0; i < count; i++) {
-        bool is_free = filters && listed[i] & ROW_CLEAR_OF_BLOCKS;
+        bool is_free = false;
         unstick_row(job, first + (size_t)i, is_free);
         left += !is_free;
     }

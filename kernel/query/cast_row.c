@@ -159,93 +159,12 @@ static const char *cast_row(const query *asked, uint32_t row) {
     return finish_row(asked, row, &(path_so_far){.face = FACE_DEFERRED});
 }
 
-static void finish_from_tile(const query *asked, const path_tile *tile, size_t first, size_t i) {
-    const path_so_far path = {tile->face[i],
-                              {tile->offset[0][i], tile->offset[1][i], tile->offset[2][i]},
-                              tile->distance[i],
-                              tile->pieces,
-                              tile->pieces ? tile->pieces->head[i] : 0};
-    finish_row(asked, first + i, &path);
-}
-
-static int64_t cell_hit(const path_tile *tile, int axis, size_t i) {
-    return (int64_t)tile->chunk[axis][i] * DIM + tile->block[axis][i] + tile->offset[axis][i];
-}
-
-/** The columns that the vector kernel does not write. */
-static void name_cubes(const query *asked, const path_tile *tile, size_t first, size_t count) {
-    tuff_cell *cells = asked->out.cell;
-    tuff_block *blocks = asked->out.block;
-    for (size_t i = 0; cells && i < count; i++) {
-        int64_t hit = -(int64_t)(tile->face[i] >= 0);
-        tuff_cell cell = {cell_hit(tile, 0, i) & hit, cell_hit(tile, 1, i) & hit,
-                          cell_hit(tile, 2, i) & hit};
-        WRITE_ROW(cells, first + i, cell);
-    }
-    for (size_t i = 0; blocks && i < count; i++) {
-        tuff_block block =
-            tile->face[i] < 0
-                ? TUFF_AIR
-                : world_block_at(asked->scene.world,
-                                 (int64_t[3]){cell_hit(tile, 0, i), cell_hit(tile, 1, i),
-                                              cell_hit(tile, 2, i)});
-        WRITE_ROW(blocks, first + i, block);
-    }
-    clear_rows(asked->out.part, sizeof(uint8_t), first, (int)count);
-    clear_rows(asked->out.entity, sizeof(tuff_entity), first, (int)count);
-}
-
-static void run_tile(const query *asked, size_t first, int count, shortlist *pieces) {
-    const tuff_kernels *kernels = count == 1 ? &tuff_kernels_scalar : asked->scene.kernels;
-    _Alignas(64) path_tile tile;
-    uint32_t deferred[TILE_BUFFER];
-    tile.pieces = pieces;
-    int left =
-        (pieces ? kernels->cast_boxes : kernels->cast_rays)(asked, first, count, &tile, deferred);
-    if (asked->scene.entities || asked->out.point.x) {
-        for (size_t i = 0; i < (size_t)count; i++) {
-            finish_from_tile(asked, &tile, first, i);
-        }
-        return;
-    }
-    for (int i = 0; pieces && asked->scene.world->usage.special && i < count; i++) {
-        deferred[left] = (uint32_t)first + (uint32_t)i;
-        left += (pieces->head[i] != 0) & (tile.face[i] != FACE_DEFERRED);
-    }
-    name_cubes(asked, &tile, first, (size_t)count);
-    for (int i = 0; i < left; i++) {
-        finish_from_tile(asked, &tile, first, deferred[i] - first);
-    }
-}
-
-/** Apart from the rays, which have no stack to spare for a shortlist. */
-static NOINLINE void sweep_tile(const query *asked, size_t first, int count) {
-    shortlist pieces;
-    pieces.count = 1;
-    memset(pieces.head, 0, (size_t)count * sizeof *pieces.head);
-    memset(pieces.tail, 0, (size_t)count * sizeof *pieces.tail);
-    run_tile(asked, first, count, &pieces);
-}
-
 const char *tuff_cast_one(const query *asked, uint32_t row) {
-    if (asked->scene.world && asked->shape == PROBE_BOX) {
-        sweep_tile(asked, row, 1);
-        if (!(asked->out.flags[row] & TUFF_HIT_INVALID)) {
-            return NULL;
-        }
-    }
     return cast_row(asked, row);
 }
 
 void tuff_cast_tile(const void *job, size_t first, int count) {
-    const query *asked = job;
-    if (!asked->scene.world) {
-        for (int i = 0; i < count; i++) {
-            cast_row(asked, (uint32_t)first + (uint32_t)i);
-        }
-    } else if (asked->shape == PROBE_POINT) {
-        run_tile(asked, first, count, NULL);
-    } else {
-        sweep_tile(asked, first, count);
+    for (int i = 0; i < count; i++) {
+        cast_row(job, (uint32_t)first + (uint32_t)i);
     }
 }

@@ -179,8 +179,7 @@ tuff_status tuff_find_contacts(tuff_context *context, const tuff_world *world,
     if (job.stages) {
         TRY(tuff_run_list(&(tuff_context){0}, boxes->count, general_tile, &job, &sink));
     } else {
-        TRY(tuff_run_list(context, boxes->count,
-                          world ? context->kernels->find_contacts : general_tile, &job, &sink));
+        TRY(tuff_run_list(context, boxes->count, general_tile, &job, &sink));
     }
     out->count = sink.count;
     return TUFF_OK;
@@ -197,9 +196,6 @@ tuff_status tuff_find_box_contacts(tuff_context *context, const tuff_world *worl
     uint8_t flags = TUFF_HIT_INVALID;
     job.query.out.flags = &flags;
     float_mode host = float_mode_enter();
-    if (world && !job.stages) {
-        tuff_kernels_scalar.find_contacts(&job, 0, 1, &sink);
-    }
     const char *fault = flags & TUFF_HIT_INVALID ? tuff_contact_row(&job, 0, &sink) : NULL;
     float_mode_leave(host);
     WRITE_ROW(out->flags, (size_t)0, flags);

@@ -5,7 +5,9 @@
 
 #include <float.h>
 
-#include "query/probe.h"
+#include "batch/rows.h"
+#include "query/query.h"
+#include "simd/backend.h"
 
 typedef struct lane_course {
     lane_f32 unit[3], inverse[3], length;
@@ -58,35 +60,6 @@ ALWAYS_INLINE lane_course load_course(const query *asked, lane_rows rows) {
         course.inverse[a] = lane_select(moves, length / direction[a], NEVER_INVERSE);
     }
     return course;
-}
-
-ALWAYS_INLINE void store_start(path_tile *tile, int done, const lane_place *origin) {
-    FOR_AXES (a) {
-        lane_store(tile->chunk[a] + done, origin->chunk[a]);
-        lane_store(tile->block[a] + done, origin->local[a] >> GRID_BITS);
-    }
-}
-
-/** Writes what lanes can of the results. `face` is an axis, FACE_NONE or FACE_DEFERRED. Returns the
- *  new length of `deferred`. */
-ALWAYS_INLINE int store_paths(const query *asked, lane_rows rows, path_tile *tile, int done,
-                              lane_i32 face, lane_f32 distance, const lane_f32 inverse[3],
-                              uint32_t *deferred, int count) {
-    lane_store(tile->face + done, face);
-    lane_store_f32(tile->distance + done, distance);
-    store_elements(asked->out.flags, 0, 1, rows, lane_flag(lane_at_least(face, 0), TUFF_HIT));
-    store_elements(asked->out.distance, 0, 4, rows, lane_bits_of(distance));
-    if (asked->out.normal.x) {
-        lane_f32 normal[3];
-        FOR_AXES (a) {
-            normal[a] = lane_select(
-                lane_equal(face, a),
-                lane_select(lane_greater(inverse[a], 0.0f), lane_float(-1.0f), 1.0f), 0.0f);
-        }
-        store_vectors(&asked->out.normal, rows, mask_where(true), normal);
-    }
-    return append_lanes(deferred, count, lane_equal(face, FACE_DEFERRED) & mask_first(rows.count),
-                        row_numbers(rows));
 }
 
 #endif

@@ -1,3 +1,4 @@
+#include "batch/rows.h"
 #include "query/layer_filter.h"
 #include "simd/backend.h"
 

@@ -1,7 +1,6 @@
 /* Points, overlaps and sensing. */
 #include "query/geometry.h"
 #include "query/query.h"
-#include "query/quick.h"
 
 #define OVERLAP_GRAIN 8
 
@@ -78,19 +77,8 @@ static const char *overlap_row(const query *asked, uint32_t tagged) {
 
 static void overlap_tile(const void *job, size_t first, int count) {
     const query *asked = job;
-    const tuff_kernels *kernels = asked->scene.kernels;
-    if (!asked->scene.world) {
-        for (int i = 0; i < count; i++) {
-            overlap_row(asked, (uint32_t)first + (uint32_t)i);
-        }
-        return;
-    }
-    clear_rows(asked->sensed, sizeof(tuff_layers), first, count);
-    uint32_t deferred[TILE_BUFFER];
-    int left = (asked->shape == PROBE_POINT ? kernels->test_points : kernels->overlap_boxes)(
-        asked, first, count, deferred);
-    for (int i = 0; i < left; i++) {
-        overlap_row(asked, deferred[i]);
+    for (int i = 0; i < count; i++) {
+        overlap_row(asked, (uint32_t)first + (uint32_t)i);
     }
 }
 
@@ -129,9 +117,6 @@ tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
                             const tuff_filter *filter, tuff_hit *out) {
     query asked;
     REQUIRE(context, point);
-    if (context && out && !entities && tuff_quick_point(world, point, filter, out)) {
-        return TUFF_OK;
-    }
     TRY(tuff_query_begin(context, world, entities, filter, &asked));
     return run_one(context, &asked, &point->position, &point->ignore, out);
 }
@@ -151,9 +136,6 @@ tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
                              const tuff_filter *filter, tuff_hit *out) {
     query asked;
     REQUIRE(context, box);
-    if (context && out && !entities && tuff_quick_box(world, box, filter, out)) {
-        return TUFF_OK;
-    }
     TRY(tuff_query_begin(context, world, entities, filter, &asked));
     asked.shape = PROBE_BOX;
     asked.half = box->half;

@@ -2,7 +2,7 @@
 #ifndef TUFF_QUERY_QUERY_H
 #define TUFF_QUERY_QUERY_H
 
-#include "base/arrays.h"
+#include "batch/arrays.h"
 #include "query/scene.h"
 #include "tuff/query.h"
 

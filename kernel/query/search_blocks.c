@@ -53,11 +53,11 @@ bool tuff_search_cell(search *region, const int64_t cell[3], tuff_block id) {
     for (uint32_t i = 0; i < type->part_count; i++) {
         const block_part *part = &type->parts[i];
         if (!(part->sensor ? seen->sensors : seen->solids) ||
-            !rule_accepts(&seen->rule, &part->surface)) {
+            !rule_accepts(&seen->rule, &part->layers)) {
             continue;
         }
         found.number = i;
-        found.layers = part->surface.layers;
+        found.layers = part->layers.layers;
         const solid *shape = part->solid;
         if (!(shape->node_count
                   ? visit_tree(region, shape, &found)

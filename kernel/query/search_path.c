@@ -12,7 +12,7 @@ static bool visit_entity(void *user, uint32_t row) {
     search *region = user;
     const scene *seen = region->scene;
     prefetch_entity_box(seen->entities, row);
-    surface other = entity_surface(seen->entities, row);
+    layer_set other = entity_layers(seen->entities, row);
     if (seen->entities->rows.id[row] == seen->ignore || !rule_accepts(&seen->rule, &other)) {
         return true;
     }

@@ -1,4 +1,5 @@
 /* Points through a branch table, 64 at a time. */
+#include "batch/rows.h"
 #include "query/shape_query.h"
 #include "simd/backend.h"
 

@@ -3,7 +3,7 @@
 #define TUFF_SIMD_BACKEND_H
 
 #include "simd/kernels.h"
-#include "simd/rows.h"
+#include "simd/lanes.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): as for KERNEL_FIELD. */
 #define KERNEL_DECLARATION(result, name, parameters) result LANE_NAME(name) parameters;

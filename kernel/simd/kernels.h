@@ -11,33 +11,19 @@ struct chunk_blocks;
 struct coarse_box;
 struct entity_group;
 struct list_sink;
-struct move_job;
-struct path_tile;
 struct query;
 struct tuff_entities;
 
 /** Returns false to end a search. */
 typedef bool (*row_visitor)(void *user, uint32_t row);
 
-/* A tile kernel that returns an int answers the common rows, lists the rest in `deferred` for the
- * general path, and returns how many those are. `void *job` is a struct in the kernel's header. */
+/* `void *job` is a struct in the kernel's own header. */
 #define TUFF_KERNELS(X)                                                                            \
     X(void, filter_layers, (const void *job, size_t first, int count))                             \
     X(void, test_shape_points, (const void *job, size_t first, int count))                         \
     X(void, cast_shape_rays, (const void *job, size_t first, int count))                           \
-    X(int, test_points, (const struct query *asked, size_t first, int count, uint32_t *deferred))  \
-    X(int, overlap_boxes,                                                                          \
-      (const struct query *asked, size_t first, int count, uint32_t *deferred))                    \
-    X(void, find_contacts, (const void *job, size_t first, int count, struct list_sink *sink))     \
     X(int, scan_list,                                                                              \
       (const struct chunk_blocks *blocks, const int low[3], const int high[3], uint16_t *cells))   \
-    X(int, cast_rays,                                                                              \
-      (const struct query *asked, size_t first, int count, struct path_tile *tile,                 \
-       uint32_t *deferred))                                                                        \
-    X(int, cast_boxes,                                                                             \
-      (const struct query *asked, size_t first, int count, struct path_tile *tile,                 \
-       uint32_t *deferred))                                                                        \
-    X(int, move_boxes, (const struct move_job *job, size_t first, int count, uint32_t *deferred))  \
     X(size_t, survey_entities, (struct tuff_entities * entities))                                  \
     X(void, key_group, (struct tuff_entities * entities, const struct entity_group *group))        \
     X(void, sort_group, (struct tuff_entities * entities, const struct entity_group *group))       \

@@ -163,7 +163,7 @@ static uint32_t cells_reached(const solid *shape) {
 }
 
 /** The bit of the surface's class, or 0 when there are too many classes to track. */
-static uint32_t find_cube_class(tuff_blocks *blocks, const surface *wanted) {
+static uint32_t find_cube_class(tuff_blocks *blocks, const layer_set *wanted) {
     uint32_t i = 0;
     while (i < blocks->cube_class_count &&
            memcmp(&blocks->cube_classes[i], wanted, sizeof *wanted) != 0) {
@@ -191,7 +191,7 @@ static uint8_t classify(tuff_blocks *blocks, block_type *type) {
     }
     const block_part *first = type->parts;
     bool plain = type->part_count == 1 && first->solid == &cube_solid && !first->sensor;
-    type->cube_class = plain ? find_cube_class(blocks, &first->surface) : 0;
+    type->cube_class = plain ? find_cube_class(blocks, &first->layers) : 0;
     type->marked[SOLID_PLANE] = solid_cells;
     type->marked[SPECIAL_PLANE] = type->cube_class ? 0 : special_cells;
     return (uint8_t)(TRAIT_DEFINED | (solid_cells ? MARK_SOLID : 0) |

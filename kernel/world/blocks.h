@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "base/rules.h"
+#include "layers/rules.h"
 #include "shape/solid.h"
 #include "tuff/blocks.h"
 #include "world/sketches.h"
@@ -36,7 +36,7 @@ static inline int neighbor_offset(int neighbor, int axis) {
 typedef struct block_part {
     const solid *solid;
     struct geometry *geometry; /**< Owns `solid`, and is NULL for the cube. */
-    surface surface;
+    layer_set layers;
     bool sensor;
 } block_part;
 
@@ -55,7 +55,7 @@ struct tuff_blocks {
     size_t type_capacity;
     sketch_table sketched;
     /** The surfaces of plain cubes. A query that accepts them all can trust the solid bits. */
-    surface cube_classes[MAX_CUBE_CLASSES];
+    layer_set cube_classes[MAX_CUBE_CLASSES];
     uint32_t cube_class_count;
     uint8_t traits[BLOCK_IDS];
     /** Worlds on several threads may set these at once. */

@@ -62,9 +62,9 @@ bool tuff_sketch_type(heap *owner, sketch_table *table, block_type *type) {
                 whole ? sketch_bounds(shape->min, shape->max, SKETCH_ROUGH | SKETCH_WHOLE)
                       : sketch_piece(&shape->pieces[number]);
             sketch.traits |= i | (part->sensor ? SKETCH_SENSOR : 0);
-            sketch.layers = part->surface.layers;
-            sketch.mask = part->surface.mask;
-            sketch.audio_mask = part->surface.audio_mask;
+            sketch.layers = part->layers.layers;
+            sketch.mask = part->layers.mask;
+            sketch.audio_mask = part->layers.audio_mask;
             table->sketches[table->count++] = sketch;
         }
     }

@@ -3,7 +3,7 @@
 #define TUFF_WORLD_SKETCHES_H
 
 #include "base/memory.h"
-#include "base/rules.h"
+#include "layers/rules.h"
 
 enum {
     SKETCH_PART = 3, /**< These bits hold the part's number. */

@@ -1,10 +1,10 @@
-/* A back end for comparison, which leaves every row to the general path. */
+/* Lets a test compare the short cuts with the whole pipeline. */
 #ifndef TESTS_BITS_GENERAL_PATH_H
 #define TESTS_BITS_GENERAL_PATH_H
 
 #include "tuff/context.h"
 
-/** Lasts until the context's back end is next set. */
-void use_general_path(tuff_context *context);
+/** Turns the short cuts for plain cubes off, or on again. */
+void use_general_path(tuff_context *context, bool wanted);
 
 #endif

@@ -261,8 +261,9 @@ Test(same_bits, when_cubes_are_disguised_as_partial_blocks) {
 }
 
 static void on_the_general_path(baseline *base) {
-    use_general_path(base->scene->context);
+    use_general_path(base->scene->context, true);
     expect_layout(base, PLAIN_LAYOUT);
+    use_general_path(base->scene->context, false);
 }
 
 Test(same_bits, on_the_general_path) {
@@ -275,8 +276,9 @@ Test(same_bits, on_the_general_path_after_walking) {
         scene *s = scene_create(scene_def_from_seed(seed));
         batch b = batch_random(s, QUERY_MOVE, 150);
         for (int tick = 0; tick < 20; tick++) {
-            use_general_path(s->context);
+            use_general_path(s->context, true);
             answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
+            use_general_path(s->context, false);
             use_backend(s, (size_t)tick);
             expect_batch(s, &b, PLAIN_LAYOUT, wanted);
             for (size_t i = 0; i < b.count; i++) {

@@ -107,7 +107,7 @@ void fuzz_one(tuff_context *context, const uint8_t *data, size_t size) {
     begin(&scalar, context, "scalar");
     begin(&vector, context, tuff_backend_name(rival));
     if (rival == 0) {
-        use_general_path(vector.context);
+        use_general_path(vector.context, true);
     }
     while (scalar.script < scalar.end) {
         play_step(&scalar);

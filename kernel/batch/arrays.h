@@ -1,6 +1,6 @@
 /* Reads and writes single rows of a caller's arrays, in any form and at any alignment. */
-#ifndef TUFF_BASE_ARRAYS_H
-#define TUFF_BASE_ARRAYS_H
+#ifndef TUFF_BATCH_ARRAYS_H
+#define TUFF_BATCH_ARRAYS_H
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+#include "batch/rows.h"
 #include "simd/backend.h"
 
 #define KERNEL_ENTRY(result, name, parameters) LANE_NAME(name),

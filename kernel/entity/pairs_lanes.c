@@ -1,8 +1,8 @@
 /* The pairs within one group of the entity index. Each entity looks only at those that come after
  * it, by cell in Y, Z, X order and then by sorted place: the rest of its own row of cells, and the
  * four later rows around it. */
+#include "entity/pairs.h"
 #include "entity/search.h"
-#include "query/pairs.h"
 
 /** The same on every back end, since it decides the order of the pairs. */
 #define LONG_RUN 6

@@ -1,7 +1,7 @@
 #include "query/layer_filter.h"
 
-#include "base/arrays.h"
 #include "base/tasks.h"
+#include "batch/arrays.h"
 #include "simd/kernels.h"
 
 #define FILTER_GRAIN 128

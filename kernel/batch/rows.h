@@ -1,10 +1,10 @@
 /* Moves a vector's worth of rows between a caller's arrays and lanes. Packed arrays go straight in;
  * strides, other forms and a batch's last few rows go through a small buffer. */
-#ifndef TUFF_SIMD_ROWS_H
-#define TUFF_SIMD_ROWS_H
+#ifndef TUFF_BATCH_ROWS_H
+#define TUFF_BATCH_ROWS_H
 
-#include "base/arrays.h"
-#include "base/rules.h"
+#include "batch/arrays.h"
+#include "layers/rules.h"
 #include "simd/lanes.h"
 
 /** Positions this near the world's edge are left to the general path, so lanes need not mind it. */

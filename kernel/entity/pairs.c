@@ -1,5 +1,5 @@
 /* Pairs and neighbours. */
-#include "query/pairs.h"
+#include "entity/pairs.h"
 
 typedef struct pair_job {
     const tuff_kernels *kernels;

@@ -1,4 +1,5 @@
-#include "query/pairs.h"
+#include "batch/rows.h"
+#include "entity/pairs.h"
 #include "simd/backend.h"
 
 /** From the camera to each centre. Chunks are halved first, so their difference cannot overflow. */

@@ -1,4 +1,4 @@
-#include "simd/rows.h"
+#include "batch/rows.h"
 
 void LANE_NAME(read_words)(const void *array, size_t stride, lane_rows rows, int32_t out[LANES]) {
     memset(out, 0, sizeof(int32_t) * LANES);

@@ -1,4 +1,4 @@
-#include "base/arrays.h"
+#include "batch/arrays.h"
 
 bool tuff_read_other_place(const tuff_positions *from, size_t row, place *out) {
     if (from->form == TUFF_FORM_EXACT) {

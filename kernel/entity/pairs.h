@@ -1,8 +1,8 @@
 /* What the pair queries share with their vector kernel. */
-#ifndef TUFF_QUERY_PAIRS_H
-#define TUFF_QUERY_PAIRS_H
+#ifndef TUFF_ENTITY_PAIRS_H
+#define TUFF_ENTITY_PAIRS_H
 
-#include "base/arrays.h"
+#include "batch/arrays.h"
 #include "entity/store.h"
 #include "tuff/pairs.h"
 

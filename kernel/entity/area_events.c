@@ -1,5 +1,5 @@
 /* Who entered or left an area: the difference between who is inside now and who was last time. */
-#include "query/pairs.h"
+#include "entity/pairs.h"
 
 enum { VISIT_KEY };
 

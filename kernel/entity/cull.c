@@ -1,4 +1,4 @@
-#include "query/pairs.h"
+#include "entity/pairs.h"
 
 #include "base/float_mode.h"
 

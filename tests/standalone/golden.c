@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
         /* Other chunk sizes load other space, so there the back ends need only agree. */
         wanted = TUFF_CHUNK_DIM != 16 && i == 0 ? hash : wanted;
         printf("%-7s 0x%016" PRIx64 "%s\n", tuff_backend_name(i), hash,
-               hash == wanted ? "" : " is not GOLDEN_HASH in tests/plain/golden.c");
+               hash == wanted ? "" : " is not GOLDEN_HASH in tests/standalone/golden.c");
         status = hash == wanted ? status : EXIT_FAILURE;
     }
     return status;

@@ -1,13 +1,13 @@
 /* The layer rules that queries use, in one form, so that a single test serves them all. */
-#ifndef TUFF_BASE_RULES_H
-#define TUFF_BASE_RULES_H
+#ifndef TUFF_LAYERS_RULES_H
+#define TUFF_LAYERS_RULES_H
 
 #include "tuff/layers.h"
 
 /** What the rules need to know of a block part or an entity. */
-typedef struct surface {
+typedef struct layer_set {
     tuff_layers layers, mask, audio_mask;
-} surface;
+} layer_set;
 
 typedef enum rule_kind { RULE_QUERY, RULE_PHYSICS, RULE_AUDIO } rule_kind;
 
@@ -21,7 +21,7 @@ static inline bool mask_admits(tuff_layers mask, tuff_layers layers) {
     return !(mask & layers) && mask != TUFF_LAYERS_ALL;
 }
 
-static inline bool rule_accepts(const layer_rule *rule, const surface *other) {
+static inline bool rule_accepts(const layer_rule *rule, const layer_set *other) {
     if (rule->kind == RULE_QUERY) {
         return (rule->layers & other->layers) && !(rule->mask & other->layers);
     }
