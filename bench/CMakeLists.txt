@@ -1,6 +1,7 @@
 enable_language(CXX)
 find_package(benchmark REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(TUFF_BENCH_RELEASE "" CACHE PATH "A folder with release 1.0 in source/, built in build/")
 set(TUFF_BENCH_PEERS "" CACHE PATH "A conda environment that holds jolt-physics and embree")
 
 # The rivals get every instruction of this CPU, and fused multiply-adds. Tuff stays as it is built.
@@ -12,18 +13,37 @@ function(tuff_configure_bench target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-add_library(tuff_bench_ours STATIC
-  workload/stage.cpp ours/ours.cpp ours/queries.cpp ours/entities.cpp ours/edits.cpp)
+# These also go into the modules, so they may use only what release 1.0 has.
+set(module_sources workload/scenery.cpp workload/stage.cpp
+  ours/edits.cpp ours/entities.cpp ours/ours.cpp ours/queries.cpp ours/snapshots.cpp)
+add_library(tuff_bench_ours STATIC ${module_sources})
 tuff_configure_bench(tuff_bench_ours)
 target_link_libraries(tuff_bench_ours PUBLIC tuff_demo tuff_io OpenMP::OpenMP_CXX)
 
-add_library(tuff_bench_module MODULE EXCLUDE_FROM_ALL ours/module.cpp)
-tuff_configure_bench(tuff_bench_module)
-# Hiding the library inside keeps it apart from the one in the program that loads it.
-target_link_libraries(tuff_bench_module PRIVATE tuff_bench_ours -Wl,--exclude-libs,ALL)
+function(tuff_add_bench_module target)
+  add_library(${target} MODULE EXCLUDE_FROM_ALL ours/module.cpp ${ARGN})
+  tuff_configure_bench(${target})
+  # Hiding the library inside keeps it apart from the one in the program that loads it.
+  target_link_options(${target} PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-undefined)
+endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp plain/*.cpp)
-add_executable(tuff_bench main.cpp ${sources} workload/inputs.cpp workload/tree.cpp)
+tuff_add_bench_module(tuff_bench_module)
+target_link_libraries(tuff_bench_module PRIVATE tuff_bench_ours)
+
+if(IS_DIRECTORY "${TUFF_BENCH_RELEASE}")
+  tuff_add_bench_module(tuff_bench_release ${module_sources})
+  set(folders source/include source/tools build/include)
+  set(archives build/lib/libtuff_demo.a build/lib/libtuff-io.a build/lib/libtuff.a)
+  list(TRANSFORM folders PREPEND ${TUFF_BENCH_RELEASE}/)
+  list(TRANSFORM archives PREPEND ${TUFF_BENCH_RELEASE}/)
+  target_include_directories(tuff_bench_release PRIVATE ${folders})
+  target_link_libraries(tuff_bench_release PRIVATE ${archives} z cjson OpenMP::OpenMP_CXX)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  harness/*.cpp ours/*.cpp plain/*.cpp workload/*.cpp)
+list(REMOVE_ITEM sources ${module_sources} ours/module.cpp)
+add_executable(tuff_bench main.cpp ${sources})
 tuff_configure_bench(tuff_bench)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
   "TUFF_BENCH_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")

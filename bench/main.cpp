@@ -16,8 +16,11 @@ void print_help() {
         "  --only REGEX   set up and run only the WORKLOAD/CONTENDER names that match in full\n"
         "  --list         print those names\n"
         "  --world WORLD  terrain (the default), village, or a .schem or .vox file\n"
+        "  --built FILE   a further built world, beside the village; may be repeated\n"
         "  --blocks DIR   the block tables for a .schem\n"
-        "  --module FILE  another build's libtuff_bench_module.so, to run as simd_off\n"
+        "  --full         the long workloads too, which --only can always select\n"
+        "  --simd-off FILE  another build's libtuff_bench_module.so, to run as simd_off\n"
+        "  --release FILE   libtuff_bench_release.so, to run as release_BACKEND\n"
         "  --rounds N     how often each contender has a turn (7)\n"
         "  --seconds S    about how long a turn lasts (0.025)\n"
         "  --brief        small sizes and one short round, to check the answers\n"
@@ -59,7 +62,16 @@ void apply_option(bench::Options &options, int letter) {
         options.block_folder = optarg;
         break;
     case 'm':
-        options.module = optarg;
+        options.simd_off_module = optarg;
+        break;
+    case 'R':
+        options.release_module = optarg;
+        break;
+    case 'B':
+        options.built_worlds.emplace_back(optarg);
+        break;
+    case 'f':
+        options.full = true;
         break;
     case 'r':
         options.rounds = static_cast<int>(parse_number("--rounds", optarg, 1, 1000));
@@ -68,7 +80,7 @@ void apply_option(bench::Options &options, int letter) {
         options.seconds = parse_number("--seconds", optarg, 0, 3600);
         break;
     case 'q':
-        options.brief = true;
+        options.brief = options.full = true;
         options.rounds = 1;
         options.seconds = 0.0;
         break;
@@ -84,12 +96,19 @@ void apply_option(bench::Options &options, int letter) {
 }
 
 bench::Options parse_options(int argc, char **argv) {
-    const option known[] = {
-        {"only", required_argument, nullptr, 'o'},   {"world", required_argument, nullptr, 'w'},
-        {"blocks", required_argument, nullptr, 'b'}, {"module", required_argument, nullptr, 'm'},
-        {"rounds", required_argument, nullptr, 'r'}, {"seconds", required_argument, nullptr, 's'},
-        {"brief", no_argument, nullptr, 'q'},        {"no-check", no_argument, nullptr, 'n'},
-        {"list", no_argument, nullptr, 'l'},         {}};
+    const option known[] = {{"only", required_argument, nullptr, 'o'},
+                            {"world", required_argument, nullptr, 'w'},
+                            {"blocks", required_argument, nullptr, 'b'},
+                            {"simd-off", required_argument, nullptr, 'm'},
+                            {"release", required_argument, nullptr, 'R'},
+                            {"built", required_argument, nullptr, 'B'},
+                            {"full", no_argument, nullptr, 'f'},
+                            {"rounds", required_argument, nullptr, 'r'},
+                            {"seconds", required_argument, nullptr, 's'},
+                            {"brief", no_argument, nullptr, 'q'},
+                            {"no-check", no_argument, nullptr, 'n'},
+                            {"list", no_argument, nullptr, 'l'},
+                            {}};
     bench::Options options;
     for (int letter; (letter = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
         apply_option(options, letter);
@@ -97,16 +116,16 @@ bench::Options parse_options(int argc, char **argv) {
     if (optind < argc) {
         throw Misuse(std::string("unexpected argument: ") + argv[optind]);
     }
-    if (!options.block_folder.empty() &&
+    if (!options.block_folder.empty() && options.built_worlds.empty() &&
         (options.world == "terrain" || options.world == "village")) {
-        throw Misuse("--blocks needs a file as --world");
+        throw Misuse("--blocks needs a file as --world or --built");
     }
     return options;
 }
 
 int run(const bench::Options &options) {
     std::vector<bench::Workload> workloads = bench::plan_workloads(options);
-    if (workloads.empty()) {
+    if (workloads.empty() && !options.list) {
         throw Misuse("--only matches nothing; --list prints the names");
     }
     if (options.list) {

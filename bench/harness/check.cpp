@@ -49,28 +49,59 @@ bool impacts_agree(const Batch &in, const Results &a, const Results &b, size_t r
            within(normal, row_of(b.normal, row), limit.normal);
 }
 
+int64_t cells_apart(tuff_cell a, tuff_cell b) {
+    return std::max({std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)});
+}
+
 /** Where a block overhangs another, as in a stack of fences, a rival may name either. */
-bool cells_agree(const Stage &stage, tuff_cell a, tuff_cell b, Family family) {
+bool cells_agree(const Stage &stage, tuff_cell a, tuff_cell b) {
     auto overhangs = [&](tuff_cell cell) {
         tuff_block id = tuff_world_get_cell(stage.world.get(), cell);
         return tuff_blocks_get_info(stage.blocks.get(), id).overhang;
     };
-    int64_t apart = std::max({std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)});
-    return apart == 0 || (apart == 1 && family != Family::tuff && (overhangs(a) || overhangs(b)));
+    int64_t apart = cells_apart(a, b);
+    return apart == 0 || (apart == 1 && (overhangs(a) || overhangs(b)));
+}
+
+template <typename T> bool same_row(const std::vector<T> &a, const std::vector<T> &b, size_t row) {
+    return a.empty() || a[row] == b[row];
+}
+
+template <typename T> bool same_row(const Columns<T> &a, const Columns<T> &b, size_t row) {
+    return a.x.empty() || row_of(a, row) == row_of(b, row);
+}
+
+/** Builds of the same source agree in every output. */
+bool rows_are_equal(const Job &job, const Results &a, const Results &b, size_t row) {
+    auto same = [&](auto... output) { return (same_row(a.*output, b.*output, row) && ...); };
+    return a.digest == b.digest &&
+           same(&Results::flags, &Results::distance, &Results::normal, &Results::block,
+                &Results::entity, &Results::center, &Results::move_flags, &Results::velocity,
+                &Results::sensed) &&
+           (a.cell.empty() || job.kind == Kind::contacts ||
+            cells_apart(a.cell[row], b.cell[row]) == 0);
 }
 
 bool rows_agree(const Job &job, const Batch &in, const Results &a, const Results &b, size_t row,
                 Family family) {
+    if (family == Family::tuff) {
+        return rows_are_equal(job, a, b, row);
+    }
     Tolerance limit = tolerance_for(job, family);
     if (!a.move_flags.empty()) {
         int compared = family == Family::peer ? TUFF_MOVE_GROUNDED : 0xFFFF;
         return within(row_of(a.center, row), row_of(b.center, row), limit.distance) &&
-               ((a.move_flags[row] ^ b.move_flags[row]) & compared) == 0;
+               ((a.move_flags[row] ^ b.move_flags[row]) & compared) == 0 &&
+               same_row(a.sensed, b.sensed, row);
     }
     bool is_sweep = job.kind == Kind::ray || job.kind == Kind::cast;
-    return a.flags[row] == b.flags[row] && a.digest == b.digest &&
-           (!is_sweep || impacts_agree(in, a, b, row, limit)) &&
-           (job.kind != Kind::ray || cells_agree(*job.stage, a.cell[row], b.cell[row], family));
+    if (a.flags[row] != b.flags[row] || (is_sweep && !impacts_agree(in, a, b, row, limit))) {
+        return false;
+    }
+    // Of several entities that it starts inside, a rival may name any.
+    return (!a.entity.empty() && a.flags[row] & TUFF_HIT_INSIDE) ||
+           (same_row(a.entity, b.entity, row) &&
+            (job.kind != Kind::ray || cells_agree(*job.stage, a.cell[row], b.cell[row])));
 }
 
 } // namespace
@@ -79,11 +110,14 @@ Tolerance tolerance_for(const Job &job, Family family) {
     if (family == Family::tuff) {
         return {0.0, 0.0, 0.0};
     }
-    if (family == Family::plain) {
-        return {5e-4, 5e-4, 0.001};
+    if (family == Family::release) { // How a mover meets a slope has changed since.
+        return {2e-4, 2e-3, is_move(job.kind) || job.kind == Kind::frame ? 0.02 : 0.002};
     }
-    if (job.kind == Kind::move_slide) {
-        return {0.03, 0.0, 0.1};
+    if (family == Family::plain) {
+        return {5e-4, job.radius > 0.0f ? 2e-3 : 5e-4, is_move(job.kind) ? 0.005 : 0.001};
+    }
+    if (job.kind == Kind::move_slide) { // Jolt steps by rules of its own: this is only reported.
+        return {0.03, 0.0, 1.0};
     }
     // Jolt's casts take their normal from an iteration that stops once the distance is good.
     return job.kind == Kind::cast ? Tolerance{5e-3, 0.9, 0.02} : Tolerance{1e-3, 5e-3, 0.005};

@@ -1,4 +1,4 @@
-// Which workloads there are, and who takes part in each.
+// Which workloads run, and who takes part in each.
 #ifndef TUFF_BENCH_PLAN_HPP
 #define TUFF_BENCH_PLAN_HPP
 
@@ -7,7 +7,7 @@
 
 namespace bench {
 
-enum class Family { tuff, plain, peer };
+enum class Family { tuff, release, plain, peer };
 
 struct Contender {
     std::string name;
@@ -18,12 +18,11 @@ struct Contender {
 struct Workload {
     std::string name;
     std::function<Job()> make_job; /**< Nothing is generated or loaded until this is called. */
+    Contender reference;           /**< Gives the answers that the others are held against. */
     std::vector<Contender> contenders;
 };
 
 std::vector<Workload> plan_workloads(const Options &options);
-/** Tuff on one back end. */
-Contender tuff_contender(const std::string &backend);
 std::string default_backend();
 
 } // namespace bench

@@ -104,6 +104,17 @@ void measure(benchmark::State &state, const Entry &entry) {
     state.counters["best_ns"] = best * 1e9 / queries;
     state.counters["rows"] = static_cast<double>(entry.job.rows);
     state.counters.insert(entry.trial.figures.begin(), entry.trial.figures.end());
+    if (entry.trial.latest_figures) {
+        Figures latest = entry.trial.latest_figures();
+        state.counters.insert(latest.begin(), latest.end());
+    }
+}
+
+bool takes_part(const std::string &name, const Trial &trial) {
+    if (!trial.excuse.empty()) {
+        std::fprintf(stderr, "%s is left out: %s\n", name.c_str(), trial.excuse.c_str());
+    }
+    return trial.excuse.empty();
 }
 
 class Runner {
@@ -118,13 +129,20 @@ class Runner {
             Job reference = job;
             reference.one_item_calls = false;
             reference.threads = 1;
-            Entry scalar{"", reference, shared, tuff_contender("scalar").set_up(reference)};
+            Entry scalar{"", reference, shared, workload.reference.set_up(reference)};
+            if (!takes_part(workload.name, scalar.trial)) {
+                return true;
+            }
             expected = first_run(scalar);
         }
         bool agreed = true;
         for (const Contender &contender : workload.contenders) {
-            Entry &entry = entries.emplace_back(
-                Entry{workload.name + "/" + contender.name, job, shared, contender.set_up(job)});
+            std::string name = workload.name + "/" + contender.name;
+            Trial trial = contender.set_up(job);
+            if (!takes_part(name, trial)) {
+                continue;
+            }
+            Entry &entry = entries.emplace_back(Entry{name, job, shared, std::move(trial)});
             std::vector<Results> got = first_run(entry);
             agreed &= !options.check || answers_agree(entry, contender.family, expected, got);
         }
@@ -134,6 +152,9 @@ class Runner {
     void run() {
         for (int round = 0; round < options.rounds; round++) {
             for (const Entry &entry : entries) {
+                if (round * entry.first_seconds > most_seconds_for_an_entry) {
+                    continue;
+                }
                 benchmark::RegisterBenchmark(entry.name.c_str(), measure, std::cref(entry))
                     ->Iterations(iterations_for(entry))
                     ->UseManualTime()
@@ -144,6 +165,8 @@ class Runner {
     }
 
   private:
+    static constexpr double most_seconds_for_an_entry = 5.0;
+
     /** A turn starts with cold caches, so all but the very slow get a second iteration. */
     benchmark::IterationCount iterations_for(const Entry &entry) const {
         double fitting = options.seconds / std::max(entry.first_seconds, 1e-6);

@@ -1,4 +1,8 @@
 // Changing a world, and the memory that it takes.
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
 #include "ours/ours.hpp"
 
 namespace bench {
@@ -16,7 +20,7 @@ double bytes_a_cell(const tuff_world_info &info) {
 
 /** The same for chunks with no air in them, whose packed lists are longest. */
 double bytes_a_full_cell(const Setting &s) {
-    auto world = s.job.stage->empty_world();
+    auto world = s.stage->empty_world();
     std::vector<tuff_block> ids(TUFF_CHUNK_CELLS, DEMO_STONE);
     ids[0] = DEMO_DIRT;
     for (size_t i = 0; i < 1024; i++) {
@@ -25,10 +29,52 @@ double bytes_a_full_cell(const Setting &s) {
     return bytes_a_cell(tuff_world_get_info(world.get()));
 }
 
+/** Loads each chunk when it is first named and drops it the next time, and times each edit. */
+class Stream {
+  public:
+    explicit Stream(const Setting &setting) : s(setting), seconds(s.job.rows, 1e9) {}
+
+    void rewind() {
+        world = s.stage->empty_world();
+    }
+
+    void run() {
+        const Batch &in = s.job.steps[0];
+        for (size_t row = 0; row < s.job.rows; row++) {
+            tuff_chunk chunk = tuff_chunk_of(in.cells[row]);
+            const tuff_block *ids = &in.ids[row * TUFF_CHUNK_CELLS % in.ids.size()];
+            auto start = std::chrono::steady_clock::now();
+            if (tuff_world_has_chunk(world.get(), chunk)) {
+                s.call(tuff_world_drop_chunk, world.get(), chunk);
+            } else {
+                s.call(tuff_world_set_chunk, world.get(), chunk, ids, TUFF_ORDER_YZX);
+            }
+            std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+            seconds[row] = std::min(seconds[row], took.count());
+        }
+    }
+
+    /** A stall of Tuff's comes at the same edit in every run, and one of the machine's does not. */
+    double worst_over_mean() const {
+        return *std::max_element(seconds.begin(), seconds.end()) *
+               static_cast<double>(seconds.size()) /
+               std::accumulate(seconds.begin(), seconds.end(), 0.0);
+    }
+
+    uint64_t digest() const {
+        return tuff_world_hash(world.get());
+    }
+
+  private:
+    Setting s;
+    std::shared_ptr<tuff_world> world;
+    std::vector<double> seconds; /**< The least that each edit has taken. */
+};
+
 } // namespace
 
 Trial edit_trial(const Setting &setting) {
-    auto world = setting.job.stage->empty_world();
+    auto world = setting.stage->empty_world();
     setting.call(tuff_world_copy, world.get(), setting.world);
     Trial trial =
         row_by_row(setting.job, [s = setting, world](const Batch &in, size_t row, Results &) {
@@ -48,15 +94,27 @@ Trial edit_trial(const Setting &setting) {
 }
 
 Trial set_chunk_trial(const Setting &setting) {
-    auto world = setting.job.stage->empty_world();
+    auto world = setting.stage->empty_world();
     Trial trial =
         row_by_row(setting.job, [s = setting, world](const Batch &in, size_t row, Results &) {
             s.call(tuff_world_set_chunk, world.get(), chunk_in_row(row),
                    &in.ids[row * TUFF_CHUNK_CELLS], TUFF_ORDER_YZX);
         });
     trial.inspect = [world](size_t, Results &out) { out.digest = tuff_world_hash(world.get()); };
-    trial.figures["bytes_a_cell"] = bytes_a_cell(setting.job.stage->info);
+    trial.figures["bytes_a_cell"] = bytes_a_cell(setting.stage->info);
     trial.figures["bytes_a_full_cell"] = bytes_a_full_cell(setting);
+    return trial;
+}
+
+Trial stream_trial(const Setting &setting) {
+    auto stream = std::make_shared<Stream>(setting);
+    Trial trial;
+    trial.prepare = [stream](size_t, Results &) { stream->rewind(); };
+    trial.run = [stream](size_t, Results &) { stream->run(); };
+    trial.inspect = [stream](size_t, Results &out) { out.digest = stream->digest(); };
+    trial.latest_figures = [stream] {
+        return Figures{{"worst_over_mean", stream->worst_over_mean()}};
+    };
     return trial;
 }
 

@@ -11,21 +11,6 @@ namespace {
 
 using Entities = std::shared_ptr<tuff_entities>;
 
-Entities add_players(const Setting &s) {
-    Entities entities = s.context.make(tuff_entities_destroy, tuff_entities_create);
-    const Batch &in = s.job.steps.back();
-    std::vector<tuff_entity_def> defs(s.job.rows, tuff_default_entity_def());
-    for (size_t row = 0; row < defs.size(); row++) {
-        defs[row].center = position_at(in, row);
-        defs[row].velocity = {in.vector.x[row] / tick_seconds, 0.0f,
-                              in.vector.z[row] / tick_seconds};
-        defs[row].half = player_half;
-    }
-    s.call(tuff_entities_add, entities.get(), defs.data(), defs.size(), nullptr);
-    s.call(tuff_entities_commit, entities.get());
-    return entities;
-}
-
 /** Lists the pairs; or in a crowd, the capped neighbours. */
 void list_pairs(const Setting &s, const tuff_entities *entities, Results &out) {
     tuff_pairs pairs{out.first.size(), 0, out.first.data(), out.second.data(), nullptr, nullptr};
@@ -44,10 +29,11 @@ void list_pairs(const Setting &s, const tuff_entities *entities, Results &out) {
 class Frame {
   public:
     explicit Frame(const Setting &setting)
-        : s(setting), start(add_players(s)), live(add_players(s)), shooters(s.job.rows / 10),
-          sensed(s.job.rows), reach(shooters) {
+        : s(setting), start(s.make_store()), live(s.make_store()), shooters(s.job.rows / 10),
+          selves(shooters), sensed(s.job.rows), reach(shooters) {
         Random random;
         aim.resize(shooters);
+        origin.resize(shooters);
         for (size_t row = 0; row < shooters; row++) {
             tuff_vec3 direction = random.direction();
             aim.set(row, direction.x, direction.y, direction.z);
@@ -68,12 +54,15 @@ class Frame {
         tuff_sensed senses{nullptr, sensed.data()};
         s.query(tuff_sense_boxes, &boxes, nullptr, &senses);
 
-        tuff_rays rays{shooters, boxes.center, vectors_of(aim), ray_length, nullptr, boxes.ignore};
+        find_shooters();
+        tuff_rays rays{shooters, positions_of(origin), vectors_of(aim), ray_length,
+                       nullptr,  selves.data()};
         tuff_hits hits = hits_of(out);
         s.call(tuff_cast_rays, s.world, live.get(), &rays, nullptr, &hits);
 
-        tuff_box_casts casts{shooters,    boxes.center, vectors_of(aim), cast_length, nullptr,
-                             player_half, {},           boxes.ignore};
+        tuff_box_casts casts{
+            shooters, positions_of(origin), vectors_of(aim), cast_length, nullptr, player_half,
+            {},       selves.data()};
         tuff_hits swept{};
         swept.distance = reach.data();
         s.call(tuff_cast_boxes, s.world, live.get(), &casts, nullptr, &swept);
@@ -85,6 +74,15 @@ class Frame {
     }
 
   private:
+    /** Every tenth row, so that sorted rows do not put them all in one corner. */
+    void find_shooters() {
+        tuff_entity_view view = tuff_entities_view(live.get());
+        for (size_t i = 0; i < shooters; i++) {
+            origin.set(i, view.x[10 * i], view.y[10 * i], view.z[10 * i]);
+            selves[i] = view.id[10 * i];
+        }
+    }
+
     template <typename T> static uint64_t hash_of(const std::vector<T> &values) {
         return std::hash<std::string_view>{}(
             {reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T)});
@@ -93,6 +91,8 @@ class Frame {
     Setting s;
     Entities start, live;
     size_t shooters;
+    std::vector<tuff_entity> selves;
+    Columns<double> origin;
     Columns<float> aim;
     std::vector<tuff_layers> sensed;
     std::vector<float> reach;
@@ -101,9 +101,9 @@ class Frame {
 } // namespace
 
 Trial pairs_trial(const Setting &setting) {
-    Entities entities = add_players(setting);
+    Entities entities = setting.make_store();
     Trial trial;
-    // The store's arrays are the game's own, as the job's are for the other contenders.
+    // As on_fresh_positions() does for the other contenders.
     trial.prepare = [&job = setting.job, entities](size_t step, Results &) {
         const Columns<double> &position = job.steps[step].position;
         tuff_entity_arrays arrays = tuff_entities_edit(entities.get());

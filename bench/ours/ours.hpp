@@ -9,24 +9,40 @@ namespace bench {
 
 /** What a trial's functions hold on to. The job must outlive it. */
 struct Setting {
-    const Job &job;
-    Context context;
-    const tuff_world *world; /**< Null for work that needs none. */
+    /** The stage is this build's twin of the job's, or null for work that needs none. */
+    Setting(const Job &work, const Stage *place, const char *backend);
+
+    /** A committed store that holds the job's entities. */
+    std::shared_ptr<tuff_entities> make_store() const;
 
     /** Makes one of Tuff's calls with the context, and throws if it fails. */
     template <typename Function, typename... Arguments>
     void call(Function function, Arguments... arguments) const {
         context.check(function(context.get(), arguments...));
     }
-    /** The same, for a query on the world alone. */
+    /** The same, for a query on the world and the job's company. */
     template <typename Function, typename... Arguments>
     void query(Function function, Arguments... arguments) const {
-        call(function, world, nullptr, arguments...);
+        call(function, world, company.get(), arguments...);
     }
+    const tuff_filter *filter() const {
+        return job.mask ? &masking : nullptr;
+    }
+    tuff_entity ignored_by(size_t row) const {
+        return ignored ? ignored[row] : TUFF_NO_ENTITY;
+    }
+
+    const Job &job;
+    const Stage *stage;
+    Context context;
+    const tuff_world *world;
+    std::shared_ptr<tuff_entities> company;
+    const tuff_entity *ignored = nullptr; /**< One for each row, or null. */
+    tuff_filter masking = tuff_default_filter();
 };
 
-/** Any job that is done through the public API. `stage` stands in for the job's own. */
-Trial tuff_trial(const Job &job, const Stage *stage, const char *backend);
+/** Any job that release 1.0's calls can do. */
+Trial tuff_trial(const Setting &setting);
 
 Trial batch_trial(const Setting &setting);
 Trial one_item_trial(const Setting &setting);
@@ -34,9 +50,15 @@ Trial pairs_trial(const Setting &setting);
 Trial frame_trial(const Setting &setting);
 Trial edit_trial(const Setting &setting);
 Trial set_chunk_trial(const Setting &setting);
+Trial stream_trial(const Setting &setting);
+Trial copy_trial(const Setting &setting);
+Trial hash_trial(const Setting &setting);
 
-/** What the module built with TUFF_SIMD=OFF exports, under this name. */
-using ModuleEntry = void(const Job &job, Trial &trial);
+/** Left out of the modules, because release 1.0 takes too long over it. */
+Trial unstick_trial(const Setting &setting);
+
+/** What a module exports, under this name. It holds another build of the library. */
+using ModuleEntry = void(const Job &job, const char *backend, Trial &trial);
 constexpr const char *module_entry_name = "tuff_bench_module_trial";
 
 } // namespace bench

@@ -212,11 +212,10 @@ class Crowd : JoltSystem, JPH::BodyPairCollector {
 };
 
 Trial find_pairs(const Job &job) {
-    Trial trial;
-    trial.run = [&job, crowd = std::make_shared<Crowd>(job)](size_t step, Results &out) {
-        crowd->find_pairs(job.steps[step], out);
-    };
-    return trial;
+    return on_fresh_positions(
+        job, [crowd = std::make_shared<Crowd>(job)](const Batch &in, Results &out) {
+            crowd->find_pairs(in, out);
+        });
 }
 
 /** Merges and builds the edited chunk's shape. Giving it to the body is not charged to Jolt. */

@@ -1,4 +1,5 @@
 // Amanatides and Woo's walk through the cells, for a ray and for a box's leading corner.
+#include "plain/crowd.hpp"
 #include "plain/piece.hpp"
 #include "plain/plain.hpp"
 #include "workload/stage.hpp"
@@ -140,6 +141,18 @@ void write_hit(const Nearest &nearest, size_t row, Results &out) {
                    static_cast<float>(normal[2]));
 }
 
+/** Lets the nearest entity take the place of the block that was met, if it is nearer. */
+void meet_entities(Nearest &nearest, const Crowd &crowd, const Batch &in, size_t row,
+                   Results &out) {
+    out.entity[row] = 0;
+    if (nearest.impact.distance >= 0.0) {
+        Crowd::Hit hit = crowd.cast(row_of(in.position, row), row_of(in.vector, row),
+                                    nearest.impact.distance, row);
+        out.entity[row] = hit.id;
+        nearest = hit.id ? Nearest{hit.impact, {}, true} : nearest;
+    }
+}
+
 } // namespace
 
 Trial plain_ray(const Job &job) {
@@ -155,6 +168,27 @@ Trial plain_cast(const Job &job) {
     Cursor cursor(job.stage->converted<Grid>());
     return row_by_row(job, [cursor](const Batch &in, size_t row, Results &out) mutable {
         write_hit(cast_box(cursor, row_of(in.position, row), row_of(in.vector, row)), row, out);
+    });
+}
+
+Trial plain_ray_entities(const Job &job) {
+    Cursor cursor(job.stage->converted<Grid>());
+    auto crowd = std::make_shared<Crowd>(job.entities, Vec{});
+    return row_by_row(job, [cursor, crowd](const Batch &in, size_t row, Results &out) mutable {
+        Nearest nearest = cast_ray(cursor, row_of(in.position, row), row_of(in.vector, row));
+        meet_entities(nearest, *crowd, in, row, out);
+        write_hit(nearest, row, out);
+        out.cell[row] = {nearest.cell[0], nearest.cell[1], nearest.cell[2]};
+    });
+}
+
+Trial plain_cast_entities(const Job &job) {
+    Cursor cursor(job.stage->converted<Grid>());
+    auto crowd = std::make_shared<Crowd>(job.entities, slim_player);
+    return row_by_row(job, [cursor, crowd](const Batch &in, size_t row, Results &out) mutable {
+        Nearest nearest = cast_box(cursor, row_of(in.position, row), row_of(in.vector, row));
+        meet_entities(nearest, *crowd, in, row, out);
+        write_hit(nearest, row, out);
     });
 }
 

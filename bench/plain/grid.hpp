@@ -72,6 +72,10 @@ class Grid {
         return shapes[id & (overhung - 1)];
     }
 
+    size_t shape_count() const {
+        return shapes.size();
+    }
+
     std::deque<Chunk> chunks;
     bool only_cubes = true;
     std::vector<Cell> overhangs; /**< The ways in which any shape reaches out of its cell. */

@@ -87,12 +87,11 @@ class UniformGrid {
 } // namespace
 
 Trial plain_pairs(const Job &job) {
-    Trial trial;
-    trial.run = [&job, grid = UniformGrid(job.rows)](size_t step, Results &out) mutable {
-        grid.rebuild(job.steps[step].position);
-        grid.list_pairs(out);
-    };
-    return trial;
+    return on_fresh_positions(
+        job, [grid = UniformGrid(job.rows)](const Batch &in, Results &out) mutable {
+            grid.rebuild(in.position);
+            grid.list_pairs(out);
+        });
 }
 
 } // namespace bench

@@ -12,6 +12,9 @@ Trial plain_overlap(const Job &job);
 Trial plain_contacts(const Job &job);
 Trial plain_ray(const Job &job);
 Trial plain_cast(const Job &job);
+Trial plain_sphere_cast(const Job &job);
+Trial plain_ray_entities(const Job &job);
+Trial plain_cast_entities(const Job &job);
 Trial plain_move(const Job &job);
 Trial plain_pairs(const Job &job);
 

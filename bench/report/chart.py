@@ -1,7 +1,7 @@
 """Draws the main workloads as an SVG chart: a panel of bars for each."""
 from xml.sax.saxutils import escape
 
-from measurements import RIVALS, WORKLOADS, Measurements, format_number
+from measurements import BACKENDS, RIVALS, WORKLOADS, Measurements, format_number
 
 MARGIN = 24
 HEADER = 76
@@ -9,6 +9,7 @@ PANEL_WIDTH = 430
 LABEL_WIDTH = 70
 LONGEST_BAR = 270
 ROW = 17
+SHOWN = RIVALS + BACKENDS
 COLORS = {"plain": "#8a8f98", "jolt": "#d08a3c", "embree": "#a671b8"}
 DEFAULT_COLOR, OTHER_COLOR = "#1766b5", "#9cc3e8"
 
@@ -18,7 +19,7 @@ def text(x: float, y: float, words: str, style: str = "") -> str:
 
 
 def draw_panel(run: Measurements, workload: str, left: int, top: int) -> list[str]:
-    times = run.times(workload)
+    times = run.times(workload, SHOWN)
     parts = [text(left, top, workload, 'font-size="14" font-weight="bold"')]
     start = left + LABEL_WIDTH
     for row, (contender, time) in enumerate(times.items(), start=1):
@@ -38,13 +39,13 @@ def draw_chart(run: Measurements, world: str) -> str:
     parts = [text(MARGIN, 32, f"{title}: longer is faster", 'font-size="18" font-weight="bold"'),
              text(MARGIN, 52, f"Queries a second, scaled in each panel. {world}; {run.machine}.",
                   'fill="#57606a"')]
-    workloads = [workload for workload in WORKLOADS if run.times(workload)]
+    workloads = [workload for workload in WORKLOADS if run.times(workload, SHOWN)]
     top = HEADER + ROW
     for first in range(0, len(workloads), 2):
         pair = workloads[first:first + 2]
         for column, workload in enumerate(pair):
             parts += draw_panel(run, workload, MARGIN + column * PANEL_WIDTH, top)
-        top += (max(len(run.times(workload)) for workload in pair) + 2) * ROW
+        top += (max(len(run.times(workload, SHOWN)) for workload in pair) + 2) * ROW
     width = 2 * (MARGIN + PANEL_WIDTH)
     return "\n".join([
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" '

@@ -1,13 +1,14 @@
-"""Reads Google Benchmark's JSON, and keeps each contender's best round."""
+"""Reads Google Benchmark's JSON, and keeps the least of each figure over the rounds."""
 import json
+import os
 import platform
 from pathlib import Path
 
 WORKLOADS = ("shape_small", "shape_large", "point", "overlap", "contacts", "ray", "cast",
-             "move_axes", "move_slide", "pairs")
+             "move_axes", "move_slide", "pairs", "sphere_cast", "ray_entities", "cast_entities")
 RIVALS = ("plain", "jolt", "embree")
 BACKENDS = ("scalar", "sse4", "neon", "avx2", "avx512")
-CONTENDERS = (*RIVALS, "simd_off", *BACKENDS)
+CONTENDERS = (*RIVALS, "simd_off", *(f"release_{name}" for name in BACKENDS), *BACKENDS)
 
 
 def processor_name() -> str:
@@ -18,18 +19,21 @@ def processor_name() -> str:
 
 
 class Measurements:
-    def __init__(self, path: Path) -> None:
-        document = json.loads(path.read_text())
-        context = document["context"]
+    def __init__(self, paths: list[Path]) -> None:
+        documents = [json.loads(path.read_text()) for path in paths]
+        context = documents[0]["context"]
         self.backend: str = context["backend"]
-        compiler = context["compiler"].replace("GNU", "GCC")
-        self.machine = f"{processor_name()}, {context['num_cpus']} cores, {compiler}"
+        self.release = f"release_{self.backend}"
+        parts = [processor_name(), f"{os.cpu_count()} cores", context.get("compiler")]
+        self.machine = ", ".join(filter(None, parts)).replace("GNU", "GCC")
         self.runs: dict[tuple[str, str], dict[str, float]] = {}
-        for run in document["benchmarks"]:
+        for run in (run for document in documents for run in document["benchmarks"]):
             workload, contender = run["name"].split("/")[:2]
-            best = self.runs.get((workload, contender))
-            if best is None or run["best_ns"] < best["best_ns"]:
-                self.runs[workload, contender] = run
+            least = self.runs.setdefault((workload, contender), {})
+            for name, value in run.items():
+                if isinstance(value, (int, float)):
+                    least[name] = min(value, least.get(name, value))
+        self.workloads = list(dict.fromkeys(workload for workload, _ in self.runs))
 
     def figure(self, name: str, workload: str, contender: str = "") -> float | None:
         """With no contender named, that of Tuff's default back end."""
@@ -38,6 +42,11 @@ class Measurements:
     def time(self, workload: str, contender: str = "") -> float | None:
         """Nanoseconds a query."""
         return self.figure("best_ns", workload, contender)
+
+    def milliseconds(self, workload: str, contender: str = "") -> float | None:
+        """For all of its rows."""
+        time, rows = self.time(workload, contender), self.figure("rows", workload, contender)
+        return None if time is None or rows is None else time * rows / 1e6
 
     def times(self, workload: str, contenders: tuple[str, ...] = CONTENDERS) -> dict[str, float]:
         """Those of the contenders that took part."""
@@ -52,4 +61,6 @@ def format_number(value: float | None) -> str:
     """Three digits, or all those before the point."""
     if value is None:
         return ""
+    if 0 < value < 0.1:
+        return f"{value:.2g}"
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"

@@ -19,21 +19,22 @@ def save(path: Path, content: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="what tuff_bench's --benchmark_out wrote")
+    parser.add_argument("results", type=Path, nargs="+",
+                        help="what tuff_bench's --benchmark_out and simulate.py wrote")
     parser.add_argument("--world", default="terrain", help="the world's name, for the headings")
     for form in ("json", "markdown", "svg"):
         parser.add_argument(f"--{form}", type=Path, required=True)
     options = parser.parse_args()
 
     run = Measurements(options.results)
-    tables = make_tables(run)
+    tables = make_tables(run, options.world)
     world = f"World: {Path(options.world).name}"
     targets = [target for table in tables for target in table.targets]
     heading = f"{world}. Machine: {run.machine}. Default back end: {run.backend}."
     summary = f"{sum(target.met for target in targets)} of {len(targets)} targets met."
     print("\n\n".join([heading, *(table.as_text() for table in tables), summary]), flush=True)
 
-    times = {name: run.times(name, RIVALS + BACKENDS) for name in WORKLOADS if run.times(name)}
+    times = {name: row for name in WORKLOADS if (row := run.times(name, RIVALS + BACKENDS))}
     save(options.json, json.dumps(times, indent=2) + "\n")
     save(options.markdown,
          "\n\n".join([heading, *(table.as_markdown() for table in tables), summary]) + "\n")

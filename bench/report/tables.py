@@ -1,8 +1,13 @@
 """Lays the measurements out as tables, for a terminal or as Markdown."""
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from measurements import CONTENDERS, RIVALS, WORKLOADS, Measurements, format_number, ratio
-from targets import Target, against_rivals, other_targets, under_other_conditions
+from measurements import BACKENDS, CONTENDERS, RIVALS, WORKLOADS, Measurements, format_number, ratio
+from targets import (CLIFFS, MOST_OVER_RELEASE, QUERIES, SPEEDUPS, Target, against_release, cliffs,
+                     speedup, stalls)
+
+SCALES = ("large", "many", "threads", "single")
 
 
 @dataclass
@@ -35,88 +40,126 @@ class Table:
         return "\n".join([f"{self.title}:", "", *lines])
 
 
-def measured(targets: dict[str, Target]) -> dict[str, Target]:
-    return {name: target for name, target in targets.items() if target.value is not None}
+def target_table(title: str, first_column: str, rows: dict[str, dict[str, Target]]) -> Table:
+    return Table(title, first_column,
+                 {name: {column: target.summary for column, target in row.items()}
+                  for name, row in rows.items()},
+                 [target for row in rows.values() for target in row.values() if target.counts])
 
 
-def time_table(run: Measurements, title: str, workloads: list[str]) -> Table:
+def time_table(run: Measurements, title: str, workloads: Iterable[str]) -> Table:
     return Table(title, "workload",
                  {workload: {name: format_number(run.time(workload, name)) for name in CONTENDERS}
                   for workload in workloads})
 
 
-def rival_table(run: Measurements) -> Table:
-    table = Table(f"Times faster with {run.backend}, and the target", "workload", {})
-    for workload in WORKLOADS:
-        targets = measured(against_rivals(run, workload))
-        table.targets += targets.values()
-        table.rows[workload] = dict.fromkeys(RIVALS, "") | {
-            rival: f"{target.figure} ({target.goal} {target.verdict})"
-            for rival, target in targets.items()}
-    return table
+def further_worlds(run: Measurements) -> list[str]:
+    suffixes = (name.partition("@")[2] for name in run.workloads if not name.startswith("simulate"))
+    conditions = {"", "meshes", "sorted", *SCALES, *CLIFFS}
+    return [suffix for suffix in dict.fromkeys(suffixes) if suffix not in conditions]
 
 
-def condition_table(run: Measurements) -> Table:
-    table = Table("Cost over the terrain's; for threads the gain; for one item and scalar, cost "
-                  "over plain's", "workload", {"target": {}})
-    for workload in WORKLOADS:
-        cells = table.rows[workload] = {}
-        for condition, target in under_other_conditions(run, workload).items():
-            table.rows["target"].setdefault(condition, "")
-            if target.value is not None:
-                table.rows["target"][condition] = target.goal
-                cells[condition] = f"{target.figure} {target.verdict}"
-                table.targets.append(target)
-    return table
+def rival_table(run: Measurements, world: str) -> Table:
+    # Each column's name, its workloads' suffix, and whether it is a world of cubes.
+    columns = [("cubes" if world == "terrain" else Path(world).name, "", world == "terrain")]
+    columns += [("cubes" if name == "terrain" else name, f"@{name}", name == "terrain")
+                for name in further_worlds(run)]
+    rows = {}
+    for rival in RIVALS:
+        for workload in WORKLOADS:
+            cubes, built = SPEEDUPS.get((workload, rival), (None, None))
+            rows[f"{workload}, over {rival}"] = {
+                name: Target(speedup(run, workload + suffix, rival), cubes if is_cubes else built)
+                for name, suffix, is_cubes in columns}
+    return target_table(f"Times faster with {run.backend} (and the target)", "workload", rows)
 
 
-def other_target_table(run: Measurements) -> Table:
-    targets = measured(other_targets(run))
-    rows = {name: {"measured": target.figure, "target": target.goal, "verdict": target.verdict}
-            for name, target in targets.items()}
-    return Table("Other targets", "figure", rows, list(targets.values()))
+def variant_table(run: Measurements, title: str, suffixes: Iterable[str]) -> Table:
+    rows = {f"{suffix} {contender}": {
+                name: format_number(run.time(f"{name}@{suffix}", contender)) for name in WORKLOADS}
+            for suffix in suffixes for contender in (*RIVALS, run.backend)}
+    return Table(title, "variant", rows)
 
 
-def variant_table(run: Measurements) -> Table:
-    rows = {workload: {f"{variant} {contender}": format_number(
-                           run.time(f"{workload}@{variant}", contender))
-                       for variant in ("terrain", "village", "large", "many", "threads", "single")
-                       for contender in ("plain", run.backend)}
-            for workload in WORKLOADS}
-    return Table("Nanoseconds a query under those conditions", "workload", rows)
+def slowdown_table(run: Measurements) -> Table:
+    def over_release(workload: str, backend: str = run.backend) -> Target:
+        return Target(ratio(run.time(workload, backend), run.time(workload, f"release_{backend}")),
+                      MOST_OVER_RELEASE, True)
+
+    rows = {name: {backend: over_release(name, backend) for backend in BACKENDS}
+            | {suffix: over_release(f"{name}@{suffix}")
+               for suffix in ("single", "large", *further_worlds(run))}
+            for name in (*WORKLOADS, "edit", "set_chunk", "frame_10000", "frame_100000")}
+    return target_table("Time over release 1.0's (and the limit)", "workload", rows)
+
+
+def release_table(run: Measurements) -> Table:
+    figures = {name: row for name, row in against_release(run).items() if row[1] is not None}
+    rows = {name: {"before": format_number(before), "today": format_number(today),
+                   "result (target)": target.summary}
+            for name, (before, today, target) in figures.items()}
+    return Table("Against release 1.0", "work", rows,
+                 [target for _, _, target in figures.values() if target.counts])
+
+
+def cliff_tables(run: Measurements) -> list[Table]:
+    def in_order(row: dict[str, Target]) -> dict[str, Target]:
+        return {name: row.get(name, Target(None, None)) for name in (*QUERIES, "pairs")}
+
+    before = {name: {workload: target.figure for workload, target in in_order(row).items()}
+              for name, row in cliffs(run, run.release).items()}
+    today = {name: in_order(row) for name, row in cliffs(run, run.backend).items()}
+    stalled = stalls(run, run.release)
+    return [target_table("No cliffs: cost over the bare case (and the limit)", "condition", today),
+            Table("The same in release 1.0", "condition", before),
+            target_table("No stalls (and the limit)", "work",
+                         {name: {"1.0": Target(stalled[name].value, None), "today": target}
+                          for name, target in stalls(run, run.backend).items()})]
+
+
+def other_work_table(run: Measurements) -> Table:
+    others = [name for name in run.workloads if name.endswith("@meshes")
+              or name.partition("@")[0] not in WORKLOADS and not name.startswith("simulate")]
+    return time_table(run, "Nanoseconds a row for other work", others)
+
+
+def stage_table(run: Measurements) -> Table:
+    rows = {name: {contender: format_number(run.milliseconds(name, contender))
+                   for contender in (run.release, run.backend)}
+            for name in run.workloads if name.startswith("simulate.")}
+    return Table("Milliseconds a frame in each stage of tuff simulate", "stage", rows)
+
+
+def memory_table(run: Measurements) -> Table:
+    kinds = {"the terrain's mixed chunks": "bytes_a_cell", "with no air": "bytes_a_full_cell"}
+    rows = {name: {contender: format_number(run.figure(figure, "set_chunk", contender))
+                   for contender in (run.release, run.backend)} for name, figure in kinds.items()}
+    return Table("Bytes a cell", "chunks", rows)
 
 
 def percent(share: float | None, digits: int) -> str:
     return "" if share is None else f"{share:.{digits}%}"
 
 
-def frame_table(run: Measurements) -> Table:
-    rows = {}
-    for entities in (10_000, 100_000, 1_000_000):
-        time = run.time(f"frame_{entities}")
-        count = run.figure("rows", f"frame_{entities}")
-        if time and count:
-            rows[f"{count:,.0f}"] = {"ms": format_number(ratio(time * count, 1e6)),
-                                     "ns an entity": format_number(time)}
-    return Table("A whole frame", "entities", rows)
-
-
 def vector_table(run: Measurements) -> Table:
     rows = {name: {"share": percent(run.figure("vector_share", name), 1)}
-            for name in ("move_axes", "move_slide", "move_axes@village", "move_slide@village")}
-    return Table("Mover rows finished by vector code", "workload", rows)
+            for name in run.workloads if "@" not in name or run.figure("vector_share", name) != 1}
+    return Table("Mover rows finished by vector code, leaving out variants where all are",
+                 "workload", rows)
 
 
 def agreement_table(run: Measurements) -> Table:
-    rows = {workload: {rival: percent(run.figure("differing_share", workload, rival), 3)
-                       for rival in RIVALS} for workload in WORKLOADS}
-    return Table("Answers that differ from Tuff's", "workload", rows)
+    rows = {workload: {rival: percent(run.figure("differing_share", workload, rival) or None, 4)
+                       for rival in (*RIVALS, run.release)} for workload in run.workloads}
+    return Table("Answers that differ from Tuff's, where any do", "workload", rows)
 
 
-def make_tables(run: Measurements) -> list[Table]:
-    parts = ["edit", "set_chunk", "crowd_450", "crowd_4500"]
-    tables = [time_table(run, "Nanoseconds a query", list(WORKLOADS)), rival_table(run),
-              condition_table(run), variant_table(run), other_target_table(run),
-              time_table(run, "Nanoseconds for other work", parts), frame_table(run),
-              vector_table(run), agreement_table(run)]
+def make_tables(run: Measurements, world: str) -> list[Table]:
+    tables = [time_table(run, "Nanoseconds a query", WORKLOADS), rival_table(run, world),
+              slowdown_table(run), release_table(run), *cliff_tables(run),
+              variant_table(run, "Nanoseconds a query in other worlds and at other scales",
+                            (*further_worlds(run), *SCALES)),
+              variant_table(run, "Nanoseconds a query under each condition", CLIFFS),
+              other_work_table(run), stage_table(run), memory_table(run), vector_table(run),
+              agreement_table(run)]
     return [table for table in tables if len(table.grid()) > 1]

@@ -1,93 +1,136 @@
 """The speed targets, each as a figure from one run and the limit that it should keep."""
 from dataclasses import dataclass
-from statistics import geometric_mean
 
-from measurements import RIVALS, WORKLOADS, Measurements, format_number, ratio
+from measurements import Measurements, format_number, ratio
 
-# How many times faster than each rival Tuff should be.
-SPEEDUPS: dict[str, dict[str, float]] = {
-    "shape_small": {"plain": 20},
-    "shape_large": {"plain": 7},
-    "point": {"plain": 4, "jolt": 50},
-    "overlap": {"plain": 6, "jolt": 35},
-    "contacts": {"plain": 1.5},
-    "ray": {"plain": 5, "jolt": 10, "embree": 4},
-    "cast": {"plain": 3, "jolt": 20},
-    "move_axes": {"plain": 2.5},
-    "move_slide": {"jolt": 80},
-    "pairs": {"plain": 1.5, "jolt": 30},
+# How many times faster than a rival Tuff should be: among cubes, and in a built world.
+SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
+    ("shape_small", "plain"): (20, None),
+    ("shape_large", "plain"): (9, None),
+    ("point", "plain"): (4, 2),
+    ("overlap", "plain"): (7, 4),
+    ("contacts", "plain"): (2.5, 2.5),
+    ("ray", "plain"): (6, 4),
+    ("ray", "embree"): (4, 2.5),
+    ("cast", "plain"): (4, 3),
+    ("move_axes", "plain"): (4, 4),
+    ("move_slide", "plain"): (3, 3),
+    ("pairs", "plain"): (2.2, None),
+    ("sphere_cast", "plain"): (2.5, 2),
+    ("ray_entities", "plain"): (3, None),
+    ("cast_entities", "plain"): (3, None),
 }
+
+MOST_OVER_RELEASE = 1.1
+
+MOVES = ("move_axes", "move_slide")
+QUERIES = ("point", "overlap", "contacts", "ray", "cast", *MOVES)
+
+
+def limits(others: float, workloads: tuple[str, ...] = QUERIES, **some: float) -> dict[str, float]:
+    return dict.fromkeys(workloads, others) | some
+
+
+# The most that WORKLOAD@CONDITION may cost over WORKLOAD.
+CLIFFS: dict[str, dict[str, float]] = {
+    "outputs": limits(2, ("point", "overlap", "ray", "cast", *MOVES), point=4, overlap=3),
+    "far_entity": limits(1.5),
+    "boats": limits(2, overlap=3),
+    "glass": limits(1.5),
+    "glass_removed": limits(1.5),
+    "4_areas": limits(2, point=3, overlap=2.5),
+    "16_areas": limits(2, point=3, overlap=2.5, pairs=3),
+    "water": limits(1.5),
+    "water_sensing": limits(3, MOVES),
+    "in_area": limits(2, MOVES),
+    "on_solid": limits(2, MOVES),
+    "movers": limits(1.5, MOVES),
+    "half_1.5": limits(5, MOVES),
+    "half_2": limits(8, MOVES),
+    "mixed": {"pairs": 3},
+}
+
+# The most that a sphere may cost over a box of its size, by the suffix of its world.
+SPHERES = {"": 2, "@meshes": 3}
 
 
 @dataclass
 class Target:
     value: float | None  # None when it was not measured.
-    limit: float
+    limit: float | None  # None when nothing is asked.
     at_most: bool = False
     unit: str = "x"
 
     @property
     def met(self) -> bool:
-        if self.value is None:
+        if self.value is None or self.limit is None:
             return False
         return self.value <= self.limit if self.at_most else self.value >= self.limit
 
     @property
-    def goal(self) -> str:
-        return f"{'<=' if self.at_most else '>='} {self.limit:g}{self.unit}"
-
-    @property
-    def verdict(self) -> str:
-        return "met" if self.met else "MISSED"
-
-    @property
     def figure(self) -> str:
-        return format_number(self.value) + self.unit
+        return "" if self.value is None else format_number(self.value) + self.unit
+
+    @property
+    def counts(self) -> bool:
+        return self.value is not None and self.limit is not None
+
+    @property
+    def summary(self) -> str:
+        if not self.counts:
+            return self.figure
+        return f"{self.figure} ({self.limit:g}{'' if self.met else ' MISSED'})"
 
 
-def plain_time(run: Measurements, workload: str) -> float | None:
+def speedup(run: Measurements, workload: str, rival: str) -> float | None:
     """There is no plain sliding mover: the per-axis one stands in, on the same inputs."""
-    return run.time(workload.replace("move_slide", "move_axes"), "plain")
+    theirs = workload.replace("move_slide", "move_axes") if rival == "plain" else workload
+    return ratio(run.time(theirs, rival), run.time(workload))
 
 
-def against_rivals(run: Measurements, workload: str) -> dict[str, Target]:
-    """Where no more is asked, Tuff should at least be ahead."""
-    times = {rival: run.time(workload, rival) for rival in RIVALS}
-    times["plain"] = plain_time(run, workload)
-    return {rival: Target(ratio(time, run.time(workload)), SPEEDUPS[workload].get(rival, 1))
-            for rival, time in times.items()}
+def cliffs(run: Measurements, contender: str) -> dict[str, dict[str, Target]]:
+    def cost(workload: str, bare: str, limit: float) -> Target:
+        return Target(ratio(run.time(workload, contender), run.time(bare, contender)), limit, True)
+
+    rows = {condition: {name: cost(f"{name}@{condition}", name, limit)
+                        for name, limit in most.items()}
+            for condition, most in CLIFFS.items()}
+    for world, limit in SPHERES.items():
+        rows[f"sphere{world}"] = {name: cost(f"sphere_{name}{world}", f"small_{name}{world}", limit)
+                                  for name in ("overlap", "cast")}
+    return rows
 
 
-def under_other_conditions(run: Measurements, workload: str) -> dict[str, Target]:
-    def cost(variant: str) -> float | None:
-        return ratio(run.time(f"{workload}@{variant}"), run.time(workload))
+def stalls(run: Measurements, contender: str) -> dict[str, Target]:
+    def unstick(half: int) -> Target:
+        return Target(run.milliseconds(f"unstick_{half}", contender), 1000, True, " ms")
 
-    single, plain = run.time(f"{workload}@single"), plain_time(run, workload)
     return {
-        "village": Target(cost("village"), 3, at_most=True),
-        "this world": Target(ratio(1, cost("terrain")), 3, at_most=True),
-        "10x entities": Target(cost("many"), 1.5, at_most=True),
-        "10x world": Target(cost("large"), 1.5, at_most=True),
-        "2 threads": Target(ratio(1, cost("threads")), 1.7),
-        "one item": Target(ratio(single, plain), 2, at_most=True),
-        "scalar": Target(
-            ratio(run.time(workload, "scalar"), run.time(workload, "plain")), 1, at_most=True),
+        "unsticking a buried box of half extent 128": unstick(128),
+        "the same at the limits, half extent 4,096": unstick(4096),
+        "the worst edit while streaming, over the mean": Target(
+            run.figure("worst_over_mean", "stream", contender), 100, True),
     }
 
 
-def other_targets(run: Measurements) -> dict[str, Target]:
-    gains = [ratio(run.time(name, "scalar"), run.time(name, "avx2")) for name in WORKLOADS]
-    mean_gain = geometric_mean(gain for gain in gains if gain) if all(gains) else None
+def against_release(run: Measurements) -> dict[str, tuple[float | None, float | None, Target]]:
+    """Each with the two figures that it compares: the one to beat, and today's."""
+    def gain(workload: str, least: float, bare: str = "", rival: str = run.release
+             ) -> tuple[float | None, float | None, Target]:
+        before, now = run.milliseconds(bare or workload, rival), run.milliseconds(workload)
+        return before, now, Target(ratio(before, now), least)
+
+    frame = "frame_1000000"
+    memory = run.figure("worlds_of_memory", "copy")
     return {
-        "avx2 over scalar, geometric mean": Target(mean_gain, 2.5),
-        "a block edit, over Jolt's rebuild of an 8^3 chunk": Target(
-            ratio(run.time("edit", "jolt"), run.time("edit")), 25),
-        "setting a chunk, in plain rays": Target(
-            ratio(run.time("set_chunk"), run.time("ray", "plain")), 100, True, ""),
-        "bytes a cell in the terrain's mixed chunks": Target(
-            run.figure("bytes_a_cell", "set_chunk"), 4.75, True, ""),
-        "bytes a cell in mixed chunks with no air": Target(
-            run.figure("bytes_a_full_cell", "set_chunk"), 4.75, True, ""),
-        "cost a box in a crowd of 4,500, against 450": Target(
-            ratio(run.time("crowd_4500"), run.time("crowd_450")), 1.5, at_most=True),
+        **{f"{name}, ms a frame": gain(name, 4)
+           for name in run.workloads if name.partition("@")[0] == "simulate"},
+        f"{frame}, ms": gain(frame, 4),
+        "the same with sorted rows, ms": gain(f"{frame}@sorted", 6, frame),
+        "today's on one thread and on two, ms": gain(f"{frame}@threads", 1.7, frame, run.backend),
+        "a copy after ten edits, ms": gain("copy", 100),
+        "a hash after ten edits, ms": gain("hash", 100),
+        "memory with 32 such copies, in worlds": (
+            run.figure("worlds_of_memory", "copy", run.release), memory,
+            Target(memory, 1.5, True, "")),
     }

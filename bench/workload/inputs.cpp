@@ -1,6 +1,7 @@
 #include "workload/inputs.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -14,6 +15,11 @@ namespace {
 constexpr float walking_speed = 4.3f;
 constexpr double eyes_above_center = 0.72;
 
+/** The half extents of a job's box, or of the box around its sphere. */
+tuff_vec3 size_of(const Job &job) {
+    return job.radius > 0.0f ? tuff_vec3{job.radius, job.radius, job.radius} : job.half;
+}
+
 /** Standing players, raised by `lift` and shifted by up to `scatter`, each with a direction. */
 Batch around_players(const Job &job, double lift, float scatter) {
     Random random;
@@ -21,7 +27,7 @@ Batch around_players(const Job &job, double lift, float scatter) {
     batch.position.resize(job.rows);
     batch.vector.resize(job.rows);
     size_t row = 0;
-    for (tuff_dvec3 place : job.stage->standing_places(job.rows)) {
+    for (tuff_dvec3 place : job.stage->standing_places(job.rows, size_of(job))) {
         tuff_vec3 shift = random.in_cube(scatter), direction = random.direction();
         batch.position.set(row, place.x + shift.x, place.y + lift + shift.y, place.z + shift.z);
         batch.vector.set(row++, direction.x, direction.y, direction.z);
@@ -33,13 +39,13 @@ Batch around_players(const Job &job, double lift, float scatter) {
 class Walkers {
   public:
     explicit Walkers(const Job &job)
-        : now(around_players(job, 0.0, 0.0f)), stage(*job.stage),
+        : now(around_players(job, 0.0, 0.0f)), stage(*job.stage), half(job.half),
           flags(job.rows, TUFF_BLOCKED_SIDEWAYS | TUFF_MOVE_GROUNDED) {
         steer();
     }
 
     void tick() {
-        tuff_moves moves = moves_of(now);
+        tuff_moves moves = moves_of(now, half);
         tuff_mover mover = walking_mover(Kind::move_axes);
         tuff_move_results out{};
         out.center = positions_out(now.position);
@@ -65,6 +71,7 @@ class Walkers {
     }
 
     const Stage &stage;
+    tuff_vec3 half;
     std::vector<uint16_t> flags;
     Random random;
 };
@@ -83,9 +90,10 @@ std::vector<Batch> record_walk(const Job &job, int skipped, int recorded) {
     return ticks;
 }
 
-Batch on_one_spot(size_t rows) {
+Batch on_one_spot(size_t rows, double coordinate) {
     Batch batch;
-    batch.position.resize(rows);
+    std::vector<double> column(rows, coordinate);
+    batch.position = {column, column, column};
     batch.vector.resize(rows);
     return batch;
 }
@@ -96,13 +104,35 @@ tuff_cell cell_at(tuff_dvec3 place) {
 }
 
 /** A small model has no room for them all: their pairs would run into billions. */
-size_t players_that_fit(const Job &job) {
+size_t players_that_fit(const Stage &stage, size_t wanted) {
     constexpr size_t most_in_a_column = 16;
+    if (stage.source.file.empty()) {
+        return wanted;
+    }
     std::set<std::pair<int64_t, int64_t>> columns;
-    for (tuff_dvec3 place : job.stage->standing_places(job.rows)) {
+    for (tuff_dvec3 place : stage.standing_places(wanted)) {
         columns.emplace(cell_at(place).x, cell_at(place).z);
     }
-    return std::min(job.rows, most_in_a_column * columns.size());
+    return std::min(wanted, most_in_a_column * columns.size());
+}
+
+Batch sorted_by_tile(const Batch &batch) {
+    auto tile_of = [&](size_t row) {
+        tuff_cell cell = cell_at(position_at(batch, row));
+        return std::pair(cell.z >> 4, cell.x >> 4);
+    };
+    std::vector<size_t> order(batch.position.x.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](size_t a, size_t b) { return tile_of(a) < tile_of(b); });
+    Batch sorted = batch;
+    for (size_t row = 0; row < order.size(); row++) {
+        tuff_dvec3 position = position_at(batch, order[row]);
+        tuff_vec3 vector = vector_at(batch, order[row]);
+        sorted.position.set(row, position.x, position.y, position.z);
+        sorted.vector.set(row, vector.x, vector.y, vector.z);
+    }
+    return sorted;
 }
 
 /** Digs and builds beside players' feet, each cell once, and then undoes it. */
@@ -143,9 +173,29 @@ std::vector<Batch> surface_chunks(const Job &job) {
     return {batch, shifted};
 }
 
-} // namespace
+/** Players 40,000 blocks apart join, and then walk along X with a square of chunks around them. */
+Batch streamed_chunks(Job &job) {
+    constexpr int64_t players = 32, view = 7, height = 3, spacing = 40000, dim = TUFF_CHUNK_DIM;
+    Batch batch = surface_chunks(job)[0];
+    auto name_slice = [&](int64_t player, int64_t x) {
+        for (int64_t i = 0; i < view * height; i++) {
+            batch.cells.push_back({player % 6 * spacing + x * dim, i % height * dim,
+                                   player / 6 * spacing + i / height * dim});
+        }
+    };
+    for (int64_t x = 0; x < view + static_cast<int64_t>(job.rows) / 4; x++) {
+        for (int64_t player = 0; player < players; player++) {
+            name_slice(player, x);
+            if (x >= view) {
+                name_slice(player, x - view);
+            }
+        }
+    }
+    job.rows = batch.cells.size();
+    return batch;
+}
 
-void make_inputs(Job &job) {
+void make_steps(Job &job) {
     switch (job.kind) {
     case Kind::point:
         job.steps = {around_players(job, 0.0, 2.0f)};
@@ -157,23 +207,29 @@ void make_inputs(Job &job) {
     case Kind::ray:
         job.steps = {around_players(job, eyes_above_center, 0.0f)};
         break;
-    case Kind::cast:
-        job.steps = {around_players(job, 0.0, 0.0f)};
+    case Kind::cast: // A sphere, or a box of its size, is thrown from a player's centre.
+        job.steps = {around_players(job, player_half.y - size_of(job).y, 0.0f)};
         break;
     case Kind::move_axes:
     case Kind::move_slide:
         job.steps = record_walk(job, 20, 6);
         break;
+    case Kind::unstick:
+        job.steps = {on_one_spot(job.rows, job.stage->source.generated.size / 2.0)};
+        break;
     case Kind::pairs: // There and back, so that each step moves everyone by one tick.
-        job.rows = job.stage->source.file.empty() ? job.rows : players_that_fit(job);
+        job.rows = players_that_fit(*job.stage, job.rows);
         job.steps = record_walk(job, 0, 3);
         job.steps.push_back(job.steps[1]);
         break;
     case Kind::frame:
         job.steps = record_walk(job, 2, 1);
+        if (job.sorted_rows) {
+            job.steps = {sorted_by_tile(job.steps[0])};
+        }
         break;
     case Kind::crowd:
-        job.steps = {on_one_spot(job.rows)};
+        job.steps = {on_one_spot(job.rows, 0.0)};
         break;
     case Kind::edit:
         job.steps = edit_and_undo(job);
@@ -181,26 +237,46 @@ void make_inputs(Job &job) {
     case Kind::set_chunk:
         job.steps = surface_chunks(job);
         break;
+    case Kind::stream:
+        job.steps = {streamed_chunks(job)};
+        break;
+    case Kind::copy:
+    case Kind::hash:
+        job.steps = edit_and_undo(job);
+        job.rows = 1;
+        break;
     case Kind::shape:
-        job.steps.resize(1);
+        make_tree(job);
         break;
     }
 }
 
+} // namespace
+
+void make_inputs(Job &job) {
+    if (job.company == Company::players) {
+        job.company_size = players_that_fit(*job.stage, job.company_size);
+        job.rows = std::min(job.rows, job.company_size);
+    }
+    make_steps(job);
+    make_entities(job);
+}
+
 Results make_results(const Job &job) {
+    auto rows_if = [&](bool wanted) { return wanted ? job.rows : 0; };
+    bool all = job.all_outputs, moves = is_move(job.kind) || job.kind == Kind::unstick;
+    bool sweeps = job.kind == Kind::ray || job.kind == Kind::cast || job.kind == Kind::frame;
     Results out;
     out.flags.resize(job.rows);
-    if (job.kind == Kind::ray || job.kind == Kind::cast || job.kind == Kind::frame) {
-        out.distance.resize(job.rows);
-        out.normal.resize(job.rows);
-    }
-    if (job.kind == Kind::ray) {
-        out.cell.resize(job.rows);
-    }
-    if (job.kind == Kind::move_axes || job.kind == Kind::move_slide) {
-        out.center.resize(job.rows);
-        out.move_flags.resize(job.rows);
-    }
+    out.distance.resize(rows_if(sweeps || all));
+    out.normal.resize(rows_if(sweeps || all));
+    out.cell.resize(rows_if(job.kind == Kind::ray || all));
+    out.block.resize(rows_if(all));
+    out.entity.resize(rows_if(job.company == Company::players));
+    out.center.resize(rows_if(moves || all));
+    out.move_flags.resize(rows_if(moves));
+    out.velocity.resize(rows_if(moves && all));
+    out.sensed.resize(rows_if(job.sensing));
     return out;
 }
 

@@ -6,10 +6,12 @@
 
 namespace bench {
 
-/** Fills in the steps of a job whose kind, stage and rows are set. */
+/** Fills in the steps and entities of a job whose kind, conditions, stage and rows are set. */
 void make_inputs(Job &job);
-/** Gives a shape job a balanced tree of general planes, with 2^depth - 1 of them. */
-void make_tree(Job &job, int depth);
+/** Gives a shape job a balanced tree of general planes, with 2^tree_depth - 1 of them. */
+void make_tree(Job &job);
+/** Gives a job with steps its entities, and puts the rows on top of a large solid. */
+void make_entities(Job &job);
 /** Empty results with room for each row of the job, but none yet for a list. */
 Results make_results(const Job &job);
 

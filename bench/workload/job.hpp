@@ -32,11 +32,46 @@ enum class Kind {
     cast,
     move_axes,
     move_slide,
+    unstick,
     pairs,
     crowd,
     frame,
     edit,
-    set_chunk
+    set_chunk,
+    stream,
+    copy,
+    hash
+};
+
+inline bool is_move(Kind kind) {
+    return kind == Kind::move_axes || kind == Kind::move_slide;
+}
+
+/** The entities that a query is asked about, beside the blocks. */
+enum class Company {
+    none,
+    far_solid,
+    boats,
+    players, /**< The first of them are the rows, and each ignores itself. */
+    large_area,
+    large_solid
+};
+
+/** How a workload departs from the bare case of its kind. */
+struct Conditions {
+    tuff_vec3 half = player_half;
+    float radius = 0.0f; /**< If set, an overlap or a cast is of a sphere. */
+    tuff_layers mask = 0;
+    Company company = Company::none;
+    size_t company_size = 1;
+    int tree_depth = 0;
+    bool all_outputs = false;
+    bool sensing = false;
+    bool mover_per_row = false;
+    bool mixed_sizes = false;
+    bool sorted_rows = false;
+    bool one_item_calls = false;
+    int threads = 1;
 };
 
 template <typename T> struct Columns {
@@ -63,38 +98,45 @@ struct Batch {
     std::vector<tuff_block> ids;
 };
 
-struct Job {
+struct Job : Conditions {
     Kind kind{};
     std::shared_ptr<Stage> stage;
     size_t rows = 0;
     std::vector<Batch> steps; /**< One iteration runs these in order, and can be repeated. */
     std::vector<uint8_t> bytecode;
-    bool one_item_calls = false;
-    int threads = 1;
+    std::vector<tuff_entity_def> entities;
 };
 
 /** The outputs of one batch call. Only those that its kind of job needs have room. */
 struct Results {
     std::vector<uint8_t> flags;
     std::vector<float> distance;
-    Columns<float> normal;
-    std::vector<tuff_cell> cell; /**< One for each ray, or for each contact. */
-    Columns<double> center;
+    Columns<float> normal;       /**< Of the hit, or of a mover's ground. */
+    std::vector<tuff_cell> cell; /**< One for each row, or for each contact. */
+    std::vector<tuff_block> block;
+    std::vector<tuff_entity> entity; /**< When checked, one more than its index in the job. */
+    Columns<double> center;          /**< Where a mover ends, or a hit's point. */
     std::vector<uint16_t> move_flags;
+    Columns<float> velocity;
+    std::vector<tuff_layers> sensed;
     std::vector<uint32_t> first,
         second;          /**< The rows of each pair; `first` also of each contact. */
     size_t count = 0;    /**< Contacts or pairs found. */
     uint64_t digest = 0; /**< For work that only Tuff does. */
 };
 
+using Figures = std::map<std::string, double>;
+
 /** One contender, set up for one job. Each function is given the number of a step. */
 struct Trial {
     using Action = std::function<void(size_t step, Results &out)>;
 
-    Action run;     /**< The work that is timed. */
-    Action prepare; /**< Optional, and not timed: what the game would have done beforehand. */
-    Action inspect; /**< Optional: fills in results that `run` leaves, when answers are checked. */
-    std::map<std::string, double> figures; /**< Reported beside the time. */
+    Action run;      /**< The work that is timed. */
+    Action prepare;  /**< Optional, and not timed: what the game would have done beforehand. */
+    Action inspect;  /**< Optional: fills in results that `run` leaves, when answers are checked. */
+    Figures figures; /**< Reported beside the time. */
+    std::function<Figures()> latest_figures; /**< Optional: more of them, after each turn. */
+    std::string excuse;                      /**< If set, why the contender cannot take part. */
 };
 
 /** A trial whose `run` calls `answer(batch, row, out)` for each row. The job must outlive it. */
@@ -109,6 +151,23 @@ template <typename Answer> Trial row_by_row(const Job &job, Answer answer) {
             local(batch, row, out);
         }
     };
+    return trial;
+}
+
+/** A trial on a game's own array of positions, which it has just written: `run(batch, out)`. */
+template <typename Run> Trial on_fresh_positions(const Job &job, Run run) {
+    auto own = std::make_shared<Batch>();
+    Trial trial;
+    trial.prepare = [&job, own](size_t step, Results &) {
+        own->position = job.steps[step].position;
+    };
+    trial.run = [own, run](size_t, Results &out) mutable { run(*own, out); };
+    return trial;
+}
+
+inline Trial excused(std::string reason) {
+    Trial trial;
+    trial.excuse = std::move(reason);
     return trial;
 }
 

@@ -1,15 +1,39 @@
 #include "workload/stage.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
-
-#include "workload/job.hpp"
+#include <tuple>
 
 namespace bench {
+namespace {
 
-Context::Context(const char *backend) {
+constexpr int64_t area_spacing = 40000;
+/** So far from the world's sides, no ray leaves it. */
+constexpr int64_t ray_margin = 72;
+
+/** Where players stand along X or Z, and how that stretch is shared among the areas. */
+struct Stretch {
+    Stretch(int64_t low, int64_t high) {
+        int64_t side = high - low + 1, margin = side >= 256 ? ray_margin : side / 7;
+        min = low + margin;
+        max = high - margin;
+    }
+    int64_t area_of(double coordinate, int areas) const {
+        int64_t area = (static_cast<int64_t>(coordinate) - min) * areas / (max - min + 1);
+        return std::clamp<int64_t>(area, 0, areas - 1);
+    }
+
+    int64_t min, max;
+};
+
+} // namespace
+
+Context::Context(const char *backend, tuff_allocator allocator) {
+    tuff_context_def def = tuff_default_context_def();
+    def.allocator = allocator;
     tuff_context *created = nullptr;
-    tuff_status status = tuff_context_create(nullptr, &created);
+    tuff_status status = tuff_context_create(&def, &created);
     if (status != TUFF_OK) {
         throw std::runtime_error(tuff_status_name(status));
     }
@@ -22,10 +46,12 @@ void Context::fail() const {
 }
 
 Stage::Stage(WorldSource from) : source(std::move(from)) {
-    if (source.file.empty()) {
+    if (source.areas_a_side > 1) {
+        scatter();
+    } else if (source.file.empty()) {
         blocks = context.make(tuff_blocks_destroy, tuff_blocks_create);
         world = empty_world();
-        context.check(demo_generate(context.get(), &source.generated, blocks.get(), world.get()));
+        build_scenery(*this);
     } else {
         load_file();
     }
@@ -52,26 +78,64 @@ std::shared_ptr<tuff_world> Stage::empty_world() const {
     return context.make(tuff_world_destroy, tuff_world_create, blocks.get());
 }
 
-/** Keeps 72 blocks from each end, so that no ray leaves; in a small world, a seventh of it. */
-static void keep_from_sides(int64_t &min, int64_t &max) {
-    int64_t side = max - min + 1, margin = side >= 256 ? 72 : side / 7;
-    min += margin;
-    max -= margin;
+/** Each area takes along all that its players can reach, so their work stays the same. */
+void Stage::scatter() {
+    WorldSource whole = source;
+    whole.areas_a_side = 1;
+    uncut = stage_for(whole);
+    blocks = uncut->blocks;
+    world = empty_world();
+    Stretch stretch(uncut->info.min.x, uncut->info.max.x);
+    auto area_of = [&](int64_t coordinate) {
+        return stretch.area_of(static_cast<double>(coordinate), source.areas_a_side);
+    };
+    constexpr int64_t before = ray_margin, after = TUFF_CHUNK_DIM + ray_margin;
+    std::vector<tuff_block> ids(TUFF_CHUNK_CELLS);
+    size_t cursor = 0;
+    for (tuff_chunk chunk; tuff_world_next_chunk(uncut->world.get(), &cursor, &chunk);) {
+        context.check(tuff_world_get_chunk(context.get(), uncut->world.get(), chunk, ids.data(),
+                                           TUFF_ORDER_YZX));
+        tuff_cell at = tuff_chunk_corner(chunk);
+        for (int64_t z = area_of(at.z - before); z <= area_of(at.z + after); z++) {
+            for (int64_t x = area_of(at.x - before); x <= area_of(at.x + after); x++) {
+                tuff_cell moved{at.x + x * area_spacing, at.y, at.z + z * area_spacing};
+                context.check(tuff_world_set_chunk(context.get(), world.get(), tuff_chunk_of(moved),
+                                                   ids.data(), TUFF_ORDER_YZX));
+            }
+        }
+    }
 }
 
-std::vector<tuff_dvec3> Stage::standing_places(size_t count) const {
-    tuff_cell min = info.min, max = info.max;
+std::vector<tuff_dvec3> Stage::standing_places(size_t count, tuff_vec3 half, uint64_t seed) const {
+    if (uncut) {
+        Stretch stretch(uncut->info.min.x, uncut->info.max.x);
+        std::vector<tuff_dvec3> places = uncut->standing_places(count, half, seed);
+        for (tuff_dvec3 &place : places) {
+            for (double *at : {&place.x, &place.z}) {
+                *at +=
+                    static_cast<double>(area_spacing * stretch.area_of(*at, source.areas_a_side));
+            }
+        }
+        return places;
+    }
     std::vector<tuff_dvec3> places(count);
     auto find = [&](tuff_cell from, tuff_cell to) {
-        return demo_standing_places(context.get(), world.get(), from, to, player_half, 1, count,
+        return demo_standing_places(context.get(), world.get(), from, to, half, seed, count,
                                     places.data());
     };
-    keep_from_sides(min.x, max.x);
-    keep_from_sides(min.z, max.z);
-    if (find(min, max) != TUFF_OK) { // A model may be hollow in the middle.
-        context.check(find(info.min, info.max));
+    Stretch x(info.min.x, info.max.x), z(info.min.z, info.max.z);
+    if (find({x.min, info.min.y, z.min}, {x.max, info.max.y, z.max}) != TUFF_OK) {
+        context.check(find(info.min, info.max)); // A model may be hollow in the middle.
     }
     return places;
+}
+
+std::shared_ptr<Stage> stage_for(const WorldSource &source) {
+    auto key = std::make_tuple(source.generated.size, source.generated.village_size, source.file,
+                               source.scenery, source.areas_a_side);
+    static std::map<decltype(key), std::shared_ptr<Stage>> stages;
+    std::shared_ptr<Stage> &stage = stages[key];
+    return stage ? stage : stage = std::make_shared<Stage>(source);
 }
 
 } // namespace bench

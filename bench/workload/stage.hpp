@@ -10,13 +10,14 @@
 
 #include "demo/generate.h"
 #include "tuff/io.h"
+#include "workload/job.hpp"
 
 namespace bench {
 
 /** A context whose failures become exceptions. */
 class Context {
   public:
-    explicit Context(const char *backend = nullptr);
+    explicit Context(const char *backend = nullptr, tuff_allocator allocator = {});
 
     tuff_context *get() const {
         return context.get();
@@ -40,18 +41,34 @@ class Context {
     std::shared_ptr<tuff_context> context;
 };
 
+/** What is made of a generated world. */
+enum class Scenery {
+    terrain,
+    glass,         /**< The terrain, with one cube on `glass_layer` in a corner. */
+    glass_removed, /**< The same, once that cube is gone again. */
+    flooded,       /**< The terrain, with water in place of all its air. */
+    mesh_floor,    /**< One layer of a block that was converted from a mesh. */
+    stone          /**< A solid cube. */
+};
+
+constexpr tuff_layers glass_layer = 1u << 4;
+
 struct WorldSource {
     demo_world_def generated{}; /**< Used when there is no `file`. */
     std::string file;
     std::string block_folder;
+    Scenery scenery = Scenery::terrain;
+    /** Over 1, the world is cut into this many squares a side, which are set far apart. */
+    int areas_a_side = 1;
 };
 
 class Stage {
   public:
     explicit Stage(WorldSource from);
 
-    /** Centres of standing players, in random order and away from the world's sides. */
-    std::vector<tuff_dvec3> standing_places(size_t count) const;
+    /** Centres of standing boxes, in random order and away from the world's sides. */
+    std::vector<tuff_dvec3> standing_places(size_t count, tuff_vec3 half = player_half,
+                                            uint64_t seed = 1) const;
     /** A world with the same block types and no chunks. */
     std::shared_ptr<tuff_world> empty_world() const;
 
@@ -72,9 +89,16 @@ class Stage {
 
   private:
     void load_file();
+    void scatter();
 
+    std::shared_ptr<Stage> uncut; /**< The world that this one's areas were cut from. */
     std::map<std::type_index, std::shared_ptr<void>> forms;
 };
+
+/** The one stage for a source, made when it is first asked for. */
+std::shared_ptr<Stage> stage_for(const WorldSource &source);
+/** Fills the empty world of a stage that has no file. */
+void build_scenery(const Stage &stage);
 
 } // namespace bench
 

@@ -57,11 +57,11 @@ Bytes write_subtree(Random &random, Points::iterator begin, Points::iterator end
 
 } // namespace
 
-void make_tree(Job &job, int depth) {
+void make_tree(Job &job) {
     Random random;
-    Points samples(size_t{64} << depth);
+    Points samples(size_t{64} << job.tree_depth);
     std::generate(samples.begin(), samples.end(), [&] { return random.in_cube(1.0f); });
-    job.bytecode = write_subtree(random, samples.begin(), samples.end(), depth);
+    job.bytecode = write_subtree(random, samples.begin(), samples.end(), job.tree_depth);
 
     Batch &batch = job.steps.emplace_back();
     batch.vector.resize(job.rows);
