@@ -45,6 +45,9 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(REMOVE_ITEM sources ${module_sources} ours/module.cpp)
 add_executable(tuff_bench main.cpp ${sources})
 tuff_configure_bench(tuff_bench)
+# Their loops run a few times each, and are slower when vectorised.
+set_source_files_properties(plain/contacts.cpp plain/move.cpp plain/sphere.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-tree-vectorize)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
   "TUFF_BENCH_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\"")
 target_link_libraries(tuff_bench PRIVATE tuff_bench_ours benchmark::benchmark ${CMAKE_DL_LIBS})

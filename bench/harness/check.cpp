@@ -110,11 +110,13 @@ Tolerance tolerance_for(const Job &job, Family family) {
     if (family == Family::tuff) {
         return {0.0, 0.0, 0.0};
     }
+    // Within the accuracy of distances, a sphere may meet the edge of a seam in place of the face.
+    double normal = job.radius > 0.0f ? 0.03 : 5e-4;
     if (family == Family::release) { // How a mover meets a slope has changed since.
-        return {2e-4, 2e-3, is_move(job.kind) || job.kind == Kind::frame ? 0.02 : 0.002};
+        return {2e-4, normal, is_move(job.kind) || job.kind == Kind::frame ? 0.02 : 0.002};
     }
     if (family == Family::plain) {
-        return {5e-4, job.radius > 0.0f ? 2e-3 : 5e-4, is_move(job.kind) ? 0.005 : 0.001};
+        return {5e-4, normal, is_move(job.kind) ? 0.005 : 0.001};
     }
     if (job.kind == Kind::move_slide) { // Jolt steps by rules of its own: this is only reported.
         return {0.03, 0.0, 1.0};

@@ -7,7 +7,8 @@
 namespace bench {
 namespace {
 
-void list_contacts(const Occupancy &world, const Vec &center, size_t row, Results &out) {
+[[gnu::flatten]] void list_contacts(const Occupancy &world, const Vec &center, size_t row,
+                                    Results &out) {
     Located at(center);
     Bounds box;
     for (size_t axis = 0; axis < 3; axis++) {

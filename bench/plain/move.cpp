@@ -16,7 +16,7 @@ class Obstacles {
   public:
     explicit Obstacles(const Occupancy &occupancy) : world(occupancy) {}
 
-    void gather(const Cell &base, const Bounds &bounds) {
+    [[gnu::flatten]] void gather(const Cell &base, const Bounds &bounds) {
         size_t found = 0;
         slopes.clear();
         auto add = [&](const Bounds &box, bool wanted) {
@@ -83,8 +83,6 @@ class Obstacles {
         return lowest;
     }
 
-    const Occupancy &world;
-
   private:
     struct Slope {
         Bounds bounds;
@@ -135,6 +133,7 @@ class Obstacles {
         return stops ? std::max(static_cast<int>(contact), 0) : room;
     }
 
+    const Occupancy &world;
     std::vector<Bounds> boxes;
     size_t count = 0;
     std::vector<Slope> slopes;
@@ -171,7 +170,6 @@ void step_up(const Obstacles &near, const Fixed &landed, const Fixed &motion, Fi
 }
 
 int move(Obstacles &near, Located &at, const Vec &wish) {
-    bool may_step = !near.world.only_cubes; // No cube is low enough to step on.
     Fixed &center = at.offset, motion;
     Bounds swept;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -179,14 +177,14 @@ int move(Obstacles &near, Located &at, const Vec &wish) {
         swept.min[axis] = center[axis] + std::min(motion[axis], 0) - fixed_player[axis];
         swept.max[axis] = center[axis] + std::max(motion[axis], 0) + fixed_player[axis];
     }
-    swept.max[1] += may_step ? fixed_step : 0;
+    swept.max[1] += fixed_step;
     near.gather(at.cell, swept);
 
     int vertical = near.clip<1>(center, motion[1]);
     Fixed landed = center;
     int sideways = clip_sideways(near, center, motion);
     bool grounded = vertical == TUFF_BLOCKED_NEG_Y;
-    if (may_step && sideways && grounded) {
+    if (sideways && grounded) {
         step_up(near, landed, motion, center, sideways);
     }
     return vertical | sideways | grounded * TUFF_MOVE_GROUNDED;
@@ -195,6 +193,9 @@ int move(Obstacles &near, Located &at, const Vec &wish) {
 } // namespace
 
 Trial plain_move(const Job &job) {
+    if (job.stage->converted<Grid>().only_cubes) {
+        return plain_move_among_cubes(job);
+    }
     Obstacles near(job.stage->converted<Occupancy>());
     return row_by_row(job, [near](const Batch &in, size_t row, Results &out) mutable {
         Located at(row_of(in.position, row));

@@ -24,7 +24,6 @@ void Occupancy::list_shapes(const Grid &grid) {
     for (size_t id = 0; id < grid.shape_count(); id++) {
         shapes.push_back({solids.data() + starts[id], solids.data() + starts[id + 1]});
     }
-    only_cubes = grid.only_cubes;
     only_rises = overhang.min == Fixed{} && overhang.max[0] == 0 && overhang.max[2] == 0;
 }
 
@@ -36,17 +35,18 @@ void Occupancy::add_chunk(const Grid &grid, const Cell &at) {
     slot = static_cast<uint32_t>(ids.size());
     ids.push_back(grid.ids_around(at));
     Cursor cursor(grid);
-    for (int i = 0; i < pitch * pitch; i++) {
-        uint64_t column = 0;
-        for (int y = 0; y < Grid::side + 8; y++) {
-            int id = cursor.at(sum(at, {i % pitch, y, i / pitch})) & ~Grid::overhung;
-            column |= uint64_t{id != Grid::air} << (id == Grid::cube ? y : y + 32);
+    for (int i = 0; i < 2 * pitch * pitch; i++) {
+        uint32_t column = 0;
+        for (int y = 0; y < 16; y++) {
+            Cell way{i % pitch, i / (pitch * pitch) * 8 + y, i / pitch % pitch};
+            int id = cursor.at(sum(at, way)) & ~Grid::overhung;
+            column |= uint32_t{id != Grid::air} << (id == Grid::cube ? y : y + 16);
         }
         columns.push_back(column);
     }
 }
 
-Occupancy::Occupancy(Stage &stage) : columns(chunk_columns), ids(1) {
+Occupancy::Occupancy(Stage &stage) : columns(2 * half_columns), ids(1) {
     const Grid &grid = stage.converted<Grid>();
     list_shapes(grid);
     const tuff_world_info &info = stage.info;

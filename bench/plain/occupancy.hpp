@@ -4,6 +4,7 @@
 #define TUFF_BENCH_OCCUPANCY_HPP
 
 #include <algorithm>
+#include <cstring>
 
 #include "plain/grid.hpp"
 
@@ -25,7 +26,7 @@ constexpr Fixed fixed_player{static_cast<int>(player[0] * fixed_one),
 struct Located {
     explicit Located(const Vec &position) {
         for (size_t axis = 0; axis < 3; axis++) {
-            auto whole = static_cast<int64_t>(std::floor(position[axis] * fixed_one));
+            int64_t whole = std::llrint(position[axis] * fixed_one);
             cell[axis] = static_cast<int>(whole >> fixed_bits);
             offset[axis] = static_cast<int>(whole & (fixed_one - 1));
         }
@@ -73,50 +74,45 @@ class Occupancy {
      *  partial block that may, once each. The bounds and the ways are measured from `base`. */
     template <typename Cube, typename Partial>
     void each_block(const Cell &base, const Bounds &bounds, Cube cube, Partial partial) const {
-        Range tight, wide;
-        for (size_t axis = 0; axis < 3; axis++) {
-            tight.min[axis] = bounds.min[axis] >> fixed_bits;
-            tight.max[axis] = (bounds.max[axis] - 1) >> fixed_bits;
-            wide.min[axis] = (bounds.min[axis] - overhang.max[axis]) >> fixed_bits;
-            wide.max[axis] = (bounds.max[axis] - 1 - overhang.min[axis]) >> fixed_bits;
+        Range range = cells_of(bounds, {});
+        int floor = range.min[1];
+        range.min[1] = (bounds.min[1] - overhang.max[1]) >> fixed_bits;
+        if (only_rises && (range.max[0] - range.min[0] < 2) & (range.max[1] - range.min[1] < 8) &
+                              (range.max[2] - range.min[2] < 2)) {
+            uint32_t in_reach = bits_up_to(range.max, range.min);
+            uint32_t beneath = static_cast<uint32_t>(floor - range.min[1]) * lowest_layer;
+            return visit_window(base, range.min, {in_reach & ~beneath, in_reach}, cube, partial);
         }
-        Cell low = wide.min;
-        do {
-            uint64_t window = window_at(sum(base, low));
-            uint32_t in_reach = bits_up_to(wide.max, low);
-            uint32_t cubes = static_cast<uint32_t>(window) & in_reach;
-            if (only_rises) {
-                cubes &= low[1] < tight.min[1] ? ~lowest_layer : ~0u;
-            } else {
-                cubes &= bits_in(tight, low);
+        const Range tight = cells_of(bounds, {}), wide = cells_of(bounds, overhang);
+        for (int y = wide.min[1]; y <= wide.max[1]; y += 8) {
+            for (int z = wide.min[2]; z <= wide.max[2]; z += 2) {
+                for (int x = wide.min[0]; x <= wide.max[0]; x += 2) {
+                    Cell low{x, y, z};
+                    visit_window(base, low, {bits_in(tight, low), bits_up_to(wide.max, low)}, cube,
+                                 partial);
+                }
             }
-            for (; cubes; cubes &= cubes - 1) {
-                cube(way_to(cubes, low));
-            }
-            for (auto bits = static_cast<uint32_t>(window >> 32) & in_reach; bits;
-                 bits &= bits - 1) {
-                Cell way = way_to(bits, low), cell = sum(base, way);
-                partial(way, shapes[ids[slot_of(cell)][Grid::index_of(cell)] & ~Grid::overhung]);
-            }
-        } while (next_window(low, wide));
+        }
     }
 
-    bool only_cubes;
-
   private:
-    /** A chunk's columns and those along its high sides. Each has 32 cube bits from the chunk's
-     *  floor upwards, and then as many for partial blocks. */
+    /** The lower and the upper half of a chunk each have its columns, and those along its high
+     *  sides. A column has 16 cube bits from the half's floor up, then 16 for partial blocks. */
     static constexpr int pitch = Grid::side + 1;
-    static constexpr size_t chunk_columns = size_t{pitch} * pitch;
-    /** In a window, the bit for a cell is z * 16 + x * 8 + y. */
-    static constexpr uint32_t lowest_layer = 0x01010101, low_x = 0x00FF00FF, low_z = 0x0000FFFF;
+    static constexpr size_t half_columns = size_t{pitch} * pitch;
+    /** In a window, the bit for a cell is x * 16 + z * 8 + y. */
+    static constexpr uint32_t lowest_layer = 0x01010101, low_x = 0x0000FFFF, low_z = 0x00FF00FF;
+
+    struct Window {
+        uint32_t cubes, partial;
+    };
 
     static Cell sum(const Cell &a, const Cell &b) {
         return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
     }
     static Cell way_to(uint32_t bits, const Cell &low) {
         int bit = __builtin_ctz(bits);
-        return sum(low, {bit >> 3 & 1, bit & 7, bit >> 4});
+        return sum(low, {bit >> 4, bit & 7, bit >> 3 & 1});
     }
     static uint32_t all_if(bool condition) {
         return -static_cast<uint32_t>(condition);
@@ -136,15 +132,14 @@ class Occupancy {
                ((holds(0, 0) & low_x) | (holds(0, 1) & ~low_x)) &
                ((holds(2, 0) & low_z) | (holds(2, 1) & ~low_z));
     }
-    static bool next_window(Cell &low, const Range &range) {
-        constexpr Cell window{2, 8, 2};
+    /** The cells whose blocks meet the bounds, if they reach so far out of their cells. */
+    static Range cells_of(const Bounds &bounds, const Bounds &reach) {
+        Range range;
         for (size_t axis = 0; axis < 3; axis++) {
-            if ((low[axis] += window[axis]) <= range.max[axis]) {
-                return true;
-            }
-            low[axis] = range.min[axis];
+            range.min[axis] = (bounds.min[axis] - reach.max[axis]) >> fixed_bits;
+            range.max[axis] = (bounds.max[axis] - 1 - reach.min[axis]) >> fixed_bits;
         }
-        return false;
+        return range;
     }
 
     /** The last chunk on each axis is empty, and stands for all beyond the world. */
@@ -160,11 +155,32 @@ class Occupancy {
     static size_t column_of(const Cell &cell) {
         return static_cast<size_t>((cell[2] & 15) * pitch) + static_cast<size_t>(cell[0] & 15);
     }
-    /** Cubes in the low half, and partial blocks in the high one. */
-    uint64_t window_at(const Cell &low) const {
-        const uint64_t *column = &columns[slot_of(low) * chunk_columns + column_of(low)];
-        auto eight = [&](size_t i) { return column[i] >> (low[1] & 15) & 0xFF000000FF; };
-        return eight(0) | eight(1) << 8 | eight(pitch) << 16 | eight(pitch + 1) << 24;
+    Window window_at(const Cell &low) const {
+        size_t half = 2 * slot_of(low) + (low[1] >> 3 & 1);
+        const uint32_t *column = &columns[half * half_columns + column_of(low)];
+        auto pair_at = [&](size_t i) {
+            uint64_t pair;
+            std::memcpy(&pair, column + i, sizeof pair);
+            return pair >> (low[1] & 7) & 0x00FF00FF00FF00FF;
+        };
+        uint64_t bits = pair_at(0) | pair_at(pitch) << 8;
+        auto even_halves = [](uint64_t word) {
+            return static_cast<uint32_t>((word & low_x) | (word >> 16 & ~low_x));
+        };
+        return {even_halves(bits), even_halves(bits >> 16)};
+    }
+
+    template <typename Cube, typename Partial>
+    void visit_window(const Cell &base, const Cell &low, Window wanted, Cube cube,
+                      Partial partial) const {
+        Window window = window_at(sum(base, low));
+        for (uint32_t bits = window.cubes & wanted.cubes; bits; bits &= bits - 1) {
+            cube(way_to(bits, low));
+        }
+        for (uint32_t bits = window.partial & wanted.partial; bits; bits &= bits - 1) {
+            Cell way = way_to(bits, low), cell = sum(base, way);
+            partial(way, shapes[ids[slot_of(cell)][Grid::index_of(cell)] & ~Grid::overhung]);
+        }
     }
 
     void list_shapes(const Grid &grid);
@@ -173,7 +189,7 @@ class Occupancy {
     Cell corner{};
     std::array<uint32_t, 3> size{};
     std::vector<uint32_t> directory;
-    std::vector<uint64_t> columns;
+    std::vector<uint32_t> columns;
     std::vector<const Grid::Id *> ids;
     std::vector<Solid> solids;
     std::vector<Shape> shapes;

@@ -16,6 +16,7 @@ Trial plain_sphere_cast(const Job &job);
 Trial plain_ray_entities(const Job &job);
 Trial plain_cast_entities(const Job &job);
 Trial plain_move(const Job &job);
+Trial plain_move_among_cubes(const Job &job);
 Trial plain_pairs(const Job &job);
 
 } // namespace bench

@@ -41,7 +41,7 @@ class SphereCast {
         : at(position), origin(in_blocks(at.offset)), direction(heading),
           radius(size), inverse{1 / heading[0], 1 / heading[1], 1 / heading[2]} {}
 
-    void run(const Occupancy &world) {
+    [[gnu::flatten]] void run(const Occupancy &world) {
         for (float from = 0.0f; from < distance;) {
             float to = std::min({distance, end_of_stride(0, from), end_of_stride(2, from)});
             world.each_block(
