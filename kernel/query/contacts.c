@@ -51,7 +51,8 @@ static void test_block(contact_search *contacts, const int64_t cell[3], tuff_blo
 }
 
 /** The broad stage, a layer at a time. Returns how many blocks passed it. */
-static int scan_chunk(contact_search *contacts, const chunk_record *chunk, const range *cells) {
+static int scan_chunk(contact_search *contacts, const int64_t at[3], const chunk_entry *chunk,
+                      const range *cells) {
     int low[3], high[3], passed = 0;
     for (int a = 0; a < 3; a++) {
         low[a] = (int)(cells->min[a] & DIM_MASK);
@@ -62,8 +63,8 @@ static int scan_chunk(contact_search *contacts, const chunk_record *chunk, const
         low[1] = high[1] = (int)(y & DIM_MASK);
         int count = contacts->search.scene->kernels->scan_list(chunk->blocks, low, high, found);
         for (int i = 0; i < count; i++) {
-            const int64_t cell[3] = {chunk->at[0] * DIM + (found[i] & DIM_MASK), y,
-                                     chunk->at[2] * DIM + (found[i] >> DIM_BITS & DIM_MASK)};
+            const int64_t cell[3] = {at[0] * DIM + (found[i] & DIM_MASK), y,
+                                     at[2] * DIM + (found[i] >> DIM_BITS & DIM_MASK)};
             test_block(contacts, cell, chunk->blocks->ids[found[i]]);
         }
         passed += count;
@@ -71,12 +72,12 @@ static int scan_chunk(contact_search *contacts, const chunk_record *chunk, const
     return passed;
 }
 
-static bool visit_chunk(void *user, const chunk_record *chunk) {
+static bool visit_chunk(void *user, const int64_t at[3], const chunk_entry *chunk) {
     contact_search *contacts = user;
-    range cells = range_intersection(cells_of_chunks(range_of_one(chunk->at)), &contacts->cells);
+    range cells = range_intersection(cells_of_chunks(range_of_one(at)), &contacts->cells);
     int passed = 0;
     if (chunk->blocks) {
-        passed = scan_chunk(contacts, chunk, &cells);
+        passed = scan_chunk(contacts, at, chunk, &cells);
     } else if (chunk->uniform != TUFF_AIR) {
         FOR_RANGE (cell, cells) {
             test_block(contacts, cell, chunk->uniform);
@@ -84,30 +85,30 @@ static bool visit_chunk(void *user, const chunk_record *chunk) {
         passed = (int)range_volume(&cells);
     }
     if (contacts->job->stages) {
-        contacts->job->stages->chunks_rejected -= chunk->loaded;
-        contacts->job->stages->broad_rejected += (uint64_t)(chunk_block_count(chunk) - passed);
+        contacts->job->stages->chunks_rejected -= (chunk->flags & ENTRY_LOADED) != 0;
+        contacts->job->stages->broad_rejected += (uint64_t)(entry_block_count(chunk) - passed);
     }
     return true;
 }
 
-static bool lacks_special(void *user, const chunk_record *chunk) {
+static bool lacks_special(void *user, const int64_t at[3], const chunk_entry *chunk) {
     (void)user;
-    return !(chunk->entry[SPECIAL_PLANE] & ENTRY_OCTANTS);
+    (void)at;
+    return !entry_octants(chunk, PARTIAL_BITS);
 }
 
 static void list_blocks(contact_search *contacts) {
     const tuff_world *world = contacts->search.scene->world;
     contacts->cells = search_cells(&contacts->search);
-    if (world->usage.special &&
-        !tuff_directory_walk(&world->chunks, chunks_of_cells(contacts->cells), lacks_special,
-                             NULL)) {
+    if (world->usage.partial &&
+        !tuff_world_walk(world, chunks_of_cells(contacts->cells), lacks_special, NULL)) {
         contacts->cells = with_overhang_owners(&world->usage, contacts->cells);
     }
     if (contacts->job->stages) {
         contacts->job->stages->chunks_rejected += world->loaded_count;
     }
     contacts->search.visit = visit_piece;
-    tuff_directory_walk(&world->chunks, chunks_of_cells(contacts->cells), visit_chunk, contacts);
+    tuff_world_walk(world, chunks_of_cells(contacts->cells), visit_chunk, contacts);
 }
 
 NOINLINE const char *tuff_contact_row(const contact_job *job, uint32_t tagged, list_sink *sink) {

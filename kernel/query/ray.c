@@ -70,7 +70,7 @@ static void report_cube(const query_row *ray, const ray_walk *walk, answer *resu
 /** When the ray has left all the marks in the world behind. */
 static float last_useful_time(const ray_search *along) {
     const scene *seen = along->search.scene;
-    range cells = cells_of_chunks(seen->world->marked);
+    range cells = cells_of_chunks(seen->world->occupied);
     double min[3], max[3], begin = 0.0, end = along->reach;
     for (int a = 0; a < 3; a++) {
         min[a] = (double)(cells.min[a] - seen->origin[a] - 1);
@@ -83,15 +83,14 @@ static float last_useful_time(const ray_search *along) {
 }
 
 /** Finds the largest empty box around a cell. False if the cell itself is marked. */
-ALWAYS_INLINE bool find_empty_box(const scene *seen, const int64_t cell[3], uint32_t entry,
+ALWAYS_INLINE bool find_empty_box(const scene *seen, const chunk_entry *chunk,
                                   const int32_t local[3], int32_t masks[3]) {
-    const plane_pool *planes = &seen->world->planes;
+    uint32_t entry = entry_octants(chunk, SOLID_BITS);
     const int index = BRICK_INDEX(local[0], local[1], local[2]);
-    uint32_t brick = plane_of_entry(planes, entry)->bricks[index];
-    if (seen->sensors && entry & ENTRY_SPECIAL) {
-        uint32_t special = world_entry_at(seen->world, SPECIAL_PLANE, cell);
-        brick |= plane_of_entry(planes, special)->bricks[index];
-        entry |= special;
+    uint32_t brick = chunk->bits[SOLID_BITS]->bricks[index];
+    if (seen->sensors) {
+        brick |= chunk->bits[PARTIAL_BITS]->bricks[index];
+        entry |= entry_octants(chunk, PARTIAL_BITS);
     }
     static const int32_t sizes[4][3] = {{0, 0, 0},
                                         {3, 1, 3},
@@ -118,19 +117,19 @@ static void walk_cells(const query_row *ray, const int32_t offset[3], bool any_h
             cell[a] = seen->origin[a] + walk.cell[a];
             local[a] = (int32_t)(cell[a] & DIM_MASK);
         }
-        uint32_t entry = world_entry_at(seen->world, SOLID_PLANE, cell);
+        const chunk_entry *entry = world_entry_at(seen->world, cell);
         if (along.found &&
             along.time <= walk.time + (along.what.sloped ? slope_slack(walk.time) : 0.0)) {
             break;
         }
-        if (seen->missing && !(entry & ENTRY_LOADED)) {
+        if (seen->missing && !(entry->flags & ENTRY_LOADED)) {
             result->flags = TUFF_HIT_UNLOADED;
             result->distance = (walk.time < ray->length ? walk.time : ray->length) + 0.0f;
             return;
         }
-        if (!find_empty_box(seen, cell, entry, local, masks)) {
+        if (!find_empty_box(seen, entry, local, masks)) {
             if (seen->trusts_cubes && walk.axis >= 0 &&
-                !(entry & ENTRY_SPECIAL && world_marked_at(seen->world, SPECIAL_PLANE, cell))) {
+                !occupancy_bit(entry->bits[PARTIAL_BITS], local[0], local[1], local[2])) {
                 report_cube(ray, &walk, result);
                 return;
             }
@@ -175,9 +174,8 @@ void tuff_trace_blocks(const query_row *ray, const int32_t offset[3], bool any_h
         return;
     }
     bool at_start = !(offset[0] | offset[1] | offset[2]);
-    if (at_start &&
-        (world_marked_at(seen->world, SOLID_PLANE, seen->origin) ||
-         (seen->sensors && world_marked_at(seen->world, SPECIAL_PLANE, seen->origin)))) {
+    if (at_start && (world_bit_at(seen->world, SOLID_BITS, seen->origin) ||
+                     (seen->sensors && world_bit_at(seen->world, PARTIAL_BITS, seen->origin)))) {
         query_row moved = *ray;
         moved.scene.entities = NULL;
         ray_start start = tuff_ray_start(&moved, result);

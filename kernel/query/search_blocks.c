@@ -108,21 +108,17 @@ static bool visit_marked(block_search *blocks, const int64_t cell[3], bool speci
 static bool probe(block_search *blocks, const int64_t low[3], const int64_t high[3]) {
     const scene *seen = blocks->region->scene;
     const tuff_world *world = seen->world;
-    uint32_t entry = world_entry_at(world, SOLID_PLANE, low);
-    if (!(entry >> ENTRY_SLOT_SHIFT || entry & ENTRY_SPECIAL)) {
-        return true;
-    }
-    const bit_plane *solid_bits = plane_of_entry(&world->planes, entry);
-    const bit_plane *special_bits = plane_of_entry(
-        &world->planes, entry & ENTRY_SPECIAL ? world_entry_at(world, SPECIAL_PLANE, low) : 0);
+    const chunk_entry *entry = world_entry_at(world, low);
+    const occupancy *solid_bits = entry->bits[SOLID_BITS],
+                    *special_bits = entry->bits[PARTIAL_BITS];
     const int x = (int)(low[0] & DIM_MASK), y = (int)(low[1] & DIM_MASK),
               z = (int)(low[2] & DIM_MASK);
     const int64_t width = min_i64(high[0] - low[0] + 1, PROBE_WIDTH),
                   height = min_i64(high[1] - low[1] + 1, PROBE_HEIGHT);
     const uint32_t wanted = ((1u << height) - 1) * (0x01010101u >> 8 * (PROBE_WIDTH - width));
     for (int dz = 0; dz < PROBE_WIDTH && low[2] + dz <= high[2]; dz++) {
-        uint32_t special = plane_columns(special_bits, x, y, z + dz);
-        uint32_t marked = (seen->solids ? plane_columns(solid_bits, x, y, z + dz) : 0) |
+        uint32_t special = occupancy_columns(special_bits, x, y, z + dz);
+        uint32_t marked = (seen->solids ? occupancy_columns(solid_bits, x, y, z + dz) : 0) |
                           (seen->sensors ? special : 0);
         for (marked &= wanted & (blocks->overhangs_only ? special : ~0u); marked;
              marked &= marked - 1) {
@@ -150,13 +146,12 @@ static bool probe_all(block_search *blocks, const range *cells) {
     return true;
 }
 
-static bool visit_chunk(void *user, const chunk_record *chunk) {
+static bool visit_chunk(void *user, const int64_t at[3], const chunk_entry *chunk) {
     block_search *blocks = user;
     const scene *seen = blocks->region->scene;
-    bool special = chunk->entry[SPECIAL_PLANE] & ENTRY_OCTANTS;
-    bool marked =
-        (seen->solids && chunk->entry[SOLID_PLANE] & ENTRY_OCTANTS) || (seen->sensors && special);
-    range cells = range_intersection(cells_of_chunks(range_of_one(chunk->at)), &blocks->cells);
+    bool special = entry_octants(chunk, PARTIAL_BITS);
+    bool marked = (seen->solids && entry_octants(chunk, SOLID_BITS)) || (seen->sensors && special);
+    range cells = range_intersection(cells_of_chunks(range_of_one(at)), &blocks->cells);
     return !marked || (blocks->overhangs_only && !special) || probe_all(blocks, &cells);
 }
 
@@ -165,8 +160,8 @@ static bool search_range(block_search *blocks, range cells) {
         return probe_all(blocks, &cells);
     }
     blocks->cells = cells;
-    return tuff_directory_walk(&blocks->region->scene->world->chunks, chunks_of_cells(cells),
-                               visit_chunk, blocks);
+    return tuff_world_walk(blocks->region->scene->world, chunks_of_cells(cells), visit_chunk,
+                           blocks);
 }
 
 /** Cuts what is in `cells` but not in `done` into slabs, and returns how many. */
@@ -220,7 +215,7 @@ static bool search_missing(search *region, range cells, const range *done) {
     int count = subtract(chunks_of_cells(cells), &chunks_done, slabs);
     for (int i = 0; i < count; i++) {
         FOR_RANGE (at, slabs[i]) {
-            if (directory_read(&seen->world->chunks, SOLID_PLANE, at) & ENTRY_LOADED) {
+            if (world_entry_of_chunk(seen->world, at)->flags & ENTRY_LOADED) {
                 continue;
             }
             obstacle gap = {.kind = OBSTACLE_MISSING};

@@ -97,7 +97,7 @@ bool tuff_walk_blocks(search *region) {
     const tuff_world *world = region->scene->world;
     double begin = 0.0, end = path->horizon, stretch = time_for(path, MIN_STRETCH);
     if (!world || (end > stretch && !region->scene->missing &&
-                   !clip_to_cells(region, cells_of_chunks(world->marked), &begin, &end))) {
+                   !clip_to_cells(region, cells_of_chunks(world->occupied), &begin, &end))) {
         return true;
     }
     range done = range_of_nothing();

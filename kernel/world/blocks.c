@@ -178,25 +178,25 @@ static uint32_t find_cube_class(tuff_blocks *blocks, const layer_set *wanted) {
     return 1u << i;
 }
 
-/** Works out which cells the type marks, and returns its traits. */
+/** Works out which cells the type reaches, and returns its traits. */
 static uint8_t classify(tuff_blocks *blocks, block_type *type) {
     const uint32_t self = 1u << NEIGHBOR_SELF;
-    uint32_t solid_cells = 0, special_cells = 0;
+    uint32_t solid_cells = 0, partial_cells = 0;
     for (uint32_t i = 0; i < type->part_count; i++) {
         uint32_t reached = cells_reached(type->parts[i].solid);
-        /* A query finds an overhang through the cell that owns it, so that is marked too. */
+        /* A query finds an overhang through the cell that owns it, so that counts too. */
         reached |= reached ? self : 0;
-        special_cells |= reached;
+        partial_cells |= reached;
         solid_cells |= type->parts[i].sensor ? 0 : reached;
     }
     const block_part *first = type->parts;
     bool plain = type->part_count == 1 && first->solid == &cube_solid && !first->sensor;
     type->cube_class = plain ? find_cube_class(blocks, &first->layers) : 0;
-    type->marked[SOLID_PLANE] = solid_cells;
-    type->marked[SPECIAL_PLANE] = type->cube_class ? 0 : special_cells;
-    return (uint8_t)(TRAIT_DEFINED | (solid_cells ? MARK_SOLID : 0) |
-                     (type->marked[SPECIAL_PLANE] ? MARK_SPECIAL : 0) |
-                     (special_cells & ~self ? TRAIT_OVERHANG : 0));
+    type->reached[SOLID_BITS] = solid_cells;
+    type->reached[PARTIAL_BITS] = type->cube_class ? 0 : partial_cells;
+    return (uint8_t)(TRAIT_DEFINED | (solid_cells ? TRAIT_SOLID : 0) |
+                     (type->reached[PARTIAL_BITS] ? TRAIT_PARTIAL : 0) |
+                     (partial_cells & ~self ? TRAIT_OVERHANG : 0));
 }
 
 /** Defines `id` as the parts of type `base`, followed by the new ones. */
@@ -271,7 +271,7 @@ tuff_block_info tuff_blocks_get_info(const tuff_blocks *blocks, tuff_block id) {
     }
     const block_type *type = &blocks->types[id];
     info.defined = true;
-    info.solid = block_has(blocks, id, MARK_SOLID);
+    info.solid = block_has(blocks, id, TRAIT_SOLID);
     info.overhang = block_has(blocks, id, TRAIT_OVERHANG);
     info.parts = type->part_count;
     for (const block_part *part = type->parts; part < type->parts + type->part_count; part++) {

@@ -12,15 +12,15 @@
 #define BLOCK_IDS 65536
 #define MAX_CUBE_CLASSES 8
 
-/* A cell's marks are two bits, which the world keeps in two bit planes:
+/* A cell has two bits, which the world keeps in two occupancy bitmaps:
  *   solid alone:    a plain cube, so the bit is the whole answer;
  *   both:           something solid is here, and its type must be looked at;
- *   special alone:  only sensors are here. */
-enum { SOLID_PLANE, SPECIAL_PLANE, PLANE_COUNT };
+ *   partial alone:  only sensors are here. */
+enum { SOLID_BITS, PARTIAL_BITS, BITMAP_COUNT };
 enum {
-    MARK_SOLID = 1 << SOLID_PLANE,
-    MARK_SPECIAL = 1 << SPECIAL_PLANE,
-    MARK_BITS = MARK_SOLID | MARK_SPECIAL,
+    TRAIT_SOLID = 1 << SOLID_BITS,
+    TRAIT_PARTIAL = 1 << PARTIAL_BITS,
+    TRAIT_BITS = TRAIT_SOLID | TRAIT_PARTIAL,
     TRAIT_DEFINED = 4,
     TRAIT_OVERHANG = 8
 };
@@ -42,8 +42,8 @@ typedef struct block_part {
 
 typedef struct block_type {
     uint32_t part_count;
-    /** A bit for each neighbour that gets the plane's mark from a block of this type. */
-    uint32_t marked[PLANE_COUNT];
+    /** A bit for each neighbour in which a block of this type sets the bitmap's bit. */
+    uint32_t reached[BITMAP_COUNT];
     uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
     sketch_span sketched;
     block_part parts[TUFF_MAX_PARTS];

@@ -1,42 +1,32 @@
 #include "world/chunk.h"
 
-#include <string.h>
-
-bool tuff_chunk_expand(heap *owner, chunk_record *chunk) {
-    if (chunk->blocks) {
-        return true;
+chunk_blocks *tuff_chunk_create(const tuff_allocator *allocator) {
+    chunk_blocks *blocks = tuff_shared_create(allocator, sizeof *blocks);
+    if (blocks) {
+        atomic_init(&blocks->hash, 0);
     }
-    chunk_blocks *blocks = tuff_allocate(owner, 1, sizeof *blocks);
-    if (!blocks) {
-        return false;
-    }
-    const tuff_block id = chunk->uniform;
-    for (int i = 0; i < CHUNK_CELLS; i++) {
-        blocks->ids[i] = id;
-    }
-    for (int i = 0; i < CHUNK_CELLS + LIST_PADDING; i++) {
-        blocks->list[i] = (uint8_t)i;
-    }
-    for (int row = 0; row < CHUNK_ROWS + STARTS_AT_ONCE; row++) {
-        blocks->row_start[row] = (uint16_t)(id ? row * DIM : 0);
-    }
-    chunk->blocks = blocks;
-    return true;
+    return blocks;
 }
 
-void tuff_chunk_collapse(heap *owner, chunk_record *chunk) {
-    const chunk_blocks *blocks = chunk->blocks;
-    if (!blocks) {
-        return;
+chunk_blocks *tuff_chunk_expand(const tuff_allocator *allocator, tuff_block id) {
+    chunk_blocks *blocks = tuff_chunk_create(allocator);
+    if (blocks) {
+        for (int i = 0; i < CHUNK_CELLS; i++) {
+            blocks->ids[i] = id;
+        }
+        tuff_chunk_pack(blocks);
     }
-    int count = blocks->row_start[CHUNK_ROWS];
-    if (count == 0 ||
-        (count == CHUNK_CELLS &&
-         memcmp(blocks->ids, blocks->ids + 1, sizeof blocks->ids - sizeof(tuff_block)) == 0)) {
-        chunk->uniform = blocks->ids[0];
-        tuff_release(owner, chunk->blocks);
-        chunk->blocks = NULL;
+    return blocks;
+}
+
+chunk_blocks *tuff_chunk_clone(const tuff_allocator *allocator, const chunk_blocks *source) {
+    chunk_blocks *blocks = tuff_chunk_create(allocator);
+    if (blocks) {
+        /* Not the hash, which another thread may be storing. */
+        const size_t from = offsetof(chunk_blocks, row_start);
+        memcpy((char *)blocks + from, (const char *)source + from, sizeof *blocks - from);
     }
+    return blocks;
 }
 
 void tuff_chunk_set(chunk_blocks *blocks, int index, tuff_block id) {
@@ -50,6 +40,7 @@ void tuff_chunk_set(chunk_blocks *blocks, int index, tuff_block id) {
         before = (uint16_t)(before + ((x < (int16_t)(index % DIM)) & (ids[x] != TUFF_AIR)));
     }
     blocks->ids[index] = id;
+    atomic_store_explicit(&blocks->hash, 0, memory_order_relaxed);
     if (change == 0) {
         return;
     }
@@ -69,12 +60,23 @@ void tuff_chunk_set(chunk_blocks *blocks, int index, tuff_block id) {
 void tuff_chunk_pack(chunk_blocks *blocks) {
     int count = 0;
     for (int row = 0; row < CHUNK_ROWS; row++) {
+        const tuff_block *ids = blocks->ids + (size_t)row * DIM;
         blocks->row_start[row] = (uint16_t)count;
+        if (row_is_uniform(ids)) {
+            for (int x = 0; x < DIM; x++) {
+                blocks->list[count + x] = (uint8_t)(row * DIM + x);
+            }
+            count += ids[0] != TUFF_AIR ? DIM : 0;
+            continue;
+        }
         UNROLLED
         for (int x = 0; x < DIM; x++) {
             blocks->list[count] = (uint8_t)(row * DIM + x);
-            count += blocks->ids[row * DIM + x] != TUFF_AIR;
+            count += ids[x] != TUFF_AIR;
         }
     }
-    blocks->row_start[CHUNK_ROWS] = (uint16_t)count;
+    for (int row = CHUNK_ROWS; row < CHUNK_ROWS + STARTS_AT_ONCE; row++) {
+        blocks->row_start[row] = (uint16_t)count;
+    }
+    memset(blocks->list + count, 0, sizeof blocks->list - (size_t)count);
 }

@@ -1,9 +1,11 @@
-/* A chunk: its raw ids, and the packed list of its non-empty blocks. */
+/* A mixed chunk's blocks: its raw ids, and the packed list of those that are not air. */
 #ifndef TUFF_WORLD_CHUNK_H
 #define TUFF_WORLD_CHUNK_H
 
+#include <string.h>
+
 #include "base/grid.h"
-#include "world/blocks.h"
+#include "world/shared.h"
 
 #define CHUNK_CELLS (DIM * DIM * DIM)
 #define CHUNK_ROWS (DIM * DIM)
@@ -12,7 +14,10 @@
 /** An edit moves the rows' starts this many at a time, and may run past the last. */
 #define STARTS_AT_ONCE 16
 
+/** A shared block. Worlds share it only for the same chunk. */
 typedef struct chunk_blocks {
+    /** The chunk's part of the world's hash, or 0 until that is asked for. */
+    _Atomic uint64_t hash;
     /** Where each row of cells along X begins in `list`. Y layer y begins at row y * DIM. */
     uint16_t row_start[CHUNK_ROWS + STARTS_AT_ONCE];
     /** The non-empty cells in order, each as the low byte of its index. `row_start` gives the rest,
@@ -20,24 +25,6 @@ typedef struct chunk_blocks {
     uint8_t list[CHUNK_CELLS + LIST_PADDING];
     tuff_block ids[CHUNK_CELLS];
 } chunk_blocks;
-
-/** How much of a chunk's own volume has a mark. */
-typedef enum coverage { COVER_NONE, COVER_ALL, COVER_SOME } coverage;
-
-/** There is one for each loaded chunk, and for each missing one that carries marks for neighbours.
- */
-typedef struct chunk_record {
-    int64_t at[3];
-    chunk_blocks *blocks;        /**< NULL when every cell is `uniform`. */
-    uint32_t entry[PLANE_COUNT]; /**< As in the directory's window. */
-    uint32_t next_free;
-    tuff_block uniform;
-    uint8_t cover[PLANE_COUNT];
-    bool owns_plane[PLANE_COUNT];
-    bool in_use;
-    bool loaded;
-    bool overhangs; /**< It may hold a block that reaches outside its cell. */
-} chunk_record;
 
 static inline int cell_index(int x, int y, int z) {
     return (y * DIM + z) * DIM + x;
@@ -48,18 +35,27 @@ static inline int cell_index_of(const int64_t cell[3]) {
                       (int)(cell[2] & DIM_MASK));
 }
 
-static inline tuff_block chunk_get(const chunk_record *chunk, int index) {
-    return chunk->blocks ? chunk->blocks->ids[index] : chunk->uniform;
+/** Whether DIM ids are all the same. Most rows of most chunks are, so passes over one ask first. */
+static inline bool row_is_uniform(const tuff_block *ids) {
+    const uint64_t wanted = ids[0] * 0x0001000100010001u;
+    uint64_t differing = 0;
+    for (int x = 0; x < DIM; x += 4) {
+        uint64_t four;
+        memcpy(&four, ids + x, sizeof four);
+        differing |= four ^ wanted;
+    }
+    return differing == 0;
 }
 
-static inline int chunk_block_count(const chunk_record *chunk) {
-    return chunk->blocks ? chunk->blocks->row_start[CHUNK_ROWS] : chunk->uniform ? CHUNK_CELLS : 0;
+static inline bool ids_are_uniform(const tuff_block ids[CHUNK_CELLS]) {
+    return memcmp(ids, ids + 1, (CHUNK_CELLS - 1) * sizeof *ids) == 0;
 }
 
-/** Gives a uniform chunk an id for each cell. False when memory runs out. */
-bool tuff_chunk_expand(heap *owner, chunk_record *chunk);
-/** Stores the chunk as one id again, if it has only one. */
-void tuff_chunk_collapse(heap *owner, chunk_record *chunk);
+/** Blocks whose ids are yet to be written and packed. NULL when memory runs out, as below. */
+chunk_blocks *tuff_chunk_create(const tuff_allocator *allocator);
+/** Blocks with one id in every cell. */
+chunk_blocks *tuff_chunk_expand(const tuff_allocator *allocator, tuff_block id);
+chunk_blocks *tuff_chunk_clone(const tuff_allocator *allocator, const chunk_blocks *source);
 /** Sets one cell, and keeps the list in order. */
 void tuff_chunk_set(chunk_blocks *blocks, int index, tuff_block id);
 /** Makes the list anew from the ids. */

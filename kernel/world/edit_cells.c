@@ -1,8 +1,155 @@
-/* Setting single cells. */
-#include "world/marks.h"
+/* Setting single cells, in place. An edit first claims all that it will write to, which may fail
+ * but changes nothing that a caller can see. Then it writes, which cannot fail. */
+#include "base/float_mode.h"
+#include "world/edit.h"
+
+#define OWN_CELL (1u << NEIGHBOR_SELF)
+
+/** The chunks whose bitmaps show a cell: its own, and those below whose aprons it is in. */
+typedef struct showing {
+    int64_t chunk[3];
+    int local[3];
+    unsigned sources; /**< The cell's chunk is source i of a chunk, for each subset i of this. */
+    chunk_entry *entries[SOURCE_COUNT];
+} showing;
+
+typedef struct cell_edit {
+    showing own;
+    chunk_page *page;
+    /** For each bitmap, the neighbours whose bit may change. */
+    uint32_t changing[BITMAP_COUNT];
+} cell_edit;
+
+ALWAYS_INLINE void locate(const int64_t cell[3], showing *shown) {
+    for (int a = 0; a < 3; a++) {
+        shown->chunk[a] = cell[a] >> DIM_BITS;
+        shown->local[a] = (int)(cell[a] & DIM_MASK);
+    }
+    shown->sources = (unsigned)(shown->local[0] < PROBE_WIDTH - 1) |
+                     (unsigned)(shown->local[2] < PROBE_WIDTH - 1) << 1 |
+                     (unsigned)(shown->local[1] < PROBE_HEIGHT - 1) << 2;
+}
+
+static NOINLINE bool clone_bitmap(tuff_world *world, chunk_page *page, chunk_entry *entry,
+                                  int which) {
+    const occupancy *bits = tuff_occupancy_clone(&world->heap.allocator, entry->bits[which]);
+    if (bits) {
+        tuff_occupancy_release(&world->heap.allocator, entry->bits[which]);
+        entry->bits[which] = bits;
+        page->used |= (uint64_t)1 << (entry - page->entries);
+    }
+    return bits != NULL;
+}
+
+static NOINLINE bool clone_blocks(tuff_world *world, chunk_page *page, chunk_entry *entry) {
+    const tuff_allocator *allocator = &world->heap.allocator;
+    const chunk_blocks *blocks = entry->blocks ? tuff_chunk_clone(allocator, entry->blocks)
+                                               : tuff_chunk_expand(allocator, entry->uniform);
+    if (blocks) {
+        tuff_shared_release(allocator, entry->blocks);
+        entry->blocks = blocks;
+        page->used |= (uint64_t)1 << (entry - page->entries);
+    }
+    return blocks != NULL;
+}
+
+/** Makes writable the bitmaps that show a cell, of those named by `traits`. */
+ALWAYS_INLINE bool claim_bitmaps(tuff_world *world, showing *shown, unsigned traits) {
+    for (unsigned i = shown->sources;; i = (i - 1) & shown->sources) {
+        const int64_t at[3] = {shown->chunk[0] - source_offset(i, 0),
+                               shown->chunk[1] - source_offset(i, 1),
+                               shown->chunk[2] - source_offset(i, 2)};
+        chunk_page *page = claim_page(world, at);
+        if (!page) {
+            return false;
+        }
+        chunk_entry *entry = shown->entries[i] = &page->entries[page_index_of(at)];
+        for (int which = 0; which < BITMAP_COUNT; which++) {
+            if (traits >> which & 1 && !occupancy_is_writable(entry->bits[which]) &&
+                !clone_bitmap(world, page, entry, which)) {
+                return false;
+            }
+        }
+        if (i == 0) {
+            return true;
+        }
+    }
+}
+
+/** Writes a cell's bit in one bitmap of each chunk that shows it, and adds to their flags. */
+ALWAYS_INLINE void write_bit(tuff_world *world, const showing *shown, int which, bool value,
+                             uint32_t flags) {
+    const int x = shown->local[0], y = shown->local[1], z = shown->local[2];
+    for (unsigned i = shown->sources; i; i = (i - 1) & shown->sources) {
+        occupancy_set_column((occupancy *)shown->entries[i]->bits[which],
+                             x + source_offset(i, 0) * DIM, y + source_offset(i, 1) * DIM,
+                             z + source_offset(i, 2) * DIM, value);
+        shown->entries[i]->flags |= flags;
+    }
+    chunk_entry *entry = shown->entries[0];
+    occupancy *bits = (occupancy *)entry->bits[which];
+    const uint32_t octant = 1u << (OCTANT_BIT(x, y, z) + which * ENTRY_PARTIAL_SHIFT);
+    occupancy_set_column(bits, x, y, z, value);
+    entry->flags = (entry->flags & ~((uint32_t)ENTRY_FULL << which)) | flags;
+    if (!occupancy_set_brick(bits, x, y, z, value) && !tuff_occupancy_in_octant(bits, x, y, z)) {
+        entry->flags &= ~octant;
+    } else if (!(entry->flags & octant)) {
+        entry->flags |= octant;
+        note_occupied(world, shown->chunk);
+    }
+}
+
+ALWAYS_INLINE void write_bits(tuff_world *world, const showing *shown, unsigned traits,
+                              unsigned values, uint32_t cube_class) {
+    if (traits & TRAIT_SOLID) {
+        write_bit(world, shown, SOLID_BITS, values & TRAIT_SOLID, cube_class << ENTRY_CLASS_SHIFT);
+    }
+    if (traits & TRAIT_PARTIAL) {
+        write_bit(world, shown, PARTIAL_BITS, values & TRAIT_PARTIAL,
+                  values & TRAIT_PARTIAL ? ENTRY_PARTIAL : 0);
+    }
+}
+
+static unsigned traits_changing(const cell_edit *edit, int neighbor) {
+    return (edit->changing[SOLID_BITS] >> neighbor & 1) * TRAIT_SOLID |
+           (edit->changing[PARTIAL_BITS] >> neighbor & 1) * TRAIT_PARTIAL;
+}
+
+/** A cell's bits, from its own block and from any that overhang it. */
+static unsigned gather_bits(const tuff_world *world, const int64_t cell[3]) {
+    const range owners = with_overhang_owners(&world->usage, range_of_one(cell));
+    unsigned bits = 0;
+    FOR_RANGE (at, owners) {
+        const int64_t neighbor =
+            NEIGHBOR_SELF + (cell[1] - at[1]) * 9 + (cell[2] - at[2]) * 3 + (cell[0] - at[0]);
+        bits |= bits_given(&world->blocks->types[world_block_at(world, at)], (int)neighbor);
+    }
+    return bits;
+}
+
+/** Claims the bits that an overhang gains or loses around a cell, and may write them. */
+static NOINLINE bool edit_overhang(tuff_world *world, const cell_edit *edit, const int64_t cell[3],
+                                   bool write) {
+    uint32_t left = (edit->changing[SOLID_BITS] | edit->changing[PARTIAL_BITS]) & ~OWN_CELL;
+    for (; left; left &= left - 1) {
+        const unsigned traits = traits_changing(edit, __builtin_ctz(left));
+        int64_t target[3];
+        showing shown;
+        neighbor_of(cell, __builtin_ctz(left), target);
+        locate(target, &shown);
+        if (!claim_bitmaps(world, &shown, traits)) {
+            return false;
+        }
+        if (write) {
+            write_bits(world, &shown, traits, gather_bits(world, target), 0);
+        }
+    }
+    return true;
+}
 
 /** An edit writes to a dozen cache lines. Asking for them all at once overlaps the misses. */
 ALWAYS_INLINE void prefetch(const chunk_blocks *blocks, int index) {
+    __builtin_prefetch(shared_header_of(blocks));
     __builtin_prefetch(&blocks->ids[index]);
     UNROLLED
     for (int row = 0; row <= CHUNK_ROWS; row += 32) {
@@ -12,38 +159,146 @@ ALWAYS_INLINE void prefetch(const chunk_blocks *blocks, int index) {
     __builtin_prefetch(&blocks->list[blocks->row_start[CHUNK_ROWS]]);
 }
 
-static bool prepare(tuff_world *world, const int64_t cell[3], tuff_block id) {
-    chunk_record *chunk = world_chunk_at(world, cell);
-    if (!chunk) {
-        range owner = chunks_of_cells(range_of_one(cell));
-        chunk = tuff_directory_ensure(&world->heap, &world->chunks, owner.min);
-    }
-    if (!chunk) {
-        return false;
-    }
-    if (chunk->blocks) {
-        prefetch(chunk->blocks, cell_index_of(cell));
-    }
-    tuff_block old = chunk_get(chunk, cell_index_of(cell));
-    return old == id || (tuff_chunk_expand(&world->heap, chunk) &&
-                         tuff_marks_prepare_cell(world, cell, old, id));
+static bool may_be_uniform(const chunk_blocks *blocks) {
+    return blocks->row_start[CHUNK_ROWS] % CHUNK_CELLS == 0;
 }
 
-static void apply(tuff_world *world, const int64_t cell[3], tuff_block id) {
-    chunk_record *chunk = world_chunk_at(world, cell);
-    if (!chunk->loaded) {
-        chunk->loaded = true;
+ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_entry *entry,
+                              const int64_t cell[3], tuff_block id) {
+    const block_type *type = &world->blocks->types[id];
+    if (type->reached[PARTIAL_BITS] | (type->cube_class & ~world->usage.cube_classes)) {
+        tuff_usage_add(&world->usage, type);
+    }
+    freeze_types(world->blocks, id / 32, 1u << id % 32);
+    entry->flags |= type->reached[PARTIAL_BITS] & ~OWN_CELL ? ENTRY_OVERHANG : 0;
+    entry->own_classes |= (uint8_t)type->cube_class;
+    tuff_chunk_set((chunk_blocks *)entry->blocks, cell_index_of(cell), id);
+    const unsigned traits = traits_changing(edit, NEIGHBOR_SELF);
+    if (traits) {
+        /* Whatever overhangs a cell sets its partial bit. */
+        const bool overhung = world->usage.reached & ~OWN_CELL &&
+                              occupancy_bit(entry->bits[PARTIAL_BITS], edit->own.local[0],
+                                            edit->own.local[1], edit->own.local[2]);
+        write_bits(world, &edit->own, traits,
+                   overhung ? gather_bits(world, cell) : world->blocks->traits[id],
+                   type->cube_class);
+    }
+}
+
+typedef enum outcome { EDIT_FAILED, EDIT_DONE, EDIT_MAY_BE_UNIFORM } outcome;
+
+/** Claims what setting a cell needs, and may then set it. */
+static outcome edit_cell(tuff_world *world, const tuff_cell *where, tuff_block id, bool write) {
+    const int64_t cell[3] = {where->x, where->y, where->z};
+    cell_edit edit;
+    locate(cell, &edit.own);
+    const int index = page_index_of(edit.own.chunk);
+    const chunk_entry *before = &directory_page(&world->chunks, edit.own.chunk)->entries[index];
+    if (before->blocks) {
+        prefetch(before->blocks, cell_index_of(cell));
+    }
+    const tuff_block old = entry_block(before, cell_index_of(cell));
+    if (old == id && before->flags & ENTRY_LOADED) {
+        return EDIT_DONE;
+    }
+    if (!(edit.page = claim_page(world, edit.own.chunk))) {
+        return EDIT_FAILED;
+    }
+    chunk_entry *entry = &edit.page->entries[index];
+    const block_type *going = &world->blocks->types[old], *coming = &world->blocks->types[id];
+    for (int which = 0; which < BITMAP_COUNT; which++) {
+        edit.changing[which] = going->reached[which] ^ coming->reached[which];
+    }
+    /* The bit stays, but the entries that show it must learn of the new class. */
+    edit.changing[SOLID_BITS] |= going->cube_class != coming->cube_class ? OWN_CELL : 0;
+    const unsigned traits = traits_changing(&edit, NEIGHBOR_SELF);
+    const bool overhang = (edit.changing[SOLID_BITS] | edit.changing[PARTIAL_BITS]) & ~OWN_CELL;
+    if ((old != id && !(entry->blocks && shared_is_writable(entry->blocks)) &&
+         !clone_blocks(world, edit.page, entry)) ||
+        (traits && !claim_bitmaps(world, &edit.own, traits)) ||
+        (overhang && !edit_overhang(world, &edit, cell, false))) {
+        return EDIT_FAILED;
+    }
+    if (!write) {
+        return EDIT_DONE;
+    }
+    page_note_edit(edit.page, index, ++world->version);
+    if (!(entry->flags & ENTRY_LOADED)) {
+        entry->flags |= ENTRY_LOADED;
+        edit.page->used |= (uint64_t)1 << index;
         world->loaded_count++;
-        tuff_directory_publish(&world->chunks, chunk);
     }
-    int index = cell_index_of(cell);
-    tuff_block old = chunk_get(chunk, index);
-    if (old != id) {
-        tuff_world_use(world, id);
-        chunk->overhangs |= block_has(world->blocks, id, TRAIT_OVERHANG);
-        tuff_chunk_set(chunk->blocks, index, id);
-        tuff_marks_update_cell(world, cell, old, id);
+    if (old == id) {
+        return EDIT_DONE;
     }
+    write_cell(world, &edit, entry, cell, id);
+    if (overhang) {
+        edit_overhang(world, &edit, cell, true);
+    }
+    return may_be_uniform(entry->blocks) ? EDIT_MAY_BE_UNIFORM : EDIT_DONE;
+}
+
+/** Gives back what a chunk holds for nothing: the blocks of one id, and after a failure, bitmaps
+ *  with no bit and a page with no chunk. */
+static void tidy(tuff_world *world, const int64_t chunk[3], bool failed) {
+    if (!page_is_writable(directory_page(&world->chunks, chunk))) {
+        return;
+    }
+    chunk_page *page = claim_page(world, chunk);
+    const int index = page_index_of(chunk);
+    chunk_entry entry = page->entries[index];
+    if (entry.blocks && may_be_uniform(entry.blocks) &&
+        (entry_block_count(&entry) == 0 || ids_are_uniform(entry.blocks->ids))) {
+        entry.uniform = entry.blocks->ids[0];
+        entry.blocks = NULL;
+    }
+    for (int which = 0; failed && which < BITMAP_COUNT; which++) {
+        if (occupancy_equal(entry.bits[which], &tuff_empty_occupancy)) {
+            entry.bits[which] = &tuff_empty_occupancy;
+        }
+    }
+    tuff_entry_release(&world->heap.allocator, &page->entries[index], &entry);
+    tuff_page_store(page, index, &entry);
+    tuff_world_prune(world, page->number);
+}
+
+static NOINLINE void tidy_around(tuff_world *world, const tuff_cell *cells, size_t count,
+                                 bool failed) {
+    for (size_t i = 0; i < count; i++) {
+        range near = range_of_one((int64_t[3]){cells[i].x, cells[i].y, cells[i].z});
+        for (int a = 0; failed && a < 3; a++) {
+            near.min[a] -= PROBE_HEIGHT;
+            near.max[a]++;
+        }
+        near = chunks_of_cells(near);
+        FOR_RANGE (at, near) {
+            tidy(world, at, failed);
+        }
+    }
+}
+
+ALWAYS_INLINE tuff_status set_cells(tuff_context *context, tuff_world *world,
+                                    const tuff_cell *cells, size_t count, const tuff_block *ids) {
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_cell(context, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z}));
+        TRY(check_block(context, world->blocks, ids[i]));
+    }
+    /* The first cell claims as it is set. What the others claim now serves whatever their cells
+     * hold by then, since any bit in which two types differ, one of them differs in from a third.
+     */
+    bool claimed = true, untidy = false;
+    for (size_t i = 1; i < count && claimed; i++) {
+        claimed = edit_cell(world, &cells[i], ids[i], false) != EDIT_FAILED;
+    }
+    for (size_t i = 0; i < count && claimed; i++) {
+        const outcome result = edit_cell(world, &cells[i], ids[i], true);
+        claimed = result != EDIT_FAILED;
+        untidy |= result == EDIT_MAY_BE_UNIFORM;
+    }
+    if (untidy || !claimed) {
+        tidy_around(world, cells, count, !claimed);
+    }
+    return claimed ? TUFF_OK : FAIL_MEMORY(context, "a chunk");
 }
 
 tuff_status tuff_world_set_cells(tuff_context *context, tuff_world *world, const tuff_cell *cells,
@@ -53,46 +308,11 @@ tuff_status tuff_world_set_cells(tuff_context *context, tuff_world *world, const
         REQUIRE(context, cells);
         REQUIRE(context, ids);
     }
-    for (size_t i = 0; i < count; i++) {
-        TRY(tuff_check_cell(context, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z}));
-        TRY(tuff_check_block(context, world, ids[i]));
-    }
-    bool prepared = true;
-    for (size_t i = 0; i < count && prepared; i++) {
-        prepared = prepare(world, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z}, ids[i]);
-    }
-    for (size_t i = 0; i < count && prepared; i++) {
-        apply(world, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z}, ids[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        chunk_record *chunk =
-            world_chunk_at(world, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z});
-        if (chunk) {
-            tuff_chunk_collapse(&world->heap, chunk);
-        }
-    }
-    return prepared ? TUFF_OK : FAIL_MEMORY(context, "a chunk");
-}
-
-/** Most edits need no memory and touch no overhang, and so need no preparing. */
-static bool set_at_once(tuff_world *world, const int64_t cell[3], tuff_block id) {
-    chunk_record *chunk = cell_in_world(cell) ? world_chunk_at(world, cell) : NULL;
-    if (!chunk || !chunk->blocks || !chunk->loaded || chunk->overhangs ||
-        (id != TUFF_AIR && !world_has_seen(world, id))) {
-        return false;
-    }
-    prefetch(chunk->blocks, cell_index_of(cell));
-    if (!tuff_marks_repaint_cell(world, chunk, cell, id)) {
-        return false;
-    }
-    tuff_chunk_set(chunk->blocks, cell_index_of(cell), id);
-    tuff_chunk_collapse(&world->heap, chunk);
-    return true;
+    return set_cells(context, world, cells, count, ids);
 }
 
 tuff_status tuff_world_set_cell(tuff_context *context, tuff_world *world, tuff_cell cell,
                                 tuff_block id) {
-    return world && set_at_once(world, (int64_t[3]){cell.x, cell.y, cell.z}, id)
-               ? TUFF_OK
-               : tuff_world_set_cells(context, world, &cell, 1, &id);
+    REQUIRE(context, world);
+    return set_cells(context, world, &cell, 1, &id);
 }

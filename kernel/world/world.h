@@ -3,54 +3,59 @@
 #define TUFF_WORLD_WORLD_H
 
 #include "tuff/world.h"
-#include "world/planes.h"
+#include "world/directory.h"
 
 /** What follows from the block types that a world has held. It only grows. */
 typedef struct usage {
     uint32_t cube_classes; /**< A bit for each of the table's cube classes. */
-    uint32_t reached;      /**< A bit for each neighbour that some type gives the special mark. */
-    bool special;          /**< Some cell may have the special mark. */
+    uint32_t reached;      /**< A bit for each neighbour in which some type sets the partial bit. */
+    bool partial;          /**< Some cell may have the partial bit. */
     bool sensors;
     /** Whether an overhang reaches one cell down, or up, each axis. */
     uint8_t reach_down[3], reach_up[3];
 } usage;
 
 struct tuff_world {
-    heap heap;
-    tuff_blocks *blocks;
     directory chunks;
-    plane_pool planes;
-    size_t loaded_count;
-    /** Chunks. Every mark lies within it; it only shrinks when the world is empty. */
-    range marked;
+    tuff_blocks *blocks;
     usage usage;
-    uint32_t seen[BLOCK_IDS / 32]; /**< The ids that `usage` has taken in. */
+    /** Chunks. Every cell with a bit set lies within it; it only shrinks when the world is empty.
+     */
+    range occupied;
+    size_t loaded_count;
+    /** Grows with every edit that changes something, and with every copy into this world. */
+    uint64_t version;
+    /** The version at the last copy into it, and at the last loss of a page. */
+    uint64_t copied_at, page_lost_at;
+    const struct patterns *patterns; /**< May be NULL. */
+    heap heap;                       /**< Counts all but the shared blocks. */
+    atomic_size_t references;
 };
 
-static inline bool world_has_seen(const tuff_world *world, tuff_block id) {
-    return world->seen[id / 32] >> id % 32 & 1;
+/** Never NULL, and valid until the next edit. The chunk must be in or near the world. */
+ALWAYS_INLINE const chunk_entry *world_entry_of_chunk(const tuff_world *world,
+                                                      const int64_t chunk[3]) {
+    return &directory_page(&world->chunks, chunk)->entries[page_index_of(chunk)];
 }
 
-static inline chunk_record *world_chunk_at(const tuff_world *world, const int64_t cell[3]) {
-    return directory_find(&world->chunks, (int64_t[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS,
-                                                       cell[2] >> DIM_BITS});
+ALWAYS_INLINE const chunk_entry *world_entry(const tuff_world *world, int32_t x, int32_t y,
+                                             int32_t z) {
+    return world_entry_of_chunk(world, (int64_t[3]){x, y, z});
 }
 
-static inline uint32_t world_entry_at(const tuff_world *world, int plane, const int64_t cell[3]) {
-    return directory_read(
-        &world->chunks, plane,
-        (int64_t[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS});
+ALWAYS_INLINE const chunk_entry *world_entry_at(const tuff_world *world, const int64_t cell[3]) {
+    return world_entry_of_chunk(
+        world, (int64_t[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS});
 }
 
 static inline tuff_block world_block_at(const tuff_world *world, const int64_t cell[3]) {
-    const chunk_record *chunk = world_chunk_at(world, cell);
-    return chunk ? chunk_get(chunk, cell_index_of(cell)) : TUFF_AIR;
+    return entry_block(world_entry_at(world, cell), cell_index_of(cell));
 }
 
-static inline bool world_marked_at(const tuff_world *world, int plane, const int64_t cell[3]) {
-    return plane_bit(plane_of_entry(&world->planes, world_entry_at(world, plane, cell)),
-                     (int)(cell[0] & DIM_MASK), (int)(cell[1] & DIM_MASK),
-                     (int)(cell[2] & DIM_MASK));
+/** `which` is SOLID_BITS or PARTIAL_BITS. */
+static inline bool world_bit_at(const tuff_world *world, int which, const int64_t cell[3]) {
+    return occupancy_bit(world_entry_at(world, cell)->bits[which], (int)(cell[0] & DIM_MASK),
+                         (int)(cell[1] & DIM_MASK), (int)(cell[2] & DIM_MASK));
 }
 
 /** The cells whose blocks could reach into these. */
@@ -62,11 +67,19 @@ static inline range with_overhang_owners(const usage *used, range cells) {
     return cells;
 }
 
-/** `used` as it would be after a block of this type was placed. */
-usage tuff_usage_with(usage used, const tuff_blocks *blocks, tuff_block id);
-/** Records that the type is now in use. */
-void tuff_world_use(tuff_world *world, tuff_block id);
-tuff_status tuff_check_block(tuff_context *context, const tuff_world *world, tuff_block id);
-tuff_status tuff_check_cell(tuff_context *context, const int64_t cell[3]);
+/** Returns false to end the walk. */
+typedef bool (*chunk_visitor)(void *user, const int64_t at[3], const chunk_entry *entry);
+
+/** Visits the entries that are loaded or have a bitmap, in Y, Z, X order, in a range of under 2^60
+ *  chunks. The cost follows the entries, not the range. False if the visitor ended it. */
+bool tuff_world_walk(const tuff_world *world, range chunks, chunk_visitor visit, void *user);
+
+/** False only if nothing in these cells has changed since the world had this version: no block, no
+ *  overhang from beside them, and not whether they are loaded. It judges by whole chunks, and takes
+ *  a copy into the world to change them all. */
+bool tuff_world_changed_since(const tuff_world *world, range cells, uint64_t version);
+
+/** Adds a reference, which tuff_world_destroy() takes away. Safe from any thread. */
+void tuff_world_retain(const tuff_world *world);
 
 #endif

@@ -46,6 +46,7 @@ static void build(void) {
     fill(CELL(-DIM, -DIM, -DIM), CELL(-1, -1, -1), STONE);
     fill(CELL(0, -1, -2), CELL(1, -1, 1), FENCE);
     OK(tuff_world_fill(context, spare_world, CELL(-1, -1, -1), CELL(0, 0, 1), BUSH));
+    OK(tuff_world_set_cell(context, spare_world, CELL(99999, 0, 99999), STONE));
     const tuff_entity_def defs[40] = {{.half = PLAYER}, {.half = PLAYER, .kind = TUFF_ENTITY_AREA}};
     OK(tuff_entities_add(context, entities, defs, 3, NULL));
     OK(tuff_entities_add(context, spare_entities, defs, COUNT_OF(defs), NULL));
