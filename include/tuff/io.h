@@ -37,7 +37,11 @@ typedef enum tuff_format {
     TUFF_FORMAT_SCHEM = 2, /**< Any gzip or NBT file: only reading it tells them apart. */
     TUFF_FORMAT_SCN = 3,
     TUFF_FORMAT_OBJ = 4,
-    TUFF_FORMAT_STL = 5
+    TUFF_FORMAT_STL = 5,
+    TUFF_FORMAT_ANVIL = 6,     /**< A Minecraft region file, or a folder of them. */
+    TUFF_FORMAT_LITEMATIC = 7, /**< Only in a scene's info. */
+    TUFF_FORMAT_STRUCTURE = 8, /**< A structure block's .nbt. Only in a scene's info. */
+    TUFF_FORMAT_SAVE = 9       /**< Tuff's own. */
 } tuff_format;
 
 /** Judges a whole file by its start and its size. The file may still prove malformed. */
@@ -57,7 +61,8 @@ typedef struct tuff_block_table tuff_block_table;
 /** Layer 29: ladders, scaffolding and vines. */
 #define TUFF_LAYERS_CLIMBABLE ((tuff_layers)0x10000000u)
 
-/** Reads blocks.json and blockCollisionShapes.json from a folder. */
+/** Reads blocks.json and blockCollisionShapes.json from a folder, or from where minecraft-data
+ * keeps them for that version. tuff/block_table.h has the general form. */
 TUFF_API tuff_status tuff_block_table_load(tuff_context *context, const char *folder,
                                            tuff_block_table **out);
 /** The same, from the two files' contents. cJSON holds them meanwhile, in memory from malloc. */
@@ -88,8 +93,8 @@ TUFF_API tuff_status tuff_block_table_make_blocks(tuff_context *context,
 typedef struct tuff_scene tuff_scene;
 
 typedef struct tuff_scene_def {
-    /** For a schematic: the blocks' true shapes, and their state ids as block ids. It is only read
-     *  during the load. */
+    /** For Minecraft's formats: the blocks' true shapes, and their state ids as block ids. It is
+     * only read during the load. */
     const tuff_block_table *block_table;
     /** The most bytes that the load may hold at once; more is a LIMIT error. Zero stands for 512
      * MiB plus 256 times the file's size, so that a small file cannot cost gigabytes. */
@@ -98,7 +103,7 @@ typedef struct tuff_scene_def {
 
 TUFF_API tuff_scene_def tuff_default_scene_def(void);
 
-/** Reads a .vox, .schem or .scn file. `def` may be NULL. */
+/** Reads a world of any format. `def` may be NULL. tuff/import.h has the general form. */
 TUFF_API tuff_status tuff_scene_load(tuff_context *context, const char *path,
                                      const tuff_scene_def *def, tuff_scene **out);
 /** The same, from memory. The scene does not need `bytes` afterwards. */
@@ -120,9 +125,9 @@ typedef struct tuff_scene_info {
     size_t instances;        /**< .vox: the copies of models that were placed. */
     size_t hidden_instances; /**< .vox: those that were left out. */
     uint64_t placed_voxels;  /**< .vox: overlapping ones count each time. */
-    tuff_cell size;          /**< .schem: cells along each axis. */
-    int data_version;        /**< .schem: the Minecraft version that saved it. */
-    size_t palette_size;     /**< .schem */
+    tuff_cell size;          /**< Minecraft builds: cells along each axis. */
+    int data_version;        /**< Minecraft: the newest version that saved any of it. */
+    size_t palette_size;     /**< Minecraft: the block states that it lists. */
     size_t nodes;            /**< .scn: bodies, shapes and all others. */
 } tuff_scene_info;
 

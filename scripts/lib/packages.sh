@@ -3,7 +3,8 @@
 # what it provides is there, however it got there.
 
 kernel_packages=(gcc libc6-dev cmake ninja-build libsimde-dev)
-command_packages=("${kernel_packages[@]}" pkg-config libcjson-dev zlib1g-dev libstb-dev)
+command_packages=("${kernel_packages[@]}" pkg-config libcjson-dev zlib1g-dev liblz4-dev libxxhash-dev
+    libstb-dev)
 test_packages=("${command_packages[@]}" libcriterion-dev python3)
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 all_target_packages=("${test_packages[@]}" g++ libbenchmark-dev)
@@ -31,6 +32,8 @@ has_package() {
     libsimde-dev) has_header simde/simde-common.h ;;
     libcjson-dev) has_header cjson/cJSON.h ;;
     zlib1g-dev) has_header zlib.h ;;
+    liblz4-dev) has_header lz4.h ;;
+    libxxhash-dev) has_header xxhash.h ;;
     libstb-dev) has_header stb/stb_image_write.h ;;
     libcriterion-dev) has_header criterion/criterion.h ;;
     libbenchmark-dev) has_header benchmark/export.h ;;

@@ -1,6 +1,6 @@
 /* usage: fuzz_seeds FOLDER. Writes each target's first inputs into a folder of its name. */
 #include "fuzz/fuzz.h"
-#include "io/samples.h"
+#include "io/minecraft_samples.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,6 +111,21 @@ static void save_scripts(void) {
     }
 }
 
+/** Each is the start of a header, then one chunk. */
+static void save_regions(void) {
+    const uint32_t versions[] = {1631, 2586, 3839, 5023};
+    for (uint32_t i = 0; i < 16; i++) {
+        column_def column = {
+            .data_version = versions[i % 4], .palette = "air stone", .uniform = i % 8 < 4};
+        bytes region = {0}, seed = {0};
+        region_put(&region, 0, i / 4 + 1, compressed(column_of(column), i / 4 + 1));
+        put_bytes(&seed, region.data, 16);
+        put_bytes(&seed, region.data + 8192, region.size - 8192);
+        free(region.data);
+        save("anvil", seed);
+    }
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2 && tuff_context_create(NULL, &context) == TUFF_OK);
     folder = argv[1];
@@ -126,6 +141,9 @@ int main(int argc, char **argv) {
     save("schem", sample_schem(2));
     save("schem", sample_schem(3));
     save("schem", gzipped(sample_schem(3)));
+    save("litematic", sample_litematic());
+    save("structure", sample_structure(3465));
+    save_regions();
     save("scn", bytes_of(sample_scene));
     bytes table = {0};
     put_bytes(&table, sample_blocks_json, strlen(sample_blocks_json) + 1);

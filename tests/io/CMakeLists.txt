@@ -3,9 +3,9 @@ if(NOT TARGET tuff_io)
 endif()
 find_package(ZLIB REQUIRED)
 
-tuff_add_suite(io LIBRARIES tuff::io ZLIB::ZLIB)
+tuff_add_suite(io LIBRARIES tuff::io ZLIB::ZLIB ${TUFF_LZ4_LIBRARY})
 target_include_directories(test_io PRIVATE ${PROJECT_SOURCE_DIR}/tools/io)
-target_compile_definitions(test_io PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(test_io PRIVATE _XOPEN_SOURCE=700)
 
 # Few machines have a locale with a decimal comma, so the tests bring their own. localedef warns of
 # the categories that it lacks.

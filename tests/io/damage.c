@@ -14,7 +14,9 @@ static tuff_status read_start(bytes file, size_t size) {
 }
 
 Test(damage, a_binary_file_cut_anywhere_gives_a_byte_offset) {
-    bytes files[] = {sample_vox(), sample_schem(2), sample_schem(3), gzipped(sample_schem(3))};
+    bytes files[] = {sample_vox(),       sample_schem(2),
+                     sample_schem(3),    gzipped(sample_schem(3)),
+                     sample_litematic(), gzipped(sample_structure(3465))};
     for (size_t i = 0; i < LENGTH_OF(files); i++) {
         for (size_t size = 1; size < files[i].size; size++) {
             expect_error(read_start(files[i], size), TUFF_ERROR_FORMAT,
@@ -55,9 +57,9 @@ Test(damage, foreign_files_are_told_from_worlds) {
         tuff_format format;
         const char *cause;
     } cases[] = {{"", TUFF_FORMAT_UNKNOWN, "the file is empty"},
-                 {"\x89PNG\r\n", TUFF_FORMAT_UNKNOWN, "byte offset 0: not a .vox"},
-                 {"[{\"id\": 0}]", TUFF_FORMAT_UNKNOWN, "not a .vox"},
-                 {"# only a comment", TUFF_FORMAT_UNKNOWN, "not a .vox"},
+                 {"\x89PNG\r\n", TUFF_FORMAT_UNKNOWN, "byte offset 0: not a .tuff, .vox"},
+                 {"[{\"id\": 0}]", TUFF_FORMAT_UNKNOWN, "not a .tuff, .vox"},
+                 {"# only a comment", TUFF_FORMAT_UNKNOWN, "not a .tuff, .vox"},
                  {"[section]\nkey = 1\n", TUFF_FORMAT_SCN, "[section] is never closed"},
                  {"\xEF\xBB\xBF# made by hand\r\n\r\nV 0 0 0", TUFF_FORMAT_OBJ, "an OBJ mesh"},
                  {"  SOLID part\n", TUFF_FORMAT_STL, "an STL mesh"}};
@@ -126,6 +128,9 @@ static tuff_status make_blocks(bytes file, uint64_t *digest) {
 Test(damage, any_allocation_may_fail) {
     fail_each_allocation(read_scene, sample_vox());
     fail_each_allocation(read_scene, gzipped(sample_schem(3)));
+    fail_each_allocation(read_scene, gzipped(sample_litematic()));
+    fail_each_allocation(read_scene, sample_structure(3465));
+    fail_each_allocation(read_scene, sample_region());
     fail_each_allocation(read_scene, bytes_of(sample_scene));
     fail_each_allocation(make_blocks, bytes_of(sample_blocks_json));
 }

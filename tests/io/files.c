@@ -60,7 +60,8 @@ Test(files, a_world_is_known_by_content_and_errors_name_the_file) {
                  "cut.vox: byte offset 8");
     expect_error(tuff_scene_load(context, "none", NULL, &scene), TUFF_ERROR_IO,
                  "none: cannot open");
-    expect_error(tuff_scene_load(context, ".", NULL, &scene), TUFF_ERROR_IO, "directory");
+    expect_error(tuff_scene_load(context, ".", NULL, &scene), TUFF_ERROR_FORMAT,
+                 "not a Minecraft save");
     expect_error(tuff_scene_load(context, NULL, NULL, &scene), TUFF_ERROR_ARGUMENT, "NULL");
     cr_assert_eq(truncate("cut.vox", (off_t)TUFF_MAX_FILE_BYTES + 1), 0);
     expect_error(tuff_scene_load(context, "cut.vox", NULL, &scene), TUFF_ERROR_LIMIT, "larger");

@@ -1,12 +1,15 @@
 #include "io/harness.h"
 
+#include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 tuff_context *context;
 size_t live_bytes, failing_allocation;
 
 static tuff_scene *last_scene;
 static tuff_block_table *shared_table;
+static char folder[64];
 
 static void *allocate(void *user, size_t size) {
     (void)user;
@@ -27,7 +30,15 @@ void harness_begin(void) {
     cr_assert(tuff_context_create(&def, &context) == TUFF_OK);
 }
 
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
+    (void)facts, (void)kind, (void)walk;
+    return remove(path);
+}
+
 void harness_end(void) {
+    if (folder[0]) {
+        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    }
     tuff_scene_destroy(last_scene);
     tuff_block_table_destroy(shared_table);
     tuff_context_destroy(context);
@@ -55,6 +66,32 @@ tuff_scene *load(bytes file, const tuff_block_table *table) {
     free(file.data);
     SUCCEEDS(status);
     return last_scene;
+}
+
+tuff_scene *import(tuff_import_def def) {
+    tuff_scene_destroy(last_scene);
+    last_scene = NULL;
+    SUCCEEDS(tuff_scene_import(context, &def, &last_scene));
+    return last_scene;
+}
+
+const char *test_path(const char *name) {
+    static char path[512];
+    if (!folder[0]) {
+        snprintf(folder, sizeof folder, "/tmp/tuff-test-XXXXXX");
+        cr_assert(mkdtemp(folder));
+    }
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(path, 0777);
+    }
+    return path;
+}
+
+void write_file(const char *name, bytes file) {
+    SUCCEEDS(tuff_file_write(context, test_path(name), file.data, file.size));
+    free(file.data);
 }
 
 void expect_error(tuff_status got, tuff_status status, const char *cause) {

@@ -2,8 +2,7 @@
 #ifndef TESTS_IO_HARNESS_H
 #define TESTS_IO_HARNESS_H
 
-#include "io/samples.h"
-#include "tuff/io.h"
+#include "io/minecraft_samples.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -27,6 +26,12 @@ void harness_end(void);
 const tuff_block_table *sample_table(void);
 /** Reads and frees a file that must be good. The scene lasts until the next call. */
 tuff_scene *load(bytes file, const tuff_block_table *table);
+/** Imports a world that must be good. The scene lasts until the next call, of this or of `load`. */
+tuff_scene *import(tuff_import_def def);
+/** A path in a folder of the test's own, whose folders are made. Valid until the next call. */
+const char *test_path(const char *name);
+/** Writes and frees a file at such a path. */
+void write_file(const char *name, bytes file);
 /** Reads and frees a file that must fail with `status`, and a message that holds `cause`. */
 void expect_refused(bytes file, tuff_status status, const char *cause);
 void expect_error(tuff_status got, tuff_status status, const char *cause);

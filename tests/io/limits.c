@@ -124,7 +124,7 @@ Test(limits, tags_and_values_nest_64_deep) {
         expect_refused(nested("$a = ", "{a:", "}", depth, ""), TUFF_ERROR_LIMIT, "limit of 64");
         bytes json = nested("", "[", "]", depth, "");
         tuff_block_table *table;
-        expect_error(tuff_block_table_read(context, "", 0, json.data, json.size, &table),
+        expect_error(tuff_block_table_read(context, json.data, json.size, "", 0, &table),
                      TUFF_ERROR_LIMIT, "column 65: nested deeper");
         free(json.data);
     }

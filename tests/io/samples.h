@@ -38,7 +38,7 @@ void vox_layer(bytes *file, uint32_t id, const char *own);
 
 /* NBT and .schem. */
 
-enum { TAG_SHORT = 2, TAG_INT = 3, TAG_BYTES = 7, TAG_STRING, TAG_LIST, TAG_COMPOUND };
+enum { TAG_SHORT = 2, TAG_INT, TAG_BYTES = 7, TAG_STRING, TAG_LIST, TAG_COMPOUND, TAG_LONGS = 12 };
 
 void nbt_name(bytes *out, uint32_t type, const char *name);
 void nbt_integer(bytes *out, uint32_t type, const char *name, uint32_t value);

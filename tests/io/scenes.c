@@ -34,7 +34,7 @@ Test(scenes, bodies_become_named_entities) {
     tuff_scene *scene = load(bytes_of(sample_scene), NULL);
     expect_box(scene, 0, "Floor", (tuff_dvec3){10, -0.5, -25}, (tuff_dvec3){2, 0.25, 4});
     expect_box(scene, 1, "Player", origin, player);
-    expect_box(scene, 2, "Trigger", origin, (tuff_dvec3){1.5, 3, 1.5});
+    expect_box(scene, 2, "Trigger", origin, (tuff_dvec3){3, 3, 3});
     tuff_entity_view all = tuff_entities_view(tuff_scene_entities(scene));
     cr_expect(all.count == 3 && tuff_scene_get_info(scene).nodes == 5);
     cr_expect(all.kind[0] == TUFF_ENTITY_SOLID && all.kind[1] == TUFF_ENTITY_MOVER &&
@@ -76,13 +76,68 @@ Test(scenes, each_shape_gives_its_bounding_box) {
         {"scale = (2, -4, 6) rotation = (0, 0.7071068, 0, 0.7071067)", {3, 2, 1}, NULL},
         {"scale = (2, 4, 6) rotation = (1.5707964, 0, 0)", {1, 3, 2}, NULL},
         {"scale = (2, 4, 6) rotation_deg = (90, 90, 0)", {2, 3, 1}, NULL},
-        {"shape = { type = trimesh, source = \"res://a.glb\" }", player, "mesh"},
-        {"shape = \"res://a.glb\"", player, "mesh"}};
+        {"shape = { type = sphere, radius = 1 } scale = (1, 3, 2)", {3, 3, 3}, "round"},
+        {"shape = { type = capsule, radius = 1 } scale = (2, 4, 1)", {2, 4, 2}, "round"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         tuff_scene *scene = load(body("Area3D", "", cases[i].fields, NULL), NULL);
         expect_box(scene, 0, "B", origin, cases[i].half);
         EXPECT_WARNINGS(scene, cases[i].warning);
     }
+}
+
+Test(scenes, a_mesh_gives_a_warning_and_no_collider) {
+    const char *meshes[] = {"shape = { type = trimesh, source = \"res://a.glb\" }",
+                            "shape = \"res://a.glb\"", "trimesh = \"res://a.glb:mesh[0]\""};
+    for (size_t i = 0; i < LENGTH_OF(meshes); i++) {
+        tuff_scene *scene = load(body("StaticBody3D", "", meshes[i], NULL), NULL);
+        cr_expect_eq(tuff_entities_view(tuff_scene_entities(scene)).count, 0);
+        EXPECT_WARNINGS(scene, "B has a shape that is a mesh");
+        scene = load(body("StaticBody3D", "", meshes[i], "position = (4, 0, 0)"), NULL);
+        expect_box(scene, 0, "B", (tuff_dvec3){4, 0, 0}, (tuff_dvec3){0.5, 0.5, 0.5});
+    }
+}
+
+Test(scenes, a_bodys_scale_follows_the_axes_of_a_turned_shape) {
+    bytes file = body("StaticBody3D", "scale = (4, 1, 1)", "rotation_deg = (0, 90, 0)", NULL);
+    expect_box(load(file, NULL), 0, "B", origin, (tuff_dvec3){0.5, 0.5, 2});
+}
+
+Test(scenes, water_is_an_area_that_hangs_below_its_surface) {
+    const struct {
+        const char *fields;
+        tuff_dvec3 half;
+    } cases[] = {{"", {250, 17.5, 250}},
+                 {"shape = { type=\"cube\", size=(64, 8, 32) } depth = 3", {32, 4, 16}},
+                 {"shape = { type = cylinder radius = 16 half_height = 5 }", {16, 5, 16}},
+                 {"size = (10, 20) depth = 12", {5, 6, 10}}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        tuff_scene *scene = load(body("WaterBody3D", cases[i].fields, NULL, NULL), NULL);
+        expect_box(scene, 0, "B", (tuff_dvec3){0, -cases[i].half.y, 0}, cases[i].half);
+        cr_expect_eq(tuff_entities_view(tuff_scene_entities(scene)).kind[0], TUFF_ENTITY_AREA);
+    }
+}
+
+Test(scenes, a_variable_has_the_value_that_it_had_where_it_was_used) {
+    const char *text = "$p = (1, 0, 0) $old = $p [a] [Area3D] position = $p [/Area3D] [/a]"
+                       "$p = (9, 0, 0) $p = $p [b] [Area3D] position = $P [/Area3D] [/b]"
+                       "[c] [Area3D] position = $old [/Area3D] [/c] $p = (5, 0, 0)";
+    tuff_scene *scene = load(bytes_of(text), NULL);
+    expect_box(scene, 0, "a", (tuff_dvec3){1, 0, 0}, player);
+    expect_box(scene, 1, "b", (tuff_dvec3){9, 0, 0}, player);
+    expect_box(scene, 2, "c", (tuff_dvec3){1, 0, 0}, player);
+}
+
+Test(scenes, layers_may_be_bits_or_hold_variables) {
+    const char *text =
+        "$enemy = 2 $both = [$enemy, 4] $bits = 6 [a] [Area3D]"
+        "collision_layers = [1, $enemy] collision_mask = without($both)"
+        "render_layers = 5 render_mask = $bits audio_mask = 4294967295 [/Area3D] [/a]";
+    tuff_entity_view all = tuff_entities_view(tuff_scene_entities(load(bytes_of(text), NULL)));
+    cr_expect(all.collision_layers[0] == 3 && all.collision_mask[0] == ~10u);
+    cr_expect(all.render_layers[0] == 5 && all.render_mask[0] == 6 && all.audio_mask[0] == ~0u);
+    expect_refused(body("Area3D", "audio_mask = 1.5", NULL, NULL), TUFF_ERROR_FORMAT, "as bits");
+    expect_refused(bytes_of("$a = [$a] [b] [Area3D] audio_mask = $a [/Area3D] [/b]"),
+                   TUFF_ERROR_FORMAT, "by way of itself");
 }
 
 Test(scenes, a_shape_is_placed_by_its_parents) {
@@ -93,7 +148,7 @@ Test(scenes, a_shape_is_placed_by_its_parents) {
         put_big(&fields, 0, 1);
         bytes file = body("StaticBody3D", (const char *)fields.data, "position = (0, 0, 5)", NULL);
         free(fields.data);
-        expect_box(load(file, NULL), 0, "B", (tuff_dvec3){11, 2, 3}, (tuff_dvec3){1, 1, 1});
+        expect_box(load(file, NULL), 0, "B", (tuff_dvec3){6, 2, 3}, (tuff_dvec3){1, 1, 1});
     }
 }
 

@@ -143,8 +143,7 @@ static bytes with_one_tag(uint32_t type, const char *name) {
 
 Test(schem, other_minecraft_formats_are_named) {
     expect_refused(with_one_tag(TAG_BYTES, "Blocks"), TUFF_ERROR_UNSUPPORTED, "MCEdit .schematic");
-    expect_refused(with_one_tag(TAG_COMPOUND, "Regions"), TUFF_ERROR_UNSUPPORTED, "Litematica");
-    expect_refused(with_one_tag(TAG_LIST, "blocks"), TUFF_ERROR_UNSUPPORTED, "structure block");
-    expect_refused(with_one_tag(TAG_COMPOUND, "Data"), TUFF_ERROR_FORMAT, "has no Version");
+    expect_refused(with_one_tag(TAG_COMPOUND, "Data"), TUFF_ERROR_UNSUPPORTED, "level.dat");
+    expect_refused(with_one_tag(TAG_COMPOUND, "Other"), TUFF_ERROR_FORMAT, "has no Version");
     expect_refused(gzipped(bytes_of("notes")), TUFF_ERROR_FORMAT, "holds no NBT data");
 }

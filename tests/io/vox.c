@@ -165,3 +165,13 @@ Test(vox, broken_chunks_are_refused) {
     file.data[8] = 'R';
     expect_refused(file, TUFF_ERROR_FORMAT, "RAIN, not MAIN");
 }
+
+Test(vox, models_that_are_left_out_and_teardown_files_are_named) {
+    bytes file = vox_begin(150);
+    vox_model(&file, 1, 1, 1, (const uint8_t[]){0, 0, 0, 1}, 1);
+    vox_model(&file, 1, 1, 1, (const uint8_t[]){0, 0, 0, 2}, 1);
+    EXPECT_WARNINGS(load(file, NULL), "the others (1) are left out");
+    file = vox_begin(150);
+    vox_chunk(&file, "TDCZ", bytes_of("twelve bytes and more"));
+    expect_refused(file, TUFF_ERROR_UNSUPPORTED, "byte offset 20: this is a Teardown .vox");
+}

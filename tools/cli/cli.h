@@ -5,7 +5,7 @@
 #ifndef TUFF_CLI_H
 #define TUFF_CLI_H
 
-#include "tuff/io.h"
+#include "tuff/import.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
 #define CLI_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))
@@ -42,7 +42,13 @@ void cli_print_shape(tuff_context *context, const tuff_shape *shape);
 
 /* Options. */
 
-/** A long option. Exactly one of the six targets is set, and is written only if it is given. */
+/** Cells between two corners, both included. */
+typedef struct cli_area {
+    bool given;
+    tuff_cell min, max;
+} cli_area;
+
+/** A long option. Exactly one of the targets is set, and is written only if it is given. */
 typedef struct cli_option {
     const char *name;
     char letter;            /**< Its short form, or 0. */
@@ -54,6 +60,7 @@ typedef struct cli_option {
     int64_t *integer;
     double *number;
     tuff_dvec3 *place; /**< Written X,Y,Z. */
+    cli_area *area;    /**< Written X,Z,X,Z or X,Y,Z,X,Y,Z. */
     double min, max;   /**< The range of an integer or a number. */
 } cli_option;
 
@@ -92,6 +99,8 @@ int cli_fail(const char *format, ...) CLI_PRINTF(1);
 int cli_fail_context(const tuff_context *context, const char *subject);
 /** Also points to the help of `command`, its full name. Returns CLI_MISUSE. */
 int cli_misuse(const char *command, const char *format, ...) CLI_PRINTF(2);
+/** Rewrites one line of a terminal, and with NULL clears it. Files and pipes get nothing. */
+void cli_show_progress(const char *format, ...) CLI_PRINTF(1);
 void cli_warn(const char *format, ...) CLI_PRINTF(1);
 /** Flushes standard output. If anything written to it was lost, reports that and returns false. */
 bool cli_flush(void);
@@ -135,14 +144,43 @@ typedef struct cli_world {
     tuff_entities *entities;
 } cli_world;
 
-cli_option cli_blocks_option(const char **folder);
-/** Loads a world file and prints its warnings, or with `path` NULL makes an empty world.
- *  `blocks_folder` may be NULL. */
-int cli_open_world(tuff_context *context, const char *path, const char *blocks_folder,
+/** How to load a world. Start from zero. */
+typedef struct cli_loading {
+    const char *blocks_folder, *dimension;
+    cli_area area;
+    bool block_details;
+} cli_loading;
+
+/** The entries for a table of options. */
+#define CLI_LOADING_OPTIONS(loading)                                                               \
+    {"blocks", 0, "DIR", "minecraft-data, or a version in it, for true shapes",                    \
+     .text = &(loading)->blocks_folder},                                                           \
+        {"block-details", 0, NULL, "add fluid heights, one-way scaffolding and more sensors",      \
+         .flag = &(loading)->block_details},                                                       \
+        {"area", 0, "X,Z,X,Z", "load only these cells of a Minecraft world (or X,Y,Z,X,Y,Z)",      \
+         .area = &(loading)->area},                                                                \
+    {                                                                                              \
+        "dimension", 0, "NAME", "of a Minecraft save: overworld, nether, end or SPACE:NAME",       \
+            .text = &(loading)->dimension                                                          \
+    }
+
+/** For a command's help. */
+#define CLI_WORLD_HELP                                                                             \
+    "A world is a .tuff, .vox or .scn file, or from Minecraft a save, a region folder,\n"          \
+    "or a .mca, .schem, .litematic or .nbt file."
+
+/** Loads a world and prints its warnings, or with `path` NULL makes an empty world. `loading` may
+ *  be NULL. */
+int cli_open_world(tuff_context *context, const char *path, const cli_loading *loading,
                    cli_world *out);
-/** The same for a file that has been read already. */
+/** Reads a file that may be a world or something else, and gives its format. A folder gives no
+ *  bytes, and a world that cannot be read is reported. */
+int cli_read_file(tuff_context *context, const char *path, tuff_buffer *file, tuff_format *format);
+/** Loads the world that cli_read_file() found. */
 int cli_read_world(tuff_context *context, const char *path, tuff_buffer file,
-                   const char *blocks_folder, cli_world *out);
+                   const cli_loading *loading, cli_world *out);
+/** Warns of the options that do nothing for a format. */
+void cli_warn_of_loading(const cli_loading *loading, tuff_format format, bool folder);
 void cli_close_world(cli_world *world);
 
 #endif

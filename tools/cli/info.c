@@ -10,12 +10,12 @@
 enum { BLOCK_IDS = UINT16_MAX + 1, MOST_LISTED = 10, MOST_TRIED_TRIANGLES = 20000 };
 
 typedef struct info_job {
-    const char *path, *blocks_folder;
+    const char *path;
+    cli_loading loading;
     bool all;
     tuff_context *context;
     tuff_buffer file;
-    tuff_block_table *table;
-    tuff_scene *scene;
+    cli_world world;
     tuff_mesh mesh;
     tuff_shape *shape;
 } info_job;
@@ -39,7 +39,10 @@ static void print_heading(const info_job *job, const char *format, int version) 
     if (version != 0) {
         printf(", version %d", version);
     }
-    printf("\nfile size      %zu bytes\n", job->file.size);
+    putchar('\n');
+    if (job->file.data) {
+        printf("file size      %zu bytes\n", job->file.size);
+    }
 }
 
 static void print_size(tuff_cell size) {
@@ -62,7 +65,7 @@ static int most_common_first(const void *a, const void *b) {
 }
 
 static void count_types(const info_job *job, census *out) {
-    const tuff_world *world = tuff_scene_world(job->scene);
+    const tuff_world *world = tuff_scene_world(job->world.scene);
     tuff_chunk chunk;
     for (size_t cursor = 0; tuff_world_next_chunk(world, &cursor, &chunk);) {
         tuff_world_get_chunk(job->context, world, chunk, out->chunk, TUFF_ORDER_YZX);
@@ -79,24 +82,28 @@ static void count_types(const info_job *job, census *out) {
 }
 
 static void print_type(const info_job *job, type_count type) {
-    tuff_block_info info = tuff_blocks_get_info(tuff_scene_blocks(job->scene), type.id);
+    tuff_block_info info = tuff_blocks_get_info(tuff_scene_blocks(job->world.scene), type.id);
     const char *form = info.cube ? "cube" : info.solid ? "boxes" : info.sensor ? "sensor" : "none";
     printf("%12" PRIu64 " %6d  %-6s%-8s ", type.cells, type.id, form,
            info.solid && info.sensor ? "+sensor" : "");
     uint32_t rgb;
-    if (tuff_scene_block_color(job->scene, type.id, &rgb)) {
+    if (tuff_scene_block_color(job->world.scene, type.id, &rgb)) {
         printf("#%06" PRIx32, rgb);
     }
-    print_name(tuff_scene_block_name(job->scene, type.id));
+    print_name(tuff_scene_block_name(job->world.scene, type.id));
     putchar('\n');
 }
 
-static int list_types(const info_job *job, size_t count) {
+static int list_types(const info_job *job) {
     census *found = calloc(1, sizeof *found);
     if (!found) {
         return cli_fail("out of memory");
     }
     count_types(job, found);
+    size_t count = 0;
+    while (found->types[count].cells > 0) {
+        count++;
+    }
     size_t shown = job->all || count < MOST_LISTED ? count : MOST_LISTED;
     printf("\n%12s %6s  %-14s %s\n", "cells", "id", "collision", "block");
     for (size_t i = 0; i < shown; i++) {
@@ -117,7 +124,7 @@ static void list_entities(const info_job *job, tuff_entity_view all) {
         char layers[TUFF_LAYERS_TEXT_SIZE], mask[TUFF_LAYERS_TEXT_SIZE];
         tuff_layers_format(all.collision_layers[row], layers);
         tuff_layers_format(all.collision_mask[row], mask);
-        print_name(tuff_scene_entity_name(job->scene, all.id[row]));
+        print_name(tuff_scene_entity_name(job->world.scene, all.id[row]));
         printf(": %s at (%.12g, %.12g, %.12g), %g x %g x %g, layers %s, mask %s\n",
                kinds[all.kind[row]], all.x[row], all.y[row], all.z[row], all.half_x[row] * 2,
                all.half_y[row] * 2, all.half_z[row] * 2, layers, mask);
@@ -125,6 +132,17 @@ static void list_entities(const info_job *job, tuff_entity_view all) {
     if (shown < all.count) {
         printf("and %zu more: --all lists them\n", all.count - shown);
     }
+}
+
+static void print_bodies(tuff_entity_view all) {
+    size_t kinds[3] = {0};
+    for (size_t row = 0; row < all.count; row++) {
+        kinds[all.kind[row]]++;
+    }
+    print_count("entities", all.count);
+    print_count("movers", kinds[TUFF_ENTITY_MOVER]);
+    print_count("solids", kinds[TUFF_ENTITY_SOLID]);
+    print_count("areas", kinds[TUFF_ENTITY_AREA]);
 }
 
 static void print_source(const info_job *job, tuff_scene_info info, tuff_world_info world) {
@@ -136,9 +154,18 @@ static void print_source(const info_job *job, tuff_scene_info info, tuff_world_i
         print_count("models", info.models);
         printf("instances      %zu, and %zu hidden\n", info.instances, info.hidden_instances);
         print_count("placed voxels", info.placed_voxels);
+    } else if (info.format == TUFF_FORMAT_SAVE) {
+        print_heading(job, "Tuff save", info.version);
+        print_bodies(tuff_entities_view(job->world.entities));
     } else {
-        print_heading(job, "Sponge .schem", info.version);
-        print_size(info.size);
+        static const char *const names[] = {[TUFF_FORMAT_SCHEM] = "Sponge .schem",
+                                            [TUFF_FORMAT_ANVIL] = "Minecraft world (Anvil)",
+                                            [TUFF_FORMAT_LITEMATIC] = "Litematica .litematic",
+                                            [TUFF_FORMAT_STRUCTURE] = "structure block .nbt"};
+        print_heading(job, names[info.format], info.version);
+        if (info.format != TUFF_FORMAT_ANVIL) {
+            print_size(info.size);
+        }
         printf("data version   %d\n", info.data_version);
         print_count("palette", info.palette_size);
     }
@@ -155,31 +182,18 @@ static void print_cells(tuff_world_info world) {
     print_count("chunks", world.chunks);
 }
 
-static void print_bodies(tuff_entity_view all) {
-    size_t kinds[3] = {0};
-    for (size_t row = 0; row < all.count; row++) {
-        kinds[all.kind[row]]++;
-    }
-    print_count("entities", all.count);
-    print_count("movers", kinds[TUFF_ENTITY_MOVER]);
-    print_count("solids", kinds[TUFF_ENTITY_SOLID]);
-    print_count("areas", kinds[TUFF_ENTITY_AREA]);
-}
-
 static int describe_world(info_job *job) {
-    tuff_scene_def def = tuff_default_scene_def();
-    def.block_table = job->table;
-    if (tuff_scene_read(job->context, job->file.data, job->file.size, &def, &job->scene) !=
-        TUFF_OK) {
-        return cli_fail_context(job->context, job->path);
+    if (cli_read_world(job->context, job->path, job->file, &job->loading, &job->world) !=
+        CLI_SUCCESS) {
+        return CLI_FAILURE;
     }
     size_t warnings = 0;
-    for (; tuff_scene_warning(job->scene, warnings); warnings++) {
-        cli_warn("%s: %s", job->path, tuff_scene_warning(job->scene, warnings));
+    while (tuff_scene_warning(job->world.scene, warnings)) {
+        warnings++;
     }
-    tuff_scene_info info = tuff_scene_get_info(job->scene);
-    tuff_world_info world = tuff_world_get_info(tuff_scene_world(job->scene));
-    tuff_entity_view entities = tuff_entities_view(tuff_scene_entities(job->scene));
+    tuff_scene_info info = tuff_scene_get_info(job->world.scene);
+    tuff_world_info world = tuff_world_get_info(tuff_scene_world(job->world.scene));
+    tuff_entity_view entities = tuff_entities_view(tuff_scene_entities(job->world.scene));
     if (info.format == TUFF_FORMAT_SCN) {
         print_heading(job, ".scn scene", 0);
         print_count("nodes", info.nodes);
@@ -189,14 +203,14 @@ static int describe_world(info_job *job) {
         print_cells(world);
         print_count("block types", info.block_types);
     }
-    printf("memory         %zu bytes\n", world.memory_bytes +
-                                             tuff_blocks_memory(tuff_scene_blocks(job->scene)) +
-                                             tuff_entities_memory(tuff_scene_entities(job->scene)));
+    printf("memory         %zu bytes\n",
+           world.memory_bytes + tuff_blocks_memory(tuff_scene_blocks(job->world.scene)) +
+               tuff_entities_memory(tuff_scene_entities(job->world.scene)));
     print_count("warnings", warnings);
     if (entities.count > 0) {
         list_entities(job, entities);
     }
-    return info.block_types > 0 ? list_types(job, info.block_types) : CLI_SUCCESS;
+    return world.cells > 0 ? list_types(job) : CLI_SUCCESS;
 }
 
 static void print_mesh_bounds(const tuff_mesh *mesh) {
@@ -247,21 +261,17 @@ static int describe_unmarked(info_job *job) {
     if (tuff_mesh_read(job->context, file->data, file->size, &job->mesh) == TUFF_OK) {
         return describe_mesh(job, TUFF_FORMAT_OBJ);
     }
-    return cli_fail("%s: not a .vox, .schem or .scn file\n  as a mesh: %s\n  as bytecode: %s",
+    return cli_fail("%s: not a world of any known format\n  as a mesh: %s\n  as bytecode: %s",
                     job->path, tuff_context_error(job->context), as_bytecode);
 }
 
 static int describe_file(info_job *job) {
-    if (tuff_file_read(job->context, job->path, TUFF_MAX_FILE_BYTES, &job->file) != TUFF_OK ||
-        (job->blocks_folder &&
-         tuff_block_table_load(job->context, job->blocks_folder, &job->table) != TUFF_OK)) {
-        return cli_fail_context(job->context, NULL);
-    }
-    tuff_format format = tuff_detect_format(job->file.data, job->file.size);
-    if (job->table && format != TUFF_FORMAT_SCHEM) {
-        cli_warn("--blocks has no effect without a .schem file");
+    tuff_format format;
+    if (cli_read_file(job->context, job->path, &job->file, &format) != CLI_SUCCESS) {
+        return CLI_FAILURE;
     }
     if (format == TUFF_FORMAT_OBJ || format == TUFF_FORMAT_STL) {
+        cli_warn_of_loading(&job->loading, format, false);
         return tuff_mesh_read(job->context, job->file.data, job->file.size, &job->mesh) == TUFF_OK
                    ? describe_mesh(job, format)
                    : cli_fail_context(job->context, job->path);
@@ -273,14 +283,14 @@ static int describe_file(info_job *job) {
 int cli_info(int argc, char **argv) {
     info_job job = {0};
     const cli_option options[] = {
-        cli_blocks_option(&job.blocks_folder),
+        CLI_LOADING_OPTIONS(&job.loading),
         {.name = "all",
          .help = "list every block type or entity, and try a large mesh as a shape",
          .flag = &job.all}};
     const cli_usage usage = {
         .name = "tuff info",
         .synopsis = "FILE",
-        .about = "Describes a .vox, .schem or .scn world, an OBJ or STL mesh, or a bytecode file.",
+        .about = "Describes a world, an OBJ or STL mesh, or a bytecode file.\n" CLI_WORLD_HELP,
         .example = "tuff info house.schem --blocks minecraft-data/data/pc/1.21.5",
         .options = options,
         .option_count = CLI_COUNT(options),
@@ -299,8 +309,7 @@ int cli_info(int argc, char **argv) {
     }
     tuff_shape_destroy(job.shape);
     tuff_mesh_release(&job.mesh);
-    tuff_scene_destroy(job.scene);
-    tuff_block_table_destroy(job.table);
+    cli_close_world(&job.world);
     tuff_buffer_release(&job.file);
     tuff_context_destroy(engine.context);
     return status;

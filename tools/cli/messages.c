@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -39,6 +40,19 @@ void cli_warn(const char *format, ...) {
     va_start(arguments, format);
     report("tuff: warning: ", format, arguments);
     va_end(arguments);
+}
+
+void cli_show_progress(const char *format, ...) {
+    if (!isatty(STDERR_FILENO)) {
+        return;
+    }
+    fputs("\r\033[K", stderr);
+    if (format) {
+        va_list arguments;
+        va_start(arguments, format);
+        vfprintf(stderr, format, arguments);
+        va_end(arguments);
+    }
 }
 
 bool cli_flush(void) {

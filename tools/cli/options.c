@@ -90,6 +90,31 @@ static bool read_place(const char *text, tuff_dvec3 *place) {
     return text && cli_read_number(text, &place->z);
 }
 
+/** The corners may come in either order, and may be a player's place: each stands for its cell. */
+static bool read_area(const char *text, cli_area *area) {
+    const double farthest = 0x1p53;
+    double n[6];
+    int count = 0;
+    for (const char *rest = text; count < 5 && (rest = read_number_until(text, ',', &n[count]));
+         text = rest) {
+        count++;
+    }
+    if (!cli_read_number(text, &n[count++]) || (count != 4 && count != 6)) {
+        return false;
+    }
+    int64_t low[3] = {0, INT64_MIN, 0}, high[3] = {0, INT64_MAX, 0};
+    for (int i = 0; i < count / 2; i++) {
+        double a = floor(n[i]), b = floor(n[i + count / 2]);
+        if (fmax(fabs(a), fabs(b)) > farthest) {
+            return false;
+        }
+        low[count == 4 ? i * 2 : i] = (int64_t)fmin(a, b);
+        high[count == 4 ? i * 2 : i] = (int64_t)fmax(a, b);
+    }
+    *area = (cli_area){true, {low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return true;
+}
+
 static int set_number(const char *command, const cli_option *option, const char *text) {
     double value;
     if (!cli_read_number(text, &value) || value < option->min || value > option->max ||
@@ -114,6 +139,13 @@ static int set_option(const char *command, const cli_option *option, const char 
         *option->text = text;
     } else if (option->output) {
         *option->output = strcmp(text, "-") == 0 ? "/dev/stdout" : text;
+    } else if (option->area) {
+        return read_area(text, option->area)
+                   ? CLI_SUCCESS
+                   : cli_misuse(
+                         command,
+                         "--%s: '%s' is not two corners, as in -64,0,63,127 (X,Z,X,Z) or with Y",
+                         option->name, text);
     } else if (!option->place) {
         return set_number(command, option, text);
     } else if (!read_place(text, option->place)) {

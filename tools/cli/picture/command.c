@@ -13,7 +13,8 @@ enum { VILLAGE_WORLD_SIZE = 320, VILLAGERS = 90 };
 
 typedef struct render_job {
     cli_engine engine;
-    const char *path, *blocks_folder, *output;
+    const char *path, *output;
+    cli_loading loading;
     int64_t seed;
     picture_def def;
     cli_world world;
@@ -24,7 +25,7 @@ typedef struct render_job {
 static int open_village(render_job *job) {
     tuff_context *context = job->engine.context;
     region village;
-    if (cli_open_world(context, NULL, job->blocks_folder, &job->world) != CLI_SUCCESS) {
+    if (cli_open_world(context, NULL, &job->loading, &job->world) != CLI_SUCCESS) {
         return CLI_FAILURE;
     }
     if (scenery_generate(context, &job->world, job->seed, VILLAGE_WORLD_SIZE, &village) !=
@@ -51,7 +52,7 @@ static int read_mesh(render_job *job, tuff_buffer file) {
 
 /** Bytecode has no signature, and nearly any file loads as one instruction of unknown type. */
 static int read_bytecode(render_job *job, tuff_buffer file) {
-    const char *foreign = "is not a .vox, .schem, .scn, OBJ or STL file, nor bytecode";
+    const char *foreign = "is not a world, an OBJ or STL mesh, or bytecode";
     if (tuff_shape_load(job->engine.context, file.data, file.size, 0, &job->shape) != TUFF_OK) {
         return cli_fail("%s %s: %s", job->path, foreign, tuff_context_error(job->engine.context));
     }
@@ -66,13 +67,11 @@ static int read_bytecode(render_job *job, tuff_buffer file) {
     return CLI_SUCCESS;
 }
 
-static int read_subject(render_job *job, tuff_buffer file) {
+static int read_subject(render_job *job, tuff_buffer file, tuff_format format) {
     tuff_context *context = job->engine.context;
-    const tuff_format format = tuff_detect_format(file.data, file.size);
     const bool mesh = format == TUFF_FORMAT_OBJ || format == TUFF_FORMAT_STL;
     if (!mesh && format != TUFF_FORMAT_UNKNOWN) {
-        if (cli_read_world(context, job->path, file, job->blocks_folder, &job->world) !=
-            CLI_SUCCESS) {
+        if (cli_read_world(context, job->path, file, &job->loading, &job->world) != CLI_SUCCESS) {
             return CLI_FAILURE;
         }
         job->subject = picture_of_world(&job->world);
@@ -100,10 +99,11 @@ static void warn_of_gaps(const render_job *job) {
 
 static int open_file(render_job *job) {
     tuff_buffer file = {0};
-    if (tuff_file_read(job->engine.context, job->path, TUFF_MAX_FILE_BYTES, &file) != TUFF_OK) {
-        return cli_fail_context(job->engine.context, NULL);
+    tuff_format format;
+    int status = cli_read_file(job->engine.context, job->path, &file, &format);
+    if (status == CLI_SUCCESS) {
+        status = read_subject(job, file, format);
     }
-    int status = read_subject(job, file);
     tuff_buffer_release(&file);
     if (status == CLI_SUCCESS) {
         warn_of_gaps(job);
@@ -190,14 +190,14 @@ int cli_render(int argc, char **argv) {
         {"fov", 0, "DEGREES", "the view's height as an angle (default: 35)", .number = &def->fov,
          .min = 1, .max = 170},
         scenery_seed_option(&job.seed),
-        cli_blocks_option(&job.blocks_folder),
+        CLI_LOADING_OPTIONS(&job.loading),
         cli_backend_option(&job.engine),
         cli_threads_option(&job.engine)};
     const cli_usage usage = {
         .name = "tuff render",
         .synopsis = "[FILE] -o PICTURE",
-        .about = "Draws what the collision code sees, with batch rays. FILE is a .vox, .schem or\n"
-                 ".scn world, an OBJ or STL mesh, or bytecode; without one, the built-in village.",
+        .about = "Draws what the collision code sees, with batch rays. FILE is a world, an OBJ or\n"
+                 "STL mesh, or bytecode; without one, the built-in village.\n" CLI_WORLD_HELP,
         .example = "tuff render castle.vox -o castle.png --yaw 120 --zoom 1.5",
         .options = options,
         .option_count = CLI_COUNT(options),

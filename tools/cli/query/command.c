@@ -28,9 +28,9 @@ static int answer_input(query_state *state) {
     }
 }
 
-static int query_world(tuff_context *context, const char *path, const char *blocks_folder) {
+static int query_world(tuff_context *context, const char *path, const cli_loading *loading) {
     cli_world world;
-    int status = cli_open_world(context, path, blocks_folder, &world);
+    int status = cli_open_world(context, path, loading, &world);
     if (status == CLI_SUCCESS) {
         query_state *state = query_create(context, &world, stdout);
         status = state ? answer_input(state) : cli_fail("out of memory");
@@ -42,15 +42,14 @@ static int query_world(tuff_context *context, const char *path, const char *bloc
 
 int cli_query(int argc, char **argv) {
     cli_engine engine = {0};
-    const char *blocks_folder = NULL;
-    const cli_option options[] = {cli_blocks_option(&blocks_folder), cli_backend_option(&engine),
+    cli_loading loading = {0};
+    const cli_option options[] = {CLI_LOADING_OPTIONS(&loading), cli_backend_option(&engine),
                                   cli_threads_option(&engine)};
     const cli_usage usage = {
         .name = "tuff query",
         .synopsis = "[WORLD]",
-        .about =
-            "Reads one JSON operation a line from standard input, and writes one JSON answer\n"
-            "a line. WORLD is a .vox, .schem or .scn file; without one the world starts empty.",
+        .about = "Reads one JSON operation a line from standard input, and writes one JSON answer\n"
+                 "a line. Without WORLD, the world starts empty.\n" CLI_WORLD_HELP,
         .print_details = query_print_operations,
         .example = "echo '{\"op\":\"ray\",\"at\":[0,90,0],\"dir\":[0,-1,0],\"length\":128}' | "
                    "tuff query castle.vox",
@@ -63,7 +62,7 @@ int cli_query(int argc, char **argv) {
     }
     int status = cli_open_engine(&engine, usage.name);
     if (status == CLI_SUCCESS) {
-        status = query_world(engine.context, arguments.operands[0], blocks_folder);
+        status = query_world(engine.context, arguments.operands[0], &loading);
     }
     tuff_context_destroy(engine.context);
     return status;

@@ -1,28 +1,18 @@
 /* `tuff simulate`: its options, and the loop over the frames. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/picture/picture.h"
 #include "cli/simulate/simulate.h"
 
 typedef struct settings {
     cli_engine engine;
-    const char *path, *blocks_folder, *picture;
+    const char *path, *picture;
+    cli_loading loading;
     int64_t entities, frames, seed;
     picture_def look;
     bool json;
 } settings;
-
-/** Rewrites one line of a terminal, and with frame 0 clears it. Files and pipes get nothing. */
-static void show_progress(int64_t frame, int64_t frames) {
-    if (isatty(STDERR_FILENO)) {
-        fputs("\r\033[K", stderr);
-        if (frame) {
-            fprintf(stderr, "Frame %" PRId64 " of %" PRId64, frame, frames);
-        }
-    }
-}
 
 /** `rejected` is NULL unless it is wanted. */
 static tuff_status play_frame(game *run, tuff_stage_counts *rejected) {
@@ -49,7 +39,7 @@ static stage_id first_difference(const game games[2]) {
  *  their results differ. Returns the game whose call failed, or NULL. */
 static const game *play_frames(game games[2], int64_t frames, tuff_stage_counts *rejected) {
     for (int64_t frame = 1; frame <= frames && first_difference(games) == STAGE_COUNT; frame++) {
-        show_progress(frame, frames);
+        cli_show_progress("Frame %" PRId64 " of %" PRId64, frame, frames);
         for (size_t i = 0; i < 2; i++) {
             if (play_frame(&games[i], i == 1 && frame == frames ? rejected : NULL) != TUFF_OK) {
                 return &games[i];
@@ -76,7 +66,7 @@ static int draw_last_frame(const game *run, const cli_world *start, const settin
 static int play_and_report(const settings *chosen, game games[2], const cli_world *world) {
     outcome result = {.scalar = &games[0], .chosen = &games[1], .threads = chosen->engine.threads};
     const game *failed = play_frames(games, chosen->frames, &result.rejected);
-    show_progress(0, 0);
+    cli_show_progress(NULL);
     if (failed) {
         return cli_fail_context(failed->context, NULL);
     }
@@ -123,8 +113,7 @@ static int simulate(settings *chosen, const char *command) {
         status = cli_open_engine(&scalar, command);
     }
     if (status == CLI_SUCCESS) {
-        status =
-            cli_open_world(chosen->engine.context, chosen->path, chosen->blocks_folder, &world);
+        status = cli_open_world(chosen->engine.context, chosen->path, &chosen->loading, &world);
     }
     if (status == CLI_SUCCESS) {
         status = simulate_world(chosen, scalar.context, &world);
@@ -150,7 +139,7 @@ int cli_simulate(int argc, char **argv) {
         picture_width_option(&chosen.look),
         picture_height_option(&chosen.look),
         scenery_seed_option(&chosen.seed),
-        cli_blocks_option(&chosen.blocks_folder),
+        CLI_LOADING_OPTIONS(&chosen.loading),
         cli_backend_option(&chosen.engine),
         cli_threads_option(&chosen.engine)};
     const cli_usage usage = {
@@ -159,7 +148,7 @@ int cli_simulate(int argc, char **argv) {
         .about =
             "Plays frames of a crowd that walks, shoots and builds, on the scalar back end and\n"
             "on the best one. Prints each stage's time, and fails if their results differ.\n"
-            "WORLD is a .vox, .schem or .scn file; without one it generates hills and a village.",
+            "Without WORLD, it generates hills and a village.\n" CLI_WORLD_HELP,
         .example = "tuff simulate --entities 5000 --frames 200 --picture last.png",
         .options = options,
         .option_count = CLI_COUNT(options),

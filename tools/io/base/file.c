@@ -1,5 +1,5 @@
 /* Whole files in and out. */
-#include "base/support.h"
+#include "base/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,23 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 4096, MOST_LINKS = 40, READ_STEP = 1 << 16 };
+enum { MOST_LINKS = 40, READ_STEP = 1 << 16 };
 
-static tuff_status system_error(tuff_context *context, const char *action, int code) {
-    char cause[128] = "unknown error";
-    (void)strerror_r(code, cause, sizeof cause);
-    return FAIL(context, TUFF_ERROR_IO, "cannot %s: %s", action, cause);
+static tuff_status too_large(tuff_context *context, const char *path, size_t limit) {
+    tuff_io_set_error(context, "the file is larger than the limit of %zu bytes", limit);
+    return tuff_io_locate_error(context, TUFF_ERROR_LIMIT, path);
 }
 
-static tuff_status too_large(tuff_context *context, size_t limit) {
-    return FAIL(context, TUFF_ERROR_LIMIT, "the file is larger than the limit of %zu bytes", limit);
-}
-
-static tuff_status read_to_end(tuff_context *context, int file, size_t limit, tuff_buffer *out) {
+static tuff_status read_to_end(tuff_context *context, const char *path, int file, size_t limit,
+                               tuff_buffer *out) {
     struct stat facts;
     if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode)) {
         if ((uint64_t)facts.st_size > limit) {
-            return too_large(context, limit);
+            return too_large(context, path, limit);
         }
         TRY(tuff_io_reserve(context, &out->data, (size_t)facts.st_size + READ_STEP + 1, 1));
     }
@@ -37,11 +33,11 @@ static tuff_status read_to_end(tuff_context *context, int file, size_t limit, tu
             return TUFF_OK;
         }
         if (got < 0 && errno != EINTR) {
-            return system_error(context, "read", errno);
+            return tuff_io_system_error(context, path, "read", errno);
         }
         out->size += got > 0 ? (size_t)got : 0;
         if (out->size > limit) {
-            return too_large(context, limit);
+            return too_large(context, path, limit);
         }
     }
 }
@@ -53,17 +49,17 @@ tuff_status tuff_file_read(tuff_context *context, const char *path, size_t limit
     }
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        return tuff_io_locate_error(context, system_error(context, "open", errno), path);
+        return tuff_io_system_error(context, path, "open", errno);
     }
     tuff_buffer contents = {0};
-    tuff_status status = read_to_end(context, file, limit, &contents);
+    tuff_status status = read_to_end(context, path, file, limit, &contents);
     close(file);
     if (status == TUFF_OK) {
         *out = contents;
     } else {
         tuff_buffer_release(&contents);
     }
-    return tuff_io_locate_error(context, status, path);
+    return status == TUFF_ERROR_MEMORY ? tuff_io_locate_error(context, status, path) : status;
 }
 
 /* From here on, a function that writes returns an errno value, or 0. */
@@ -101,11 +97,6 @@ static int named_descriptor(const char *path) {
     return -1;
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
 /** Follows symbolic links in place, even to a file that does not exist yet. */
 static int follow_links(char path[PATH_SIZE]) {
     for (int hop = 0; hop < MOST_LINKS; hop++) {
@@ -114,7 +105,7 @@ static int follow_links(char path[PATH_SIZE]) {
         if (length <= 0) {
             return 0;
         }
-        size_t kept = target[0] == '/' ? 0 : folder_length(path);
+        size_t kept = target[0] == '/' ? 0 : tuff_io_folder_length(path);
         if (kept + (size_t)length >= PATH_SIZE) {
             return ENAMETOOLONG;
         }
@@ -126,7 +117,7 @@ static int follow_links(char path[PATH_SIZE]) {
 
 static int create_beside(const char *path, char name[PATH_SIZE + 64]) {
     for (unsigned attempt = 0;; attempt++) {
-        snprintf(name, PATH_SIZE + 64, "%.*s.tuff-%ld-%u", (int)folder_length(path), path,
+        snprintf(name, PATH_SIZE + 64, "%.*s.tuff-%ld-%u", (int)tuff_io_folder_length(path), path,
                  (long)getpid(), attempt);
         int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file >= 0 || errno != EEXIST) {
@@ -190,6 +181,5 @@ tuff_status tuff_file_write(tuff_context *context, const char *path, const void 
         return FAIL(context, TUFF_ERROR_ARGUMENT, "the path or the bytes are NULL");
     }
     int error = write_to_path(path, bytes, size);
-    return error == 0 ? TUFF_OK
-                      : tuff_io_locate_error(context, system_error(context, "write", error), path);
+    return error == 0 ? TUFF_OK : tuff_io_system_error(context, path, "write", error);
 }

@@ -22,6 +22,10 @@
 /** Leaves a message in the context, and has the value `status`. */
 #define FAIL(context, status, ...) (tuff_io_set_error(context, __VA_ARGS__), (tuff_status)(status))
 #define OUT_OF_MEMORY(context) FAIL(context, TUFF_ERROR_MEMORY, "out of memory")
+/** For a definition whose first field is not its size. */
+#define WRONG_SIZE(context, default_function)                                                      \
+    FAIL(context, TUFF_ERROR_ARGUMENT, "the definition's size is wrong: start from %s()",          \
+         default_function)
 
 /** Turns control characters into '?': a message quotes a file, and may go to a terminal. */
 void tuff_io_make_printable(char *text);
@@ -56,6 +60,10 @@ tuff_status tuff_io_reserve(tuff_context *context, void *pointer, size_t needed,
 /** Adds bytes to a buffer, empty when all zero, and keeps a zero byte after them. */
 tuff_status tuff_io_append(tuff_context *context, tuff_buffer *buffer, const void *bytes,
                            size_t size);
+
+static inline uint32_t big_endian_32(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
 
 static inline uint32_t little_endian_32(const uint8_t *bytes) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;

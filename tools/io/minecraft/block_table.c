@@ -1,5 +1,9 @@
-/* Looks block states up, and turns them into block types. */
+/* Looks block states up. */
 #include "minecraft/block_table.h"
+
+#include "minecraft/releases.h"
+
+#include <stdio.h>
 
 span tuff_state_block_name(span state) {
     span name = tuff_io_trim(tuff_io_split(&state, '['));
@@ -12,120 +16,120 @@ span tuff_state_properties(span state) {
     return tuff_io_trim(tuff_io_split(&state, ']'));
 }
 
-const table_block *tuff_table_find_block(const tuff_block_table *table, span name) {
+static const table_block *find_named(const tuff_block_table *table, span name) {
     char room[FOLDED_SIZE];
     size_t index = tuff_keys_find(&table->block_names, tuff_io_fold_case(name, room));
     return index == NO_KEY ? NULL : &table->blocks.items[index];
 }
 
-static bool is_table_word(const tuff_block_table *table, size_t word, span text) {
-    return tuff_io_same_word(tuff_keys_at(&table->words, word), tuff_io_trim(text));
+/** Since 1.17 a cauldron has no level, and one with water in it is a block of its own. */
+static bool is_old_full_cauldron(span name, span properties) {
+    return tuff_io_is_word(name, "cauldron") &&
+           tuff_io_is_word(tuff_io_split(&properties, '='), "level") &&
+           !tuff_io_is_word(properties, "0");
+}
+
+const table_block *tuff_table_find_block(const tuff_block_table *table, span state) {
+    span name = tuff_state_block_name(state), other_name = tuff_other_block_name(name);
+    const table_block *block = find_named(table, name);
+    const table_block *other = other_name.length > 0 ? find_named(table, other_name) : NULL;
+    return !block || (other && is_old_full_cauldron(name, tuff_state_properties(state))) ? other
+                                                                                         : block;
+}
+
+static span name_of(const tuff_block_table *table, const table_block *block) {
+    return tuff_keys_at(&table->block_names, (size_t)(block - table->blocks.items));
+}
+
+/** One property of a block, as a digit of its states' numbers. */
+typedef struct state_digit {
+    const table_property *property;
+    size_t stride;
+} state_digit;
+
+static state_digit digit_at(const tuff_block_table *table, const table_block *block, size_t index) {
+    const table_property *properties = &table->properties.items[block->first_property];
+    state_digit digit = {&properties[index], 1};
+    while (++index < block->property_count) {
+        digit.stride *= properties[index].value_count;
+    }
+    return digit;
+}
+
+static bool find_digit(const tuff_block_table *table, const table_block *block, span name,
+                       state_digit *out) {
+    for (size_t i = 0; i < block->property_count; i++) {
+        size_t word = table->properties.items[block->first_property + i].name;
+        if (tuff_io_same_word(tuff_keys_at(&table->words, word), name)) {
+            *out = digit_at(table, block, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t value_in(const table_block *block, state_digit digit, size_t state) {
+    return (state - block->first_state) / digit.stride % digit.property->value_count;
+}
+
+static span value_name(const tuff_block_table *table, state_digit digit, size_t value) {
+    return tuff_keys_at(&table->words, table->values.items[digit.property->first_value + value]);
 }
 
 setting_result tuff_table_apply(const tuff_block_table *table, const table_block *block,
                                 span setting, tuff_block *state) {
-    span name = tuff_io_split(&setting, '=');
-    size_t stride = block->state_count;
-    for (size_t i = 0; i < block->property_count; i++) {
-        const table_property *property = &table->properties.items[block->first_property + i];
-        stride /= property->value_count;
-        if (!is_table_word(table, property->name, name)) {
-            continue;
-        }
-        size_t old = (size_t)(*state - block->first_state) / stride % property->value_count;
-        for (size_t value = 0; value < property->value_count; value++) {
-            if (is_table_word(table, table->values.items[property->first_value + value], setting)) {
-                *state = (tuff_block)(*state - old * stride + value * stride);
+    span name = tuff_io_trim(tuff_io_split(&setting, '='));
+    state_digit digit;
+    if (!find_digit(table, block, name, &digit)) {
+        bool old_empty_cauldron = tuff_io_is_word(name_of(table, block), "cauldron") &&
+                                  tuff_io_is_word(name, "level") && tuff_io_is_word(setting, "0");
+        return old_empty_cauldron ? SETTING_APPLIED : UNKNOWN_PROPERTY;
+    }
+    span wanted = tuff_io_trim(setting);
+    for (int attempt = 0; attempt < 2 && wanted.length > 0; attempt++) {
+        for (size_t value = 0; value < digit.property->value_count; value++) {
+            if (tuff_io_same_word(value_name(table, digit, value), wanted)) {
+                *state =
+                    (tuff_block)(*state + (value - value_in(block, digit, *state)) * digit.stride);
                 return SETTING_APPLIED;
             }
         }
-        return UNKNOWN_VALUE;
+        wanted = tuff_other_value_name(name_of(table, block), wanted);
     }
-    return UNKNOWN_PROPERTY;
+    return UNKNOWN_VALUE;
 }
 
-void tuff_table_mark_sensors(tuff_block_table *table, span name, const table_block *block) {
-    static const char *const watery[] = {"water",      "bubble_column", "kelp",
-                                         "kelp_plant", "seagrass",      "tall_seagrass"};
-    static const char *const climbable[] = {
-        "ladder",        "scaffolding",          "vine",
-        "weeping_vines", "twisting_vines",       "weeping_vines_plant",
-        "cave_vines",    "twisting_vines_plant", "cave_vines_plant"};
-    tuff_layers always =
-        (tuff_io_is_any_word(name, watery, COUNT_OF(watery)) ? TUFF_LAYERS_WATER : 0) |
-        (tuff_io_is_word(name, "lava") ? TUFF_LAYERS_LAVA : 0) |
-        (tuff_io_is_any_word(name, climbable, COUNT_OF(climbable)) ? TUFF_LAYERS_CLIMBABLE : 0);
-    for (size_t id = block->first_state; id < block->first_state + block->state_count; id++) {
-        tuff_block wet = (tuff_block)id;
-        bool waterlogged =
-            tuff_table_apply(table, block, span_of("waterlogged=true"), &wet) == SETTING_APPLIED &&
-            wet == id;
-        table->states.items[id].sensors = always | (waterlogged ? TUFF_LAYERS_WATER : 0);
-    }
+span tuff_table_value(const tuff_block_table *table, tuff_block state, const char *property) {
+    const table_block *block = &table->blocks.items[table->states.items[state].block - 1];
+    state_digit digit;
+    return find_digit(table, block, span_of(property), &digit)
+               ? value_name(table, digit, value_in(block, digit, state))
+               : span_of("");
 }
 
-static tuff_status define_parts(tuff_context *context, const tuff_block_table *table,
-                                tuff_block state, state_definer *definer) {
-    static const tuff_layers sensors[] = {TUFF_LAYERS_WATER, TUFF_LAYERS_LAVA,
-                                          TUFF_LAYERS_CLIMBABLE};
-    table_state kind = table->states.items[state];
-    span shape = tuff_keys_at(&table->shapes, kind.shape);
-    TRY(tuff_io_reserve(context, &definer->boxes, shape.length, 1));
-    memcpy(definer->boxes, shape.start, shape.length);
-    tuff_part parts[1 + COUNT_OF(sensors)] = {tuff_default_part()};
-    parts[0].form = TUFF_PART_BOXES;
-    parts[0].boxes = definer->boxes;
-    parts[0].box_count = shape.length / sizeof(tuff_bounds);
-    size_t count = shape.length > 0 || kind.sensors == 0;
-    for (size_t i = 0; i < COUNT_OF(sensors); i++) {
-        if (kind.sensors & sensors[i]) {
-            tuff_part *part = &parts[count++];
-            *part = tuff_default_part();
-            part->sensor = true;
-            part->collision_layers = sensors[i];
+/** Applies all the settings in a state's text. */
+static tuff_status apply_all(tuff_context *context, const tuff_block_table *table,
+                             const table_block *block, span text, tuff_block *state) {
+    for (span properties = tuff_state_properties(text); properties.length > 0;) {
+        span setting = tuff_io_split(&properties, ',');
+        if (tuff_table_apply(table, block, setting, state) != SETTING_APPLIED) {
+            return FAIL(context, TUFF_ERROR_NOT_FOUND, "the block table has no %.*s[%.*s]",
+                        SPAN_ARGUMENTS(tuff_state_block_name(text)), SPAN_ARGUMENTS(setting));
         }
     }
-    return tuff_blocks_define(context, definer->blocks, state, parts, count);
+    return TUFF_OK;
 }
 
-tuff_status tuff_table_define(tuff_context *context, const tuff_block_table *table,
-                              tuff_block state, state_definer *definer) {
-    if (state == TUFF_AIR || tuff_blocks_get_info(definer->blocks, state).defined) {
-        return TUFF_OK;
+static tuff_status find_block_of(tuff_context *context, const tuff_block_table *table,
+                                 const char *text, const table_block **out) {
+    span whole = tuff_io_trim(span_of(text));
+    if (strchr(text, '[') && strchr(text, ']') != whole.start + whole.length - 1) {
+        return FAIL(context, TUFF_ERROR_FORMAT, "the properties of %s do not end it with ]", text);
     }
-    size_t kind;
-    TRY(tuff_keys_add(context, &definer->kinds, KEY_OF(table->states.items[state]), &kind));
-    if (kind < definer->first_of_kind.count) {
-        return tuff_blocks_define_like(context, definer->blocks, state,
-                                       definer->first_of_kind.items[kind]);
-    }
-    TRY(LIST_PUSH(context, definer->first_of_kind, state));
-    return define_parts(context, table, state, definer);
-}
-
-void tuff_definer_release(state_definer *definer) {
-    tuff_keys_release(&definer->kinds);
-    tuff_io_release(definer->first_of_kind.items);
-    tuff_io_release(definer->boxes);
-}
-
-tuff_status tuff_block_table_make_blocks(tuff_context *context, const tuff_block_table *table,
-                                         tuff_blocks **out) {
-    if (!context || !table || !out) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "the block table or the output is NULL");
-    }
-    state_definer definer = {0};
-    tuff_status status = tuff_blocks_create(context, &definer.blocks);
-    for (size_t state = 0; status == TUFF_OK && state < table->states.count; state++) {
-        status = tuff_table_define(context, table, (tuff_block)state, &definer);
-    }
-    if (status == TUFF_OK) {
-        *out = definer.blocks;
-    } else {
-        tuff_blocks_destroy(definer.blocks);
-    }
-    tuff_definer_release(&definer);
-    return status;
+    *out = tuff_table_find_block(table, whole);
+    return *out ? TUFF_OK
+                : FAIL(context, TUFF_ERROR_NOT_FOUND, "the block table lacks %.*s",
+                       SPAN_ARGUMENTS(tuff_state_block_name(whole)));
 }
 
 tuff_status tuff_block_table_find(tuff_context *context, const tuff_block_table *table,
@@ -133,27 +137,54 @@ tuff_status tuff_block_table_find(tuff_context *context, const tuff_block_table 
     if (!table || !text || !state) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "the block table, text or output is NULL");
     }
-    span whole = tuff_io_trim(span_of(text));
-    const char *close = strchr(text, ']');
-    if (strchr(text, '[') && close != whole.start + whole.length - 1) {
-        return FAIL(context, TUFF_ERROR_FORMAT, "the properties of %s do not end it with ]", text);
-    }
-    span name = tuff_state_block_name(whole), properties = tuff_state_properties(whole);
-    const table_block *block = tuff_table_find_block(table, name);
-    if (!block) {
-        return FAIL(context, TUFF_ERROR_NOT_FOUND, "the block table lacks %.*s",
-                    SPAN_ARGUMENTS(name));
-    }
+    const table_block *block;
+    TRY(find_block_of(context, table, text, &block));
     tuff_block found = block->default_state;
-    while (properties.length > 0) {
-        span setting = tuff_io_split(&properties, ',');
-        if (tuff_table_apply(table, block, setting, &found) != SETTING_APPLIED) {
-            return FAIL(context, TUFF_ERROR_NOT_FOUND, "the block table has no %.*s[%.*s]",
-                        SPAN_ARGUMENTS(name), SPAN_ARGUMENTS(setting));
-        }
-    }
+    TRY(apply_all(context, table, block, span_of(text), &found));
     *state = found;
     return TUFF_OK;
+}
+
+tuff_status tuff_block_table_list_states(tuff_context *context, const tuff_block_table *table,
+                                         const char *text, tuff_block *states, size_t capacity,
+                                         size_t *count) {
+    if (!table || !text || !count || (!states && capacity > 0)) {
+        return FAIL(context, TUFF_ERROR_ARGUMENT, "the block table, text or an output is NULL");
+    }
+    const table_block *block;
+    TRY(find_block_of(context, table, text, &block));
+    size_t found = 0;
+    for (int twins = 0; twins < 2; twins++) {
+        for (size_t id = block->first_state; id < block->first_state + block->state_count; id++) {
+            tuff_block applied = (tuff_block)id;
+            TRY(apply_all(context, table, block, span_of(text), &applied));
+            tuff_block twin = table->states.items[id].twin;
+            if (applied == id && (!twins || twin) && found++ < capacity) {
+                states[found - 1] = twins ? twin : applied;
+            }
+        }
+    }
+    *count = found;
+    return TUFF_OK;
+}
+
+bool tuff_block_table_state_text(const tuff_block_table *table, tuff_block state,
+                                 char text[TUFF_STATE_TEXT_SIZE]) {
+    if (!table || !text || state >= table->states.count || table->states.items[state].block == 0) {
+        return false;
+    }
+    const table_state *entry = &table->states.items[state];
+    const table_block *block = &table->blocks.items[entry->block - 1];
+    int length = snprintf(text, TUFF_STATE_TEXT_SIZE, "%s", name_of(table, block).start);
+    for (size_t i = 0; i < block->property_count && length < TUFF_STATE_TEXT_SIZE; i++) {
+        state_digit digit = digit_at(table, block, i);
+        length +=
+            snprintf(text + length, (size_t)(TUFF_STATE_TEXT_SIZE - length), "%s%s=%s%s",
+                     i == 0 ? "[" : "", tuff_keys_at(&table->words, digit.property->name).start,
+                     value_name(table, digit, value_in(block, digit, entry->origin)).start,
+                     i + 1 < block->property_count ? "," : "]");
+    }
+    return true;
 }
 
 tuff_block_table_info tuff_block_table_get_info(const tuff_block_table *table) {

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define BLOCKS_FILE "blocks.json"
-#define SHAPES_FILE "blockCollisionShapes.json"
 #define NO_SHAPE UINT32_MAX
 
 enum { MOST_VALUES = 1024 };
@@ -26,10 +24,6 @@ typedef struct table_reader {
 #define BAD_BLOCK(in, name, ...)                                                                   \
     (tuff_io_set_error((in)->context, __VA_ARGS__),                                                \
      tuff_io_locate_error((in)->context, TUFF_ERROR_FORMAT, name), TUFF_ERROR_FORMAT)
-
-static const cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItem(object, name) : NULL;
-}
 
 static bool read_index(const cJSON *number, size_t most, size_t *out) {
     double value = number && cJSON_IsNumber(number) ? number->valuedouble : -1;
@@ -78,8 +72,8 @@ static tuff_status read_shape(table_reader *in, const cJSON *shape) {
 
 static tuff_status read_shapes(table_reader *in, span file) {
     TRY(tuff_io_parse_json(in->context, file, &in->shapes_json));
-    const cJSON *blocks = member(in->shapes_json, "blocks");
-    const cJSON *shapes = member(in->shapes_json, "shapes");
+    const cJSON *blocks = json_member(in->shapes_json, "blocks");
+    const cJSON *shapes = json_member(in->shapes_json, "shapes");
     if (!cJSON_IsObject(blocks) || !cJSON_IsObject(shapes)) {
         return FAIL(in->context, TUFF_ERROR_FORMAT,
                     "expected an object that holds the objects \"blocks\" and \"shapes\"");
@@ -106,8 +100,8 @@ static tuff_status add_value(table_reader *in, const char *text) {
 
 /** Older tables list no values for integers that count from zero. */
 static tuff_status add_values(table_reader *in, const cJSON *json, size_t count) {
-    const char *type = cJSON_GetStringValue(member(json, "type"));
-    const cJSON *values = member(json, "values");
+    const char *type = cJSON_GetStringValue(json_member(json, "type"));
+    const cJSON *values = json_member(json, "values");
     if (type && tuff_io_is_word(span_of(type), "bool")) {
         TRY(add_value(in, "true"));
         return add_value(in, "false");
@@ -133,9 +127,10 @@ static tuff_status read_properties(table_reader *in, const char *name, const cJS
     size_t combinations = 1;
     block->first_property = table->properties.count;
     for (const cJSON *json = list ? list->child : NULL; json; json = json->next) {
-        const char *key = cJSON_GetStringValue(member(json, "name"));
+        const char *key = cJSON_GetStringValue(json_member(json, "name"));
         table_property property = {.first_value = table->values.count};
-        if (!key || !read_index(member(json, "num_values"), MOST_VALUES, &property.value_count) ||
+        if (!key ||
+            !read_index(json_member(json, "num_values"), MOST_VALUES, &property.value_count) ||
             property.value_count == 0 || ++block->property_count > MOST_PROPERTIES) {
             return BAD_BLOCK(in, name,
                              "expected up to %d properties, each with a name and num_values from "
@@ -162,7 +157,8 @@ static tuff_status read_properties(table_reader *in, const char *name, const cJS
 
 static tuff_status read_state_range(table_reader *in, const char *name, const cJSON *json,
                                     table_block *block) {
-    const cJSON *min = member(json, "minStateId"), *given_default = member(json, "defaultState");
+    const cJSON *min = json_member(json, "minStateId"),
+                *given_default = json_member(json, "defaultState");
     size_t first, last, usual;
     if (!min) {
         return FAIL(in->context, TUFF_ERROR_UNSUPPORTED,
@@ -170,7 +166,7 @@ static tuff_status read_state_range(table_reader *in, const char *name, const cJ
                     name);
     }
     if (!read_index(min, UINT16_MAX, &first) ||
-        !read_index(member(json, "maxStateId"), UINT16_MAX, &last) ||
+        !read_index(json_member(json, "maxStateId"), UINT16_MAX, &last) ||
         !read_index(given_default ? given_default : min, last, &usual) || usual < first) {
         return BAD_BLOCK(
             in, name,
@@ -181,7 +177,8 @@ static tuff_status read_state_range(table_reader *in, const char *name, const cJ
                            .default_state = (tuff_block)usual,
                            .state_count = last - first + 1};
     while (in->table->states.count <= last) {
-        TRY(LIST_PUSH(in->context, in->table->states, (table_state){.shape = NO_SHAPE}));
+        TRY(LIST_PUSH(in->context, in->table->states,
+                      (table_state){.collision = {.shape = NO_SHAPE}}));
     }
     return TUFF_OK;
 }
@@ -196,10 +193,10 @@ static tuff_status assign_shape(table_reader *in, const char *name, const cJSON 
     if (index == NO_KEY) {
         return BAD_BLOCK(in, name, SHAPES_FILE " gives it a shape that it does not define");
     }
-    if (in->table->states.items[state].shape != NO_SHAPE) {
+    if (in->table->states.items[state].collision.shape != NO_SHAPE) {
         return BAD_BLOCK(in, name, "state %zu belongs to another block too", state);
     }
-    in->table->states.items[state].shape = in->shape_of_id.items[index];
+    in->table->states.items[state].collision.shape = in->shape_of_id.items[index];
     return TUFF_OK;
 }
 
@@ -228,7 +225,7 @@ static tuff_status assign_shapes(table_reader *in, const char *name, table_block
 
 static tuff_status read_block(table_reader *in, const cJSON *json) {
     tuff_block_table *table = in->table;
-    const char *name = cJSON_GetStringValue(member(json, "name"));
+    const char *name = cJSON_GetStringValue(json_member(json, "name"));
     if (!name) {
         return FAIL(in->context, TUFF_ERROR_FORMAT, "entry %zu is not a block with a name",
                     table->blocks.count + 1);
@@ -242,17 +239,33 @@ static tuff_status read_block(table_reader *in, const cJSON *json) {
     }
     table_block block;
     TRY(read_state_range(in, name, json, &block));
-    TRY(read_properties(in, name, member(json, "states"), &block));
+    TRY(read_properties(in, name, json_member(json, "states"), &block));
     TRY(assign_shapes(in, name, &block));
-    tuff_table_mark_sensors(table, span_of(name), &block);
     return LIST_PUSH(in->context, table->blocks, block);
 }
 
-static tuff_status read_blocks(table_reader *in, span file) {
+/** Every version of Bedrock Edition has this block, and none of Java Edition. */
+static bool is_bedrock(const cJSON *blocks) {
+    for (const cJSON *json = blocks->child; json; json = json->next) {
+        const char *name = cJSON_GetStringValue(json_member(json, "name"));
+        if (name && strcmp(name, "info_update") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tuff_status parse_blocks(table_reader *in, span file) {
     TRY(tuff_io_parse_json(in->context, file, &in->blocks_json));
     if (!cJSON_IsArray(in->blocks_json) || !in->blocks_json->child) {
         return FAIL(in->context, TUFF_ERROR_FORMAT, "expected a list of blocks");
     }
+    return is_bedrock(in->blocks_json)
+               ? FAIL(in->context, TUFF_ERROR_UNSUPPORTED, "this is " BEDROCK_TABLE)
+               : TUFF_OK;
+}
+
+static tuff_status read_blocks(table_reader *in) {
     for (const cJSON *json = in->blocks_json->child; json; json = json->next) {
         TRY(read_block(in, json));
     }
@@ -261,27 +274,32 @@ static tuff_status read_blocks(table_reader *in, span file) {
     size_t empty;
     TRY(tuff_keys_add(in->context, &table->shapes, span_of(""), &empty));
     for (size_t i = 0; i < table->states.count; i++) {
-        table_state *state = &table->states.items[i];
+        state_collision *state = &table->states.items[i].collision;
         state->shape = state->shape == NO_SHAPE ? (uint32_t)empty : state->shape;
-        if (i == TUFF_AIR && (state->shape != empty || state->sensors != 0)) {
-            return FAIL(in->context, TUFF_ERROR_UNSUPPORTED,
-                        "state 0 is not air: only tables of Java Edition are supported");
-        }
     }
-    return TUFF_OK;
+    TRY(tuff_table_add_details(in->context, table));
+    const state_collision *first = &table->states.items[TUFF_AIR].collision;
+    return first->shape == empty && first->sensors == 0
+               ? TUFF_OK
+               : FAIL(in->context, TUFF_ERROR_UNSUPPORTED,
+                      "state 0 is not air: only tables of Java Edition are supported");
 }
 
-static tuff_status read_table(tuff_context *context, span blocks, const char *blocks_name,
-                              span shapes, const char *shapes_name, tuff_block_table **out) {
+static tuff_status read_both(table_reader *in, table_file blocks, table_file shapes) {
+    TRY(tuff_io_locate_error(in->context, parse_blocks(in, blocks.text), blocks.name));
+    TRY(tuff_io_locate_error(in->context, read_shapes(in, shapes.text), shapes.name));
+    return tuff_io_locate_error(in->context, read_blocks(in), blocks.name);
+}
+
+tuff_status tuff_table_parse(tuff_context *context, table_file blocks, table_file shapes,
+                             uint32_t details, tuff_block_table **out) {
     table_reader in = {.context = context, .table = tuff_io_allocate(context, 1, sizeof *in.table)};
     if (!in.table) {
         return OUT_OF_MEMORY(context);
     }
+    in.table->details = details;
     int rounding = tuff_io_round_to_nearest();
-    tuff_status status = tuff_io_locate_error(context, read_shapes(&in, shapes), shapes_name);
-    if (status == TUFF_OK) {
-        status = tuff_io_locate_error(context, read_blocks(&in, blocks), blocks_name);
-    }
+    tuff_status status = read_both(&in, blocks, shapes);
     tuff_io_restore_rounding(rounding);
     cJSON_Delete(in.blocks_json);
     cJSON_Delete(in.shapes_json);
@@ -294,52 +312,6 @@ static tuff_status read_table(tuff_context *context, span blocks, const char *bl
         *out = in.table;
     } else {
         tuff_block_table_destroy(in.table);
-    }
-    return status;
-}
-
-tuff_status tuff_block_table_read(tuff_context *context, const void *blocks_json,
-                                  size_t blocks_size, const void *shapes_json, size_t shapes_size,
-                                  tuff_block_table **out) {
-    if (!context || !blocks_json || !shapes_json || !out) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "a table's text or the output is NULL");
-    }
-    return read_table(context, (span){blocks_json, blocks_size}, BLOCKS_FILE,
-                      (span){shapes_json, shapes_size}, SHAPES_FILE, out);
-}
-
-typedef struct table_file {
-    tuff_buffer path, text;
-} table_file;
-
-static tuff_status read_file(tuff_context *context, span folder, const char *name,
-                             table_file *out) {
-    TRY(tuff_io_append(context, &out->path, folder.start, folder.length));
-    if (folder.length > 0 && folder.start[folder.length - 1] != '/') {
-        TRY(tuff_io_append(context, &out->path, "/", 1));
-    }
-    TRY(tuff_io_append(context, &out->path, name, strlen(name)));
-    return tuff_file_read(context, (const char *)out->path.data, MOST_JSON_BYTES, &out->text);
-}
-
-static tuff_status load_table(tuff_context *context, span folder, table_file files[2],
-                              tuff_block_table **out) {
-    TRY(read_file(context, folder, BLOCKS_FILE, &files[0]));
-    TRY(read_file(context, folder, SHAPES_FILE, &files[1]));
-    return read_table(context, span_of_buffer(files[0].text), (const char *)files[0].path.data,
-                      span_of_buffer(files[1].text), (const char *)files[1].path.data, out);
-}
-
-tuff_status tuff_block_table_load(tuff_context *context, const char *folder,
-                                  tuff_block_table **out) {
-    if (!context || !folder || !out) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "the folder or the output is NULL");
-    }
-    table_file files[2] = {0};
-    tuff_status status = load_table(context, span_of(folder), files, out);
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        tuff_buffer_release(&files[i].path);
-        tuff_buffer_release(&files[i].text);
     }
     return status;
 }

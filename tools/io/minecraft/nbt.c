@@ -1,8 +1,5 @@
 #include "minecraft/nbt.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
 struct nbt_reader {
@@ -16,15 +13,6 @@ struct nbt_reader {
     char name[UINT16_MAX];
 };
 
-static voidpf allocate_for_zlib(voidpf context, uInt count, uInt size) {
-    return tuff_io_allocate(context, count, size);
-}
-
-static void release_for_zlib(voidpf context, voidpf memory) {
-    (void)context;
-    tuff_io_release(memory);
-}
-
 tuff_status tuff_nbt_open(tuff_context *context, const uint8_t *bytes, size_t size,
                           nbt_reader **out) {
     nbt_reader *in = tuff_io_allocate(context, 1, sizeof *in);
@@ -37,11 +25,7 @@ tuff_status tuff_nbt_open(tuff_context *context, const uint8_t *bytes, size_t si
     in->unpacked = in->packed ? 0 : size;
     in->at = bytes;
     in->stop = bytes + in->unpacked;
-    in->stream = (z_stream){.next_in = bytes,
-                            .avail_in = (uInt)size,
-                            .zalloc = allocate_for_zlib,
-                            .zfree = release_for_zlib,
-                            .opaque = context};
+    in->stream = tuff_io_zlib_stream(context, bytes, size);
     if (in->packed && inflateInit2(&in->stream, GZIP_WINDOW_BITS) != Z_OK) {
         tuff_io_release(in);
         return OUT_OF_MEMORY(context);
@@ -168,22 +152,13 @@ tuff_status tuff_nbt_next_tag(nbt_reader *in, nbt_tag *tag) {
     return tag->type == NBT_END ? TUFF_OK : read_string(in, in->name, &tag->name.length);
 }
 
-/** The size of a value, or of each item of an array. Zero for the other types. */
-static size_t item_size(nbt_type type) {
-    static const uint8_t sizes[NBT_TYPE_COUNT] = {
-        [NBT_BYTE] = 1,       [NBT_SHORT] = 2,     [NBT_INT] = 4,
-        [NBT_LONG] = 8,       [NBT_FLOAT] = 4,     [NBT_DOUBLE] = 8,
-        [NBT_BYTE_ARRAY] = 1, [NBT_INT_ARRAY] = 4, [NBT_LONG_ARRAY] = 8};
-    return sizes[type];
-}
-
 tuff_status tuff_nbt_read_integer(nbt_reader *in, const nbt_tag *tag, int32_t *out) {
     if (tag->type < NBT_BYTE || tag->type > NBT_INT) {
         return NBT_FAIL(in->context, TUFF_ERROR_FORMAT, tag->offset, "%.*s is not an integer",
                         SPAN_ARGUMENTS(tag->name));
     }
     uint32_t bits;
-    TRY(read_big_endian(in, item_size(tag->type), &bits));
+    TRY(read_big_endian(in, nbt_item_size(tag->type), &bits));
     int64_t sign = tag->type == NBT_BYTE ? 0x80 : tag->type == NBT_SHORT ? 0x8000 : 0x80000000;
     *out = (int32_t)((bits ^ sign) - sign);
     return TUFF_OK;
@@ -214,7 +189,7 @@ static tuff_status skip_list(nbt_reader *in, int depth) {
     nbt_type type;
     TRY(read_type(in, &type));
     if (type <= NBT_DOUBLE) {
-        return skip_array(in, item_size(type));
+        return skip_array(in, nbt_item_size(type));
     }
     size_t count;
     TRY(tuff_nbt_read_count(in, 1, &count));
@@ -250,8 +225,8 @@ tuff_status tuff_nbt_skip_value(nbt_reader *in, nbt_type type, int depth) {
         }
         return type == NBT_LIST ? skip_list(in, depth + 1) : skip_compound(in, depth + 1);
     default:
-        return type <= NBT_DOUBLE ? read_bytes(in, NULL, item_size(type))
-                                  : skip_array(in, item_size(type));
+        return type <= NBT_DOUBLE ? read_bytes(in, NULL, nbt_item_size(type))
+                                  : skip_array(in, nbt_item_size(type));
     }
 }
 
@@ -259,5 +234,6 @@ tuff_status tuff_nbt_finish(nbt_reader *in) {
     while (!in->ended) {
         TRY(unpack_more(in));
     }
+    in->at = in->stop;
     return TUFF_OK;
 }

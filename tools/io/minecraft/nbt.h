@@ -2,6 +2,7 @@
 #ifndef TUFF_IO_NBT_H
 #define TUFF_IO_NBT_H
 
+#include "base/compress.h"
 #include "text/text.h"
 
 typedef enum nbt_type {
@@ -33,8 +34,13 @@ typedef struct nbt_tag {
 #define NBT_FAIL(context, status, offset, format, ...)                                             \
     FAIL(context, status, "byte offset %zu of the NBT data: " format, (size_t)(offset), __VA_ARGS__)
 
-static inline bool is_gzip(const uint8_t *bytes, size_t size) {
-    return size >= 2 && bytes[0] == 0x1F && bytes[1] == 0x8B;
+/** The size of a value, or of each item of an array. Zero for the other types. */
+static inline size_t nbt_item_size(nbt_type type) {
+    static const uint8_t sizes[NBT_TYPE_COUNT] = {
+        [NBT_BYTE] = 1,       [NBT_SHORT] = 2,     [NBT_INT] = 4,
+        [NBT_LONG] = 8,       [NBT_FLOAT] = 4,     [NBT_DOUBLE] = 8,
+        [NBT_BYTE_ARRAY] = 1, [NBT_INT_ARRAY] = 4, [NBT_LONG_ARRAY] = 8};
+    return sizes[type];
 }
 
 /** `size` is at most TUFF_MAX_FILE_BYTES. */

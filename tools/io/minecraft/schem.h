@@ -3,27 +3,27 @@
 #ifndef TUFF_IO_SCHEM_H
 #define TUFF_IO_SCHEM_H
 
-#include "minecraft/nbt.h"
-#include "scene/scene.h"
+#include "minecraft/importer.h"
 
 typedef struct palette_entry {
     uint32_t index; /**< What the cells say. */
-    size_t name;    /**< In the outline's `names`. */
-    uint64_t cells;
-    tuff_block id; /**< Set when its first cell is read. */
+    size_t state;   /**< In the importer's `states`. */
 } palette_entry;
 
 typedef struct schem_outline {
+    tuff_format format; /**< If it is another than a schematic, only `unpacked_size` holds. */
+    size_t unpacked_size;
     int32_t version, data_version;
     int32_t size[3];
-    key_set names;
     LIST(palette_entry) palette; /**< By rising index. */
     bool has_data;
     size_t data_offset, data_size;
 } schem_outline;
 
-/** The first pass. Release `names` and `palette` afterwards, even if it fails. */
-tuff_status tuff_schem_outline(tuff_context *context, const uint8_t *bytes, size_t size,
-                               schem_outline *out);
+/** The first pass. Release `palette` afterwards, even if it fails. */
+tuff_status tuff_schem_outline(importer *in, const uint8_t *bytes, size_t size, schem_outline *out);
+/** The second pass. */
+tuff_status tuff_read_schem(importer *in, const uint8_t *bytes, size_t size,
+                            const schem_outline *outline);
 
 #endif

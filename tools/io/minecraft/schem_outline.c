@@ -2,17 +2,18 @@
 
 #include <stdlib.h>
 
-enum { MISSING = -1, LONGEST_STATE = 2048 };
+enum { MISSING = -1 };
 
 static const char *const size_names[] = {"Width", "Height", "Length"};
 
 typedef struct outliner {
     tuff_context *context;
+    importer *states;
     nbt_reader *in;
     schem_outline *out;
     size_t tags;
     bool has_palette;
-    const char *foreign; /**< Another format, of which a tag was seen. */
+    const char *foreign; /**< An unsupported format, of which a tag was seen. */
 } outliner;
 
 static bool is_tag(const nbt_tag *tag, const char *name) {
@@ -27,13 +28,13 @@ static tuff_status add_palette_entry(outliner *work, const nbt_tag *tag) {
         return NBT_FAIL(work->context, TUFF_ERROR_FORMAT, tag->offset,
                         "the palette gives %.*s a negative index", SPAN_ARGUMENTS(tag->name));
     }
-    if (out->palette.count == UINT16_MAX || tag->name.length > LONGEST_STATE) {
+    if (out->palette.count == MOST_STATES || tag->name.length > LONGEST_STATE) {
         return NBT_FAIL(work->context, TUFF_ERROR_LIMIT, tag->offset,
                         "the palette passes the limit of %d block states of %d bytes each",
-                        UINT16_MAX, LONGEST_STATE);
+                        MOST_STATES, LONGEST_STATE);
     }
     palette_entry entry = {.index = (uint32_t)index};
-    TRY(tuff_keys_add(work->context, &out->names, tag->name, &entry.name));
+    TRY(tuff_importer_add_state(work->states, tag->name, &entry.state));
     return LIST_PUSH(work->context, out->palette, entry);
 }
 
@@ -56,14 +57,20 @@ static tuff_status note_data(outliner *work) {
     return tuff_nbt_skip_bytes(work->in, work->out->data_size);
 }
 
-static const char *foreign_format(const nbt_tag *tag) {
+static void note_other_format(outliner *work, const nbt_tag *tag) {
     if (is_tag(tag, "Materials") || (is_tag(tag, "Blocks") && tag->type == NBT_BYTE_ARRAY)) {
-        return "an old MCEdit .schematic";
+        work->foreign = "an old MCEdit .schematic file, which is unsupported: save it as a Sponge "
+                        ".schem";
+    } else if (is_tag(tag, "Data") && tag->type == NBT_COMPOUND) {
+        work->foreign = "a Minecraft save's level.dat or other data, which holds no blocks: give "
+                        "the save's folder";
+    } else if (is_tag(tag, "Map") || is_tag(tag, "Level")) {
+        work->foreign = "a level or chunk from before Minecraft 1.13, which is unsupported";
+    } else if (is_tag(tag, "Regions") && tag->type == NBT_COMPOUND) {
+        work->out->format = TUFF_FORMAT_LITEMATIC;
+    } else if (is_tag(tag, "blocks") && tag->type == NBT_LIST) {
+        work->out->format = TUFF_FORMAT_STRUCTURE;
     }
-    if (is_tag(tag, "Regions")) {
-        return "a Litematica .litematic";
-    }
-    return is_tag(tag, "blocks") && tag->type == NBT_LIST ? "a structure block's .nbt" : NULL;
 }
 
 /** The compound that a tag stands in. Version 3 wraps the schematic in a nameless root. */
@@ -102,7 +109,7 @@ static tuff_status read_tag(outliner *work, const nbt_tag *tag, section where, i
             return read_size(work, tag, &work->out->size[i]);
         }
     }
-    work->foreign = work->foreign ? work->foreign : foreign_format(tag);
+    note_other_format(work, tag);
     return tuff_nbt_skip_value(work->in, tag->type, depth);
 }
 
@@ -127,7 +134,7 @@ static tuff_status read_root(outliner *work) {
     TRY(tuff_nbt_take(work->in, 1, &type, &count));
     if (*type != NBT_COMPOUND) {
         return FAIL(work->context, TUFF_ERROR_FORMAT,
-                    "byte offset 0: this gzip file holds no NBT data, so it is not a .schem");
+                    "byte offset 0: this gzip file holds no NBT data, so it is no Minecraft build");
     }
     TRY(tuff_nbt_skip_value(work->in, NBT_STRING, 0));
     return read_compound(work, ROOT, 1);
@@ -136,9 +143,7 @@ static tuff_status read_root(outliner *work) {
 static tuff_status check_fields(const outliner *work) {
     const schem_outline *out = work->out;
     if (work->foreign && !out->has_data) {
-        return FAIL(work->context, TUFF_ERROR_UNSUPPORTED,
-                    "this is %s file, which is unsupported: save it as a Sponge .schem",
-                    work->foreign);
+        return FAIL(work->context, TUFF_ERROR_UNSUPPORTED, "this is %s", work->foreign);
     }
     const char *lacking = out->version == MISSING ? "Version" : NULL;
     if (!lacking && (out->version < 1 || out->version > 3)) {
@@ -158,24 +163,10 @@ static tuff_status check_fields(const outliner *work) {
                    : TUFF_OK;
 }
 
-/** The product of the sizes in units of `side` cells, or more than 2^32 if it is. */
-static uint64_t volume_in(const int32_t size[3], uint64_t side) {
-    const uint64_t cap = (uint64_t)1 << 32;
-    uint64_t volume = 1;
-    for (int i = 0; i < 3; i++) {
-        volume = (volume > cap ? cap + 1 : volume) * (((uint64_t)size[i] + side - 1) / side);
-    }
-    return volume;
-}
-
 static tuff_status check_size(tuff_context *context, const schem_outline *out) {
     const int32_t *size = out->size;
-    uint64_t cells = volume_in(size, 1);
-    if (cells > TUFF_MAX_FILE_CELLS || volume_in(size, TUFF_CHUNK_DIM) > TUFF_MAX_FILL_CHUNKS) {
-        return FAIL(context, TUFF_ERROR_LIMIT, "the size %d x %d x %d is past the limit of %s",
-                    size[0], size[1], size[2],
-                    cells > TUFF_MAX_FILE_CELLS ? "2^31 cells" : "2^20 chunks");
-    }
+    TRY(tuff_check_build_size(context, (tuff_cell){size[0], size[1], size[2]}));
+    uint64_t cells = (uint64_t)size[0] * (uint64_t)size[1] * (uint64_t)size[2];
     if (out->has_data && (out->data_size < cells || out->data_size > cells * 5)) {
         return NBT_FAIL(context, TUFF_ERROR_FORMAT, out->data_offset,
                         "%zu bytes of block data cannot be the cells of %d x %d x %d",
@@ -189,19 +180,19 @@ static int compare_entries(const void *a, const void *b) {
     if (first->index != second->index) {
         return first->index < second->index ? -1 : 1;
     }
-    return (first->name > second->name) - (first->name < second->name);
+    return (first->state > second->state) - (first->state < second->state);
 }
 
-static tuff_status sort_palette(tuff_context *context, schem_outline *out) {
+static tuff_status sort_palette(const importer *in, schem_outline *out) {
     palette_entry *entries = out->palette.items;
     if (out->palette.count > 0) {
         qsort(entries, out->palette.count, sizeof *entries, compare_entries);
     }
     for (size_t i = 1; i < out->palette.count; i++) {
         if (entries[i].index == entries[i - 1].index) {
-            span first = tuff_keys_at(&out->names, entries[i - 1].name);
-            span second = tuff_keys_at(&out->names, entries[i].name);
-            return FAIL(context, TUFF_ERROR_FORMAT,
+            span first = tuff_keys_at(&in->state_texts, entries[i - 1].state);
+            span second = tuff_keys_at(&in->state_texts, entries[i].state);
+            return FAIL(in->context, TUFF_ERROR_FORMAT,
                         "the palette gives index %u to %.*s and to %.*s", entries[i].index,
                         SPAN_ARGUMENTS(first), SPAN_ARGUMENTS(second));
         }
@@ -209,10 +200,12 @@ static tuff_status sort_palette(tuff_context *context, schem_outline *out) {
     return TUFF_OK;
 }
 
-tuff_status tuff_schem_outline(tuff_context *context, const uint8_t *bytes, size_t size,
+tuff_status tuff_schem_outline(importer *in, const uint8_t *bytes, size_t size,
                                schem_outline *out) {
-    *out = (schem_outline){.version = MISSING, .size = {MISSING, MISSING, MISSING}};
-    outliner work = {.context = context, .out = out};
+    tuff_context *context = in->context;
+    *out = (schem_outline){
+        .format = TUFF_FORMAT_SCHEM, .version = MISSING, .size = {MISSING, MISSING, MISSING}};
+    outliner work = {.context = context, .states = in, .out = out};
     TRY(tuff_nbt_open(context, bytes, size, &work.in));
     tuff_status status = read_root(&work);
     /* Damage to the gzip data shows as bad NBT first, and is the better cause to name. */
@@ -220,9 +213,14 @@ tuff_status tuff_schem_outline(tuff_context *context, const uint8_t *bytes, size
         tuff_status rest = tuff_nbt_finish(work.in);
         status = rest == TUFF_OK ? status : rest;
     }
+    out->unpacked_size = tuff_nbt_offset(work.in);
     tuff_nbt_close(work.in);
     TRY(status);
+    out->format = out->has_data ? TUFF_FORMAT_SCHEM : out->format;
+    if (out->format != TUFF_FORMAT_SCHEM) {
+        return TUFF_OK;
+    }
     TRY(check_fields(&work));
     TRY(check_size(context, out));
-    return sort_palette(context, out);
+    return sort_palette(in, out);
 }

@@ -1,5 +1,6 @@
 /* Tells formats apart by their content. */
 #include "minecraft/nbt.h"
+#include "scene/scene.h"
 
 enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
 
@@ -47,6 +48,9 @@ tuff_format tuff_detect_format(const void *bytes, size_t size) {
     if (is_binary_stl(bytes, file.length)) {
         return TUFF_FORMAT_STL;
     }
+    if (tuff_is_region_file(bytes, file.length)) {
+        return TUFF_FORMAT_ANVIL;
+    }
     char room[256];
     span text = tuff_io_peek_text(bytes, file.length, room, sizeof room);
     if (is_scene(text)) {
@@ -58,4 +62,38 @@ tuff_format tuff_detect_format(const void *bytes, size_t size) {
     }
     bool obj = text.length > 0 && tuff_io_is_any_word(word, obj_words, COUNT_OF(obj_words));
     return obj ? TUFF_FORMAT_OBJ : TUFF_FORMAT_UNKNOWN;
+}
+
+static bool holds(span file, const char *word) {
+    size_t length = strlen(word);
+    for (; file.length >= length; file = span_after(file, 1)) {
+        if (file.start[0] == word[0] && starts_with(file, word, length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *tuff_name_unsupported(const uint8_t *bytes, size_t size) {
+    const size_t searched = (size_t)1 << 20;
+    const span file = {(const char *)bytes, size};
+    const span tail = span_after(file, size > searched ? size - searched : 0);
+    if (tuff_detect_format(bytes, size) != TUFF_FORMAT_UNKNOWN) {
+        return NULL;
+    }
+    if (starts_with(file, "PK\3\4", 4)) {
+        /* A zip file lists its contents at its end. */
+        return holds(tail, "levelname.txt") || holds(tail, "db/CURRENT")
+                   ? "a zipped .mcworld file: " BEDROCK_WORLD
+                   : "a zip archive: unpack it first";
+    }
+    /* Bedrock's NBT is little-endian, and in level.dat follows a version and a length. */
+    if (size > 11 && little_endian_32(bytes + 4) == size - 8 &&
+        starts_with(span_after(file, 8), "\n\0\0", 3)) {
+        return "the level.dat of " BEDROCK_WORLD;
+    }
+    if (starts_with(file, "\n\0\0", 3) && holds(tail, "structure_world_origin")) {
+        return "a .mcstructure file of Bedrock Edition, which is unsupported";
+    }
+    return NULL;
 }

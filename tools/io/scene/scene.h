@@ -3,12 +3,14 @@
 #define TUFF_IO_SCENE_H
 
 #include "text/keys.h"
+#include "tuff/import.h"
 
 /** An allocator that counts and limits what a load takes from the host's. */
 typedef struct memory_meter {
     tuff_allocator host;
     size_t used, limit;
     bool loading, exceeded;
+    bool fixed; /**< The caller chose the limit. */
 } memory_meter;
 
 /** Names for ids of any one kind. */
@@ -36,10 +38,22 @@ tuff_status tuff_scene_warn(tuff_context *context, tuff_scene *scene, const char
 /** An id keeps the first name that it is given. */
 tuff_status tuff_names_add(tuff_context *context, name_table *table, uint64_t id, span name);
 
+/** Raises the default limit on memory for a file that the load will read. */
+void tuff_scene_allow_for(tuff_scene *scene, uint64_t file_size);
+bool tuff_has_area(const tuff_import_def *def);
+
+#define WORLD_FORMATS ".tuff, .vox, .schem, .litematic, .nbt, .mca or .scn"
+#define BEDROCK_WORLD "a world of Bedrock Edition, which is unsupported: convert it to Java Edition"
+
+bool tuff_is_region_file(const uint8_t *bytes, size_t size);
+/** Says what a file is, if it is a near miss: a kind of world that is not read. Otherwise NULL. */
+const char *tuff_name_unsupported(const uint8_t *bytes, size_t size);
+
 tuff_status tuff_read_vox(tuff_context *context, const uint8_t *bytes, size_t size,
                           tuff_scene *scene);
-tuff_status tuff_read_schem(tuff_context *context, const uint8_t *bytes, size_t size,
-                            const tuff_block_table *table, tuff_scene *scene);
+/** With `bytes` NULL, reads the folder at `def->path`. */
+tuff_status tuff_read_minecraft(tuff_context *context, const uint8_t *bytes, size_t size,
+                                const tuff_import_def *def, tuff_scene *scene);
 tuff_status tuff_read_scn(tuff_context *context, const uint8_t *bytes, size_t size,
                           tuff_scene *scene);
 

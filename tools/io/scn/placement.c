@@ -62,6 +62,25 @@ bool tuff_placement_from_quaternion(const double parts[4], placement *out) {
     return isfinite(scale) && scale > 0;
 }
 
+placement tuff_placement_without_scale(const placement *where, double scale[3]) {
+    const double(*m)[3] = where->matrix;
+    double determinant = 0;
+    for (int k = 0; k < 3; k++) {
+        int u = (k + 1) % 3, v = (k + 2) % 3;
+        determinant += m[0][k] * (m[1][u] * m[2][v] - m[1][v] * m[2][u]);
+    }
+    placement rigid = *where;
+    for (int k = 0; k < 3; k++) {
+        scale[k] = sqrt(m[0][k] * m[0][k] + m[1][k] * m[1][k] + m[2][k] * m[2][k]);
+        /* A mirror counts as a negative scale along X. */
+        double signed_scale = k == 0 && determinant < 0 ? -scale[k] : scale[k];
+        for (int row = 0; row < 3; row++) {
+            rigid.matrix[row][k] = scale[k] > 0 ? m[row][k] / signed_scale : row == k;
+        }
+    }
+    return rigid;
+}
+
 bool tuff_placement_is_tilted(const placement *where) {
     for (int column = 0; column < 3; column++) {
         double x = fabs(where->matrix[0][column]), y = fabs(where->matrix[1][column]);

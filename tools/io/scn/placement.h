@@ -25,6 +25,8 @@ placement tuff_placement_compose(const placement *outer, const placement *inner)
 placement tuff_placement_from_degrees(const double angles[3]);
 /** From x, y, z and w, of any length. False if they have none. */
 bool tuff_placement_from_quaternion(const double parts[4], placement *out);
+/** Takes the scale out of a placement, and leaves its turn and position. */
+placement tuff_placement_without_scale(const placement *where, double scale[3]);
 /** Whether it takes some axis off the axes. */
 bool tuff_placement_is_tilted(const placement *where);
 /** Half the size, along an axis, of the box around a placed shape. */

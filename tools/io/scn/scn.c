@@ -68,11 +68,40 @@ static tuff_status add_entity(scn_loader *work, const scn_node *body, const cent
     return tuff_names_add(context, &work->scene->entity_names, id, body->name);
 }
 
-static centered_box box_around(const scn_node *shape) {
+/** A shape as Perro gives it to its physics. */
+typedef struct collider {
+    placement where;
+    rounded_box shape;
+} collider;
+
+/** The body's scale multiplies the shape's own, axis by axis, and leaves its offset alone. What is
+ *  round stays round, at the largest scale across it. */
+static collider collider_of(const scn_node *body, const scn_node *shape) {
+    double scale[3];
+    const placement rigid = tuff_placement_without_scale(&body->where, scale);
+    collider made = {shape->turn, shape->shape};
+    if (shape == body) {
+        made.where = IDENTITY_PLACEMENT;
+        made.where.position[1] = -made.shape.half[1] - made.shape.radius[1];
+    } else {
+        for (int i = 0; i < 3; i++) {
+            made.where.position[i] = shape->position[i];
+            scale[i] *= fabs(shape->scale[i]);
+        }
+        for (int i = 0; i < 3; i++) {
+            made.shape.half[i] *= scale[i];
+            made.shape.radius[i] *= fmax(fmax(scale[0], scale[2]), shape->ball ? scale[1] : 0);
+        }
+    }
+    made.where = tuff_placement_compose(&rigid, &made.where);
+    return made;
+}
+
+static centered_box box_around(const collider *placed) {
     centered_box box;
     for (int i = 0; i < 3; i++) {
-        box.center[i] = shape->where.position[i];
-        box.half[i] = tuff_placement_reach(&shape->where, &shape->shape, i);
+        box.center[i] = placed->where.position[i];
+        box.half[i] = tuff_placement_reach(&placed->where, &placed->shape, i);
     }
     return box;
 }
@@ -93,19 +122,20 @@ static tuff_status add_body(scn_loader *work, size_t index) {
     const double *at = body->where.position;
     centered_box box = {{at[0], at[1], at[2]}, {0.3, 0.9, 0.3}};
     size_t shapes = 0;
-    for (size_t link = work->links[index].next_shape; link > 0;
-         link = work->links[link - 1].next_shape) {
+    const size_t first = body->water ? index + 1 : work->links[index].next_shape;
+    for (size_t link = first; link > 0; link = work->links[link - 1].next_shape) {
         const scn_node *shape = &work->nodes.items[link - 1];
         if (shape->unreadable) {
             TRY(warn(work, body, "has a shape that is a mesh or of no known type; it is skipped"));
             continue;
         }
-        if (shape->inexact || tuff_placement_is_tilted(&shape->where)) {
+        const collider placed = collider_of(body, shape);
+        if (shape->inexact || tuff_placement_is_tilted(&placed.where)) {
             TRY(warn(work, body,
                      shape->inexact ? "has a round or sloped shape, which becomes its bounding box"
                                     : "has a rotated shape, which becomes its bounding box"));
         }
-        centered_box next = box_around(shape);
+        centered_box next = box_around(&placed);
         if (shapes > 0 && body->body.kind == TUFF_ENTITY_SOLID) {
             TRY(add_entity(work, body, &box));
         } else if (shapes > 0) {
@@ -115,7 +145,7 @@ static tuff_status add_body(scn_loader *work, size_t index) {
         box = next;
         shapes++;
     }
-    return add_entity(work, body, &box);
+    return shapes > 0 || first == 0 ? add_entity(work, body, &box) : TUFF_OK;
 }
 
 static tuff_status load(scn_loader *work, const uint8_t *bytes, size_t size) {

@@ -2,93 +2,36 @@
  * its type, and those further in hold the fields that the type inherits. */
 #include "scn/scn_nodes.h"
 
+#include "scn/scn_names.h"
 #include "text/number.h"
 
-/** Names that are found as written, or failing that, in any letter case if only one fits. */
-typedef struct symbols {
-    key_set exact, folded;
-    LIST(size_t) value_of_exact, value_of_folded;
-} symbols;
+#include <math.h>
 
 typedef struct node_reader {
     tuff_context *context;
     const scn_document *document;
     tuff_scene *scene;
     scn_node_list *nodes;
-    symbols node_names; /**< To indices of nodes. */
-    symbols variables;  /**< To indices of items. */
-    uint64_t expanded;  /**< The length of all uses of variables. */
+    scn_names names;
 } node_reader;
+
+typedef struct shape_fields {
+    span type;
+    double size[3], radius, half_height;
+    double depth; /**< Of water whose shape has no height. */
+} shape_fields;
 
 /** A node while its fields are read. */
 typedef struct draft {
     size_t index;
     scn_node node;
-    placement turn, stretch;
-    double position[3];
+    shape_fields water; /**< A body of water is its own shape. */
 } draft;
 
 #define BAD_VALUE(in, item, ...) SCN_FAIL((in)->document, (item)->text.start, __VA_ARGS__)
 
-static tuff_status add_symbol(tuff_context *context, symbols *table, span name, size_t value) {
-    char room[FOLDED_SIZE];
-    size_t exact, folded;
-    TRY(tuff_keys_add(context, &table->exact, name, &exact));
-    TRY(tuff_keys_add(context, &table->folded, tuff_io_fold_case(name, room), &folded));
-    if (exact < table->value_of_exact.count) {
-        table->value_of_exact.items[exact] = value;
-    } else {
-        TRY(LIST_PUSH(context, table->value_of_exact, value));
-    }
-    if (folded < table->value_of_folded.count) {
-        table->value_of_folded.items[folded] = NO_KEY;
-        return TUFF_OK;
-    }
-    return LIST_PUSH(context, table->value_of_folded, value);
-}
-
-static size_t find_symbol(const symbols *table, span name) {
-    char room[FOLDED_SIZE];
-    size_t index = tuff_keys_find(&table->exact, name);
-    if (index != NO_KEY) {
-        return table->value_of_exact.items[index];
-    }
-    index = tuff_keys_find(&table->folded, tuff_io_fold_case(name, room));
-    return index == NO_KEY ? NO_KEY : table->value_of_folded.items[index];
-}
-
-static void release_symbols(symbols *table) {
-    tuff_keys_release(&table->exact);
-    tuff_keys_release(&table->folded);
-    tuff_io_release(table->value_of_exact.items);
-    tuff_io_release(table->value_of_folded.items);
-}
-
-static bool has_sigil(const scn_item *item, char sigil) {
-    return item->kind == SCN_WORD && item->text.start[0] == sigil;
-}
-
-/** Replaces a variable with its value. Older files mark variables with @, as they do nodes. */
 static tuff_status resolve(node_reader *in, const scn_item **value) {
-    for (int depth = 0; has_sigil(*value, '$') || has_sigil(*value, '@'); depth++) {
-        const scn_item *use = *value;
-        size_t item = find_symbol(&in->variables, use->text);
-        if (has_sigil(use, '@') &&
-            (item == NO_KEY || find_symbol(&in->node_names, span_after(use->text, 1)) != NO_KEY)) {
-            break;
-        }
-        if (item == NO_KEY || depth == TUFF_MAX_FILE_NESTING) {
-            return BAD_VALUE(in, use, "%.*s is %s", SPAN_ARGUMENTS(use->text),
-                             item == NO_KEY ? "never defined" : "defined by way of itself");
-        }
-        *value = &in->document->items.items[item];
-        in->expanded += (*value)->text.length;
-        if (in->expanded > ((uint64_t)1 << 24) + (uint64_t)in->document->text.size * 64) {
-            return SCN_LIMIT(in->document, use->text.start,
-                             "variables expand past the limit of 64 times the file's size");
-        }
-    }
-    return TUFF_OK;
+    return tuff_scn_resolve(&in->names, value);
 }
 
 static tuff_status read_number(node_reader *in, const scn_item *value, double *out) {
@@ -134,11 +77,6 @@ static tuff_status read_rotation(node_reader *in, const scn_item *field, placeme
     return TUFF_OK;
 }
 
-typedef struct shape_fields {
-    span type;
-    double size[3], radius, half_height;
-} shape_fields;
-
 static tuff_status read_shape_field(node_reader *in, const scn_item *field, shape_fields *out) {
     span key = field->key;
     if (tuff_io_is_word(key, "type") || tuff_io_is_word(key, "kind")) {
@@ -166,9 +104,10 @@ static void set_shape(scn_node *node, const shape_fields *given) {
     const double *size = given->size, radius = given->radius;
     node->inexact = !tuff_io_is_any_word(given->type, boxes, COUNT_OF(boxes));
     node->unreadable = false;
+    node->ball = tuff_io_is_word(given->type, "sphere");
     if (!node->inexact || tuff_io_is_any_word(given->type, angular, COUNT_OF(angular))) {
         node->shape = (rounded_box){.half = {size[0] / 2, size[1] / 2, size[2] / 2}};
-    } else if (tuff_io_is_word(given->type, "sphere")) {
+    } else if (node->ball) {
         node->shape = (rounded_box){.radius = {radius, radius, radius}};
     } else if (tuff_io_is_word(given->type, "capsule")) {
         node->shape = (rounded_box){{0, given->half_height, 0}, {radius, radius, radius}};
@@ -179,19 +118,62 @@ static void set_shape(scn_node *node, const shape_fields *given) {
     }
 }
 
-static tuff_status read_shape(node_reader *in, const scn_item *value, scn_node *node) {
+static tuff_status read_shape(node_reader *in, const scn_item *value, shape_fields *given) {
     TRY(resolve(in, &value));
-    shape_fields given = {.size = {1, 1, 1}, .radius = 0.5, .half_height = 0.5};
+    given->type = span_of("");
+    given->size[0] = given->size[1] = given->size[2] = 1;
+    given->radius = given->half_height = 0.5;
     if (value->kind == SCN_OBJECT) {
         FOR_EACH_INSIDE(field, value) {
-            TRY(read_shape_field(in, field, &given));
+            TRY(read_shape_field(in, field, given));
         }
     }
-    if (value->kind != SCN_STRING && given.type.length == 0) {
+    if (value->kind != SCN_STRING && given->type.length == 0) {
         return BAD_VALUE(in, value, "expected a shape, as in { type = cube, size = (1, 2, 1) }");
     }
-    set_shape(node, &given);
     return TUFF_OK;
+}
+
+static tuff_status read_shape_node_field(node_reader *in, const scn_item *field, scn_node *node) {
+    if (tuff_io_is_word(field->key, "shape")) {
+        shape_fields given;
+        TRY(read_shape(in, field, &given));
+        set_shape(node, &given);
+    }
+    node->unreadable |= tuff_io_is_word(field->key, "trimesh");
+    return TUFF_OK;
+}
+
+/** Older files give water a `size` of two numbers, and a `depth`. */
+static tuff_status read_water_field(node_reader *in, const scn_item *field, shape_fields *water) {
+    const scn_item *value = field;
+    if (tuff_io_is_word(field->key, "shape")) {
+        return read_shape(in, field, water);
+    }
+    if (tuff_io_is_word(field->key, "depth")) {
+        TRY(read_number(in, field, &water->depth));
+    } else if (tuff_io_is_word(field->key, "size")) {
+        TRY(resolve(in, &value));
+        bool flat = value->kind == SCN_LIST && value->size == 3;
+        water->type = span_of(flat ? "rect" : "cube");
+        TRY(flat ? read_number(in, value + 1, &water->size[0])
+                 : read_vector(in, field, water->size, NULL));
+        TRY(flat ? read_number(in, value + 2, &water->size[2]) : TUFF_OK);
+    }
+    return water->depth < 0 || water->size[0] < 0 || water->size[1] < 0 || water->size[2] < 0
+               ? BAD_VALUE(in, field, "%.*s is negative", SPAN_ARGUMENTS(field->key))
+               : TUFF_OK;
+}
+
+static void set_water_shape(scn_node *node, shape_fields water) {
+    if (tuff_io_is_word(water.type, "rect")) {
+        water.type = span_of("cube");
+        water.size[1] = water.depth;
+    } else if (tuff_io_is_word(water.type, "sphere") || tuff_io_is_word(water.type, "circle")) {
+        water.type = span_of("cylinder");
+        water.half_height = water.depth / 2;
+    }
+    set_shape(node, &water);
 }
 
 static bool find_layer_field(tuff_entity_def *body, span key, tuff_layers **found) {
@@ -212,15 +194,33 @@ static bool find_layer_field(tuff_entity_def *body, span key, tuff_layers **foun
     return false;
 }
 
+/** A bare number is the set's bits. */
+static tuff_status read_layers(node_reader *in, const scn_item *field, tuff_layers *out) {
+    const scn_item *value = field;
+    TRY(resolve(in, &value));
+    double bits;
+    if (value->kind == SCN_WORD && tuff_io_parse_double(value->text, &bits)) {
+        if (bits < 0 || bits > UINT32_MAX || bits != floor(bits)) {
+            return BAD_VALUE(in, value,
+                             "%.*s: as bits, a set is a whole number from 0 to 4294967295",
+                             SPAN_ARGUMENTS(field->key));
+        }
+        *out = (tuff_layers)bits;
+        return TUFF_OK;
+    }
+    span text;
+    TRY(tuff_scn_expand(&in->names, value, &text));
+    return tuff_layers_parse(in->context, text.start, text.length, out) == TUFF_OK
+               ? TUFF_OK
+               : BAD_VALUE(in, value, "%.*s: %s", SPAN_ARGUMENTS(field->key),
+                           tuff_context_error(in->context));
+}
+
 static tuff_status read_body_field(node_reader *in, const scn_item *field, scn_node *node) {
     span key = field->key;
     tuff_layers *layers;
     if (find_layer_field(&node->body, key, &layers)) {
-        TRY(resolve(in, &field));
-        if (tuff_layers_parse(in->context, field->text.start, field->text.length, layers)) {
-            return BAD_VALUE(in, field, "%.*s: %s", SPAN_ARGUMENTS(key),
-                             tuff_context_error(in->context));
-        }
+        TRY(read_layers(in, field, layers));
     } else if (tuff_io_is_word(key, "enabled") && tuff_io_is_word(field->text, "false")) {
         return tuff_scene_warn(in->context, in->scene, "%.*s is not enabled, but collides here",
                                SPAN_ARGUMENTS(node->name));
@@ -231,33 +231,29 @@ static tuff_status read_body_field(node_reader *in, const scn_item *field, scn_n
 static tuff_status read_field(node_reader *in, const scn_item *field, draft *out) {
     static const char *const rotations[] = {"rotation", "rotation_deg", "rotation_degrees"};
     if (tuff_io_is_word(field->key, "position")) {
-        return read_vector(in, field, out->position, NULL);
+        return read_vector(in, field, out->node.position, NULL);
     }
     if (tuff_io_is_any_word(field->key, rotations, COUNT_OF(rotations))) {
-        return read_rotation(in, field, &out->turn);
+        return read_rotation(in, field, &out->node.turn);
     }
     if (tuff_io_is_word(field->key, "scale")) {
-        double scale[3] = {0};
-        TRY(read_vector(in, field, scale, NULL));
-        for (int i = 0; i < 3; i++) {
-            out->stretch.matrix[i][i] = scale[i];
-        }
+        return read_vector(in, field, out->node.scale, NULL);
     }
-    if (out->node.role == NODE_SHAPE && tuff_io_is_word(field->key, "shape")) {
-        return read_shape(in, field, &out->node);
+    if (out->node.role == NODE_SHAPE) {
+        return read_shape_node_field(in, field, &out->node);
     }
+    TRY(out->node.water ? read_water_field(in, field, &out->water) : TUFF_OK);
     return out->node.role == NODE_BODY ? read_body_field(in, field, &out->node) : TUFF_OK;
 }
 
 static tuff_status read_parent(node_reader *in, const scn_item *value, size_t *parent) {
     /* A scene that names no root has its nodes at the top. */
-    if (tuff_io_is_word(value->text, "$root") &&
-        find_symbol(&in->variables, value->text) == NO_KEY) {
+    if (tuff_io_is_word(value->text, "$root") && !tuff_scn_is_defined(&in->names, value)) {
         return TUFF_OK;
     }
     TRY(resolve(in, &value));
     span name = span_after(value->text, has_sigil(value, '@'));
-    *parent = find_symbol(&in->node_names, name);
+    *parent = tuff_scn_find_node(&in->names, name);
     if (*parent == NO_KEY && !tuff_io_is_word(value->text, "null")) {
         return BAD_VALUE(in, value, "the parent %.*s is not a node in this file",
                          SPAN_ARGUMENTS(name));
@@ -267,7 +263,8 @@ static tuff_status read_parent(node_reader *in, const scn_item *value, size_t *p
 
 static node_role role_of(span type, tuff_entity_kind *kind) {
     static const char *const movers[] = {"CharacterBody3D", "RigidBody3D"};
-    bool solid = tuff_io_is_word(type, "StaticBody3D"), area = tuff_io_is_word(type, "Area3D");
+    bool solid = tuff_io_is_word(type, "StaticBody3D");
+    bool area = tuff_io_is_word(type, "Area3D") || tuff_io_is_word(type, "WaterBody3D");
     *kind = solid ? TUFF_ENTITY_SOLID : area ? TUFF_ENTITY_AREA : TUFF_ENTITY_MOVER;
     if (solid || area || tuff_io_is_any_word(type, movers, COUNT_OF(movers))) {
         return NODE_BODY;
@@ -285,16 +282,24 @@ static draft start_node(size_t index, span name, span type) {
                   .node = {.name = name,
                            .parent = NO_KEY,
                            .body = tuff_default_entity_def(),
-                           .shape = {.half = {0.5, 0.5, 0.5}}},
-                  .turn = IDENTITY_PLACEMENT,
-                  .stretch = IDENTITY_PLACEMENT};
+                           .turn = IDENTITY_PLACEMENT,
+                           .scale = {1, 1, 1},
+                           .shape = {.half = {0.5, 0.5, 0.5}},
+                           .water = tuff_io_is_word(type, "WaterBody3D")},
+                  .water = {.type = span_of("cube"), .size = {500, 35, 500}, .depth = 35}};
     made.node.role = role_of(type, &made.node.body.kind);
     return made;
 }
 
 static void finish_node(node_reader *in, draft *made) {
-    made->node.where = tuff_placement_compose(&made->turn, &made->stretch);
-    memcpy(made->node.where.position, made->position, sizeof made->position);
+    scn_node *node = &made->node;
+    const double *scale = node->scale;
+    const placement stretch = {.matrix = {{scale[0], 0, 0}, {0, scale[1], 0}, {0, 0, scale[2]}}};
+    node->where = tuff_placement_compose(&node->turn, &stretch);
+    memcpy(node->where.position, node->position, sizeof node->position);
+    if (node->water) {
+        set_water_shape(node, made->water);
+    }
     in->nodes->items[made->index] = made->node;
 }
 
@@ -360,21 +365,12 @@ static tuff_status read_node(node_reader *in, const scn_item *tag, size_t index)
     return TUFF_OK;
 }
 
-/** Names may be used before they are defined, so all are gathered first. */
 static tuff_status read_all(node_reader *in) {
     const scn_item *file = in->document->items.items;
-    FOR_EACH_INSIDE(item, file) {
-        if (item->kind != SCN_TAG) {
-            TRY(add_symbol(in->context, &in->variables, item->key, (size_t)(item - file)));
-        } else if (tuff_keys_find(&in->node_names.exact, item->key) != NO_KEY) {
-            return BAD_VALUE(in, item, "a node named %.*s is defined already",
-                             SPAN_ARGUMENTS(item->key));
-        } else {
-            TRY(add_symbol(in->context, &in->node_names, item->key, in->nodes->count));
-            TRY(LIST_PUSH(in->context, *in->nodes, (scn_node){0}));
-        }
+    TRY(tuff_scn_gather_names(&in->names, &in->scene->info.nodes));
+    while (in->nodes->count < in->scene->info.nodes) {
+        TRY(LIST_PUSH(in->context, *in->nodes, (scn_node){0}));
     }
-    in->scene->info.nodes = in->nodes->count;
     size_t index = 0;
     FOR_EACH_INSIDE(item, file) {
         if (item->kind == SCN_TAG) {
@@ -386,10 +382,12 @@ static tuff_status read_all(node_reader *in) {
 
 tuff_status tuff_scn_read_nodes(const scn_document *document, tuff_scene *scene,
                                 scn_node_list *nodes) {
-    node_reader in = {
-        .context = document->context, .document = document, .scene = scene, .nodes = nodes};
+    node_reader in = {.context = document->context,
+                      .document = document,
+                      .scene = scene,
+                      .nodes = nodes,
+                      .names = {.document = document}};
     tuff_status status = read_all(&in);
-    release_symbols(&in.node_names);
-    release_symbols(&in.variables);
+    tuff_scn_release_names(&in.names);
     return status;
 }

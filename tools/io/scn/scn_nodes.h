@@ -11,10 +11,14 @@ typedef enum node_role { NODE_OTHER, NODE_BODY, NODE_SHAPE } node_role;
 typedef struct scn_node {
     span name;
     node_role role;
-    size_t parent; /**< Or NO_KEY. */
-    placement where;
+    size_t parent;   /**< Or NO_KEY. */
+    placement where; /**< All three below, and later its parents' too. */
+    placement turn;
+    double position[3], scale[3];
     tuff_entity_def body;
     rounded_box shape;
+    bool water; /**< A body with a shape of its own, which hangs below it. */
+    bool ball;
     bool inexact;    /**< The shape is not a cube. */
     bool unreadable; /**< The shape is a mesh in another file, or of an unknown type. */
 } scn_node;

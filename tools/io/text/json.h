@@ -8,6 +8,10 @@
 
 #define MOST_JSON_BYTES ((size_t)64 << 20)
 
+static inline const cJSON *json_member(const cJSON *object, const char *name) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItem(object, name) : NULL;
+}
+
 /** Free the result with cJSON_Delete(). */
 tuff_status tuff_io_parse_json(tuff_context *context, span file, cJSON **out);
 

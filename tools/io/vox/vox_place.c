@@ -195,6 +195,12 @@ static tuff_status stage_scene(placer *work) {
     tuff_scene_info *info = &work->scene->info;
     info->models = file->models.count;
     if (file->nodes.count == 0) {
+        if (info->models > 1) {
+            TRY(tuff_scene_warn(work->context, work->scene,
+                                "with no scene graph only the first model is placed, and the "
+                                "others (%zu) are left out",
+                                info->models - 1));
+        }
         info->instances = 1;
         info->placed_voxels = file->models.items[0].count;
         return place_model(work, &file->models.items[0], &y_up, 0);

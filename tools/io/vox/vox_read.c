@@ -245,6 +245,11 @@ static bool is_chunk(const vox_reader *in, const char *id) {
 }
 
 static tuff_status read_content(vox_reader *in) {
+    if (is_chunk(in, "TDCZ")) {
+        return VOX_FAIL(in->context, TUFF_ERROR_UNSUPPORTED, in->chunk, "%s",
+                        "this is a Teardown .vox with compressed models (TDCZ), which is "
+                        "unsupported: save it without compression");
+    }
     return is_chunk(in, "SIZE")   ? read_size(in)
            : is_chunk(in, "XYZI") ? read_voxels(in)
            : is_chunk(in, "RGBA") ? read_palette(in)
