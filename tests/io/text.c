@@ -67,12 +67,13 @@ Test(text, every_way_of_saving_gives_the_same_result) {
 
 Test(text, utf16_becomes_utf8) {
     tuff_buffer text;
-    SUCCEEDS(tuff_io_decode_text(context, "\xFE\xFF\0\xE4\x20\xAC\xD8\x3D\xDE\0\xDC\0\0\x1A", 14,
-                                 &text));
-    cr_expect_str_eq((const char *)text.data, "\xC3\xA4\xE2\x82\xAC\xF0\x9F\x98\x80\xEF\xBF\xBD");
+    SUCCEEDS(tuff_io_decode_text(context, "\xFE\xFF\0\xE4\x20\xAC\xD8\x3D\xDE\0\0\x1A", 12, &text));
+    cr_expect_str_eq((const char *)text.data, "\xC3\xA4\xE2\x82\xAC\xF0\x9F\x98\x80");
     tuff_buffer_release(&text);
     expect_error(tuff_io_decode_text(context, "\xFE\xFF\0a\0", 5, &text), TUFF_ERROR_FORMAT,
                  "column 2: the UTF-16 text is cut off");
+    expect_error(tuff_io_decode_text(context, "\xFE\xFF\0a\xDC\0", 6, &text), TUFF_ERROR_FORMAT,
+                 "column 2: the UTF-16 text has half");
     expect_error(tuff_io_decode_text(context, "a\nb\0", 4, &text), TUFF_ERROR_FORMAT,
                  "line 2, column 2: a zero byte");
 }

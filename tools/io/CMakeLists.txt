@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 find_package(ZLIB)
+find_package(Iconv REQUIRED)
 find_path(TUFF_CJSON_DIR cjson/cJSON.h)
 find_library(TUFF_CJSON_LIBRARY cjson)
 find_path(TUFF_LZ4_DIR lz4.h)
@@ -23,10 +24,13 @@ target_include_directories(tuff_io SYSTEM PRIVATE ${TUFF_CJSON_DIR} ${TUFF_LZ4_D
 target_link_libraries(tuff_io PUBLIC tuff::tuff
   PRIVATE "$<BUILD_INTERFACE:ZLIB::ZLIB;${TUFF_CJSON_LIBRARY};${TUFF_LZ4_LIBRARY}>"
           "$<INSTALL_INTERFACE:z;cjson;lz4>")
+if(NOT Iconv_IS_BUILT_IN)
+  target_link_libraries(tuff_io PRIVATE "$<BUILD_INTERFACE:Iconv::Iconv>" "$<INSTALL_INTERFACE:iconv>")
+endif()
 add_library(tuff::io ALIAS tuff_io)
 
 tuff_add_shared(tuff_io_shared tuff-io io_shared $<TARGET_OBJECTS:tuff_io>)
 add_dependencies(tuff_io_shared tuff_io)
 target_link_libraries(tuff_io_shared PUBLIC tuff::shared
-  PRIVATE ZLIB::ZLIB ${TUFF_CJSON_LIBRARY} ${TUFF_LZ4_LIBRARY})
+  PRIVATE ZLIB::ZLIB Iconv::Iconv ${TUFF_CJSON_LIBRARY} ${TUFF_LZ4_LIBRARY})
 set_target_properties(tuff_io_shared PROPERTIES INSTALL_RPATH $ORIGIN)
