@@ -20,6 +20,7 @@
 #include "tuff/pairs.h"
 #include "tuff/position.h"
 #include "tuff/query.h"
+#include "tuff/region.h"
 #include "tuff/shape.h"
 #include "tuff/types.h"
 #include "tuff/world.h"

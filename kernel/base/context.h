@@ -44,6 +44,16 @@ __attribute__((format(PRINTF_STYLE, 2, 3), cold)) void tuff_set_error(tuff_conte
         }                                                                                          \
     } while (0)
 
+/** The same for a struct that begins with its size, which the function `maker` sets. */
+#define REQUIRE_SIZE(context, pointer, maker)                                                      \
+    do {                                                                                           \
+        if ((pointer)->size != sizeof *(pointer)) {                                                \
+            return FAIL(context, TUFF_ERROR_ARGUMENT,                                              \
+                        "%s: the size of `%s` is %zu; start from %s()", __func__, #pointer,        \
+                        (pointer)->size, #maker);                                                  \
+        }                                                                                          \
+    } while (0)
+
 /** Passes an error on to the caller. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \

@@ -24,6 +24,7 @@ typedef struct chunk_blocks {
      *  and bytes let one vector compare take in a whole neighbourhood. */
     uint8_t list[CHUNK_CELLS + LIST_PADDING];
     tuff_block ids[CHUNK_CELLS];
+    tuff_block padding[DIM]; /**< So that DIM ids can be copied from any cell. */
 } chunk_blocks;
 
 static inline int cell_index(int x, int y, int z) {

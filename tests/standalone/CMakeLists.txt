@@ -1,5 +1,5 @@
 # Programs without Criterion, which runs neither under ThreadSanitizer nor in the cross builds.
-foreach(program golden threads)
+foreach(program golden threads copies)
   add_executable(${program} ${program}.c)
   tuff_configure_test(${program})
   target_link_libraries(${program} PRIVATE test_support)

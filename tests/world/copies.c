@@ -74,8 +74,11 @@ static tuff_status copy(mirror *target, const mirror *source) {
 }
 
 static tuff_status edit_or_copy(mirror *pair, generator *random) {
-    return random_one_in(random, 4) ? copy(pair, &pairs[random_int(random, 0, WORLDS - 1)])
-                                    : mirror_edit(pair, random);
+    const mirror *other = &pairs[random_int(random, 0, WORLDS - 1)];
+    const int choice = random_int(random, 0, 7);
+    return choice < 2    ? copy(pair, other)
+           : choice == 2 ? mirror_paste(pair, other, random)
+                         : mirror_edit(pair, random);
 }
 
 static void check_all(void) {

@@ -42,6 +42,11 @@ static tuff_block random_id(generator *random) {
     return (tuff_block)(random_one_in(random, 3) ? TUFF_AIR : random_int(random, 1, last));
 }
 
+/** Mostly the first, so that the directory is dense for a while before it is hashed. */
+static int random_area(generator *random) {
+    return random_one_in(random, 5) ? random_int(random, 1, AREAS - 1) : 0;
+}
+
 /** Often at a chunk's side, and so often one that was drawn before. */
 static int64_t random_coordinate(generator *random) {
     static const int offsets[] = {0, 0, DIM - 1, DIM - 1, 2, 3, 4};
@@ -124,6 +129,71 @@ static tuff_status set_chunk(mirror *pair, int number, generator *random) {
     return status;
 }
 
+static tuff_status set_region(mirror *pair, int number, generator *random) {
+    const range box = random_box(random);
+    const size_t count = (size_t)range_volume(&box);
+    tuff_block *ids = random_ids(random, count);
+    const tuff_status status =
+        tuff_world_set_region(pair->context, pair->world, area_cell(number, box.max),
+                              area_cell(number, box.min), ids, count, TUFF_ORDER_YZX);
+    if (status == TUFF_OK) {
+        model_write(&pair->areas[number], &box, ids);
+    }
+    free(ids);
+    return status;
+}
+
+static void model_paste(area *target, const area *source, const range *box, const int64_t corner[3],
+                        const tuff_paste *paste) {
+    static area before;
+    before = *source;
+    FOR_RANGE (at, *box) {
+        int64_t x = at[0] - box->min[0], z = at[2] - box->min[2];
+        int64_t last_x = box->max[0] - box->min[0], last_z = box->max[2] - box->min[2];
+        for (int turn = 0; turn < (paste->turns + 8) % 4; turn++) {
+            const int64_t old_x = x, old_last_x = last_x;
+            x = z;
+            z = last_x - old_x;
+            last_x = last_z;
+            last_z = old_last_x;
+        }
+        const int64_t to[3] = {corner[0] + x, corner[1] + at[1] - box->min[1], corner[2] + z};
+        tuff_block id = before.ids[at[0]][at[1]][at[2]];
+        id = paste->translation ? paste->translation[id] : id;
+        if (before.loaded[at[0] / DIM][at[1] / DIM][at[2] / DIM]) {
+            model_set(target, to, id || !paste->skip_air ? id : target->ids[to[0]][to[1]][to[2]]);
+        }
+    }
+}
+
+tuff_status mirror_paste(mirror *target, const mirror *source, generator *random) {
+    const int from = random_area(random), to = random_area(random);
+    const range box = random_box(random);
+    tuff_block translation[LAST_TYPE + 1];
+    for (size_t i = 0; i < COUNT_OF(translation); i++) {
+        translation[i] = random_id(random);
+    }
+    tuff_paste paste = tuff_default_paste();
+    paste.from = area_cell(from, box.min);
+    paste.to = area_cell(from, box.max);
+    paste.turns = random_int(random, -5, 5);
+    paste.skip_air = random_one_in(random, 3);
+    paste.translation = random_one_in(random, 3) ? translation : NULL;
+    paste.translation_count = COUNT_OF(translation);
+    int64_t corner[3];
+    for (int a = 0; a < 3; a++) {
+        const int was = paste.turns % 2 ? 2 - a : a;
+        corner[a] = random_int(random, 0, AREA_CELLS - 1 - (int)(box.max[was] - box.min[was]));
+    }
+    paste.at = area_cell(to, corner);
+    const tuff_status status =
+        tuff_world_paste(target->context, target->world, source->world, &paste);
+    if (status == TUFF_OK) {
+        model_paste(&target->areas[to], &source->areas[from], &box, corner, &paste);
+    }
+    return status;
+}
+
 static tuff_status drop_chunks(mirror *pair, int number, generator *random) {
     const range chunks =
         chunks_of_cells(random_one_in(random, 4) ? whole_area : random_box(random));
@@ -144,9 +214,8 @@ static tuff_status drop_chunks(mirror *pair, int number, generator *random) {
 
 tuff_status mirror_edit(mirror *pair, generator *random) {
     static tuff_status (*const edits[])(mirror *, int, generator *) = {
-        set_cells, set_cells, set_cells, fill_box, set_chunk, drop_chunks};
-    /* Mostly the first area, so that the directory is dense for a while before it is hashed. */
-    const int number = random_one_in(random, 5) ? random_int(random, 1, AREAS - 1) : 0;
+        set_cells, set_cells, set_cells, fill_box, set_chunk, set_region, drop_chunks};
+    const int number = random_area(random);
     return edits[random_int(random, 0, COUNT_OF(edits) - 1)](pair, number, random);
 }
 

@@ -29,6 +29,8 @@ tuff_chunk area_chunk(int number, const int64_t at[3]);
 void model_set(area *model, const int64_t at[3], tuff_block id);
 /** Makes one random edit, of any kind, to the world, and to the model if that succeeds. */
 tuff_status mirror_edit(mirror *pair, generator *random);
+/** The same for a paste. The two may be one. */
+tuff_status mirror_paste(mirror *target, const mirror *source, generator *random);
 /** Asserts that the world has the model's ids, loaded chunks and hash. */
 void mirror_compare(const mirror *pair);
 /** Asserts that every bitmap, flag and packed list follows from the model's ids. */
