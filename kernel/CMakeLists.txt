@@ -50,6 +50,8 @@ foreach(backend IN LISTS backends)
   tuff_kernel_objects(tuff_${backend} ${lane_sources})
   target_compile_definitions(tuff_${backend} PRIVATE TUFF_LANES_${name})
   target_compile_options(tuff_${backend} PRIVATE ${${backend}_flags})
+  # GCC cannot see that one pass over a tile fills what the next one reads.
+  target_compile_options(tuff_${backend} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   if(NOT backend STREQUAL "scalar")
     target_include_directories(tuff_${backend} SYSTEM PRIVATE ${TUFF_SIMDE_DIR})
     # Reading SIMDe again for each file would take a third of the build.

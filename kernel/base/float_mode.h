@@ -7,6 +7,8 @@
 #include <float.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
 #error "Tuff gives the same bits everywhere, and cannot be built with -ffast-math or its parts"
@@ -14,8 +16,6 @@
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "Tuff needs floats to be evaluated as floats: on 32-bit x86, use -msse2 -mfpmath=sse"
 #endif
-
-#define NOINLINE __attribute__((noinline))
 
 #if defined(__SSE2__)
 

@@ -7,14 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Tuff reads its occupancy bytes a word at a time, and needs a little-endian CPU"
-#endif
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-/** Before a short loop, so that arrays indexed by its counter can stay in registers. */
-#define UNROLLED _Pragma("GCC unroll 32")
+#include "base/compiler.h"
 
 static inline int64_t min_i64(int64_t a, int64_t b) {
     return a < b ? a : b;

@@ -5,7 +5,7 @@
 
 #include "base/context.h"
 
-#define TILE_ROWS 512
+#define TILE_ROWS 256
 /** The most lanes in any back end. A vector store may run this far past the end of a buffer. */
 #define MAX_LANES 16
 #define TILE_BUFFER (TILE_ROWS + MAX_LANES)

@@ -5,9 +5,9 @@
 
 #include "batch/arrays.h"
 #include "layers/rules.h"
-#include "simd/lanes.h"
+#include "simd/wide.h"
 
-/** Positions this near the world's edge are left to the general path, so lanes need not mind it. */
+/** Positions this near the world's edge are checked one by one. */
 #define LANE_CHUNK_LIMIT (INT32_MAX - (1 << 17))
 
 /** Lanes from `count` on are unused, and read as zero. */
@@ -16,7 +16,7 @@ typedef struct lane_rows {
     int count;
 } lane_rows;
 
-/** A signed chunk, and grid steps from its corner. Lanes that are not `usable` hold junk. */
+/** A signed chunk, and grid steps from its corner. Lanes that are not `usable` hold zeros. */
 typedef struct lane_place {
     lane_i32 chunk[3], local[3];
     lane_mask usable;
@@ -30,7 +30,7 @@ ALWAYS_INLINE lane_rows rows_at(size_t first, int done, int count) {
 
 /* The slow forms, in rows_lanes.c. */
 void LANE_NAME(read_words)(const void *array, size_t stride, lane_rows rows, int32_t out[LANES]);
-void LANE_NAME(read_places)(const tuff_positions *from, lane_rows rows, int32_t out[6][LANES]);
+unsigned LANE_NAME(check_places)(const tuff_positions *from, lane_rows rows, int32_t out[6][LANES]);
 void LANE_NAME(write_elements)(void *array, size_t stride, size_t size, size_t first,
                                unsigned lanes, const int32_t values[LANES]);
 void LANE_NAME(write_places)(const tuff_positions_out *to, size_t first, unsigned lanes,
@@ -41,6 +41,13 @@ ALWAYS_INLINE lane_i32 load_words(const void *array, size_t stride, lane_rows ro
         return lane_load((const char *)array + row_offset(rows.first, stride, 4));
     }
     int32_t words[LANES];
+    if (rows.count == LANES) {
+        UNROLLED
+        for (int i = 0; i < LANES; i++) {
+            memcpy(&words[i], (const char *)array + (rows.first + (size_t)i) * stride, 4);
+        }
+        return LANE_LIST(lane_i32, LANES, words);
+    }
     LANE_NAME(read_words)(array, stride, rows, words);
     return lane_load(words);
 }
@@ -69,47 +76,49 @@ ALWAYS_INLINE bool are_packed_doubles(tuff_position_form form, size_t stride, la
     return form == TUFF_FORM_F64 && (LANES == 1 || (rows.count == LANES && is_packed(stride, 8)));
 }
 
-ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows) {
-    lane_place loaded;
-    if (are_packed_doubles(from->form, from->stride, rows)) {
-        const char *const arrays[3] = {from->x, from->y, from->z};
-        size_t offset = row_offset(rows.first, from->stride, 8);
-        FOR_AXES (a) {
-            lane_split_f64(arrays[a] + offset, &loaded.chunk[a], &loaded.local[a]);
-        }
-    } else {
-        int32_t words[6][LANES];
-        LANE_NAME(read_places)(from, rows, words);
-        FOR_AXES (a) {
-            loaded.chunk[a] = lane_load(words[a]);
-            loaded.local[a] = lane_load(words[3 + a]);
-        }
+/** One axis of a full vector of positions, as doubles side by side. They may be put in `buffer`. */
+ALWAYS_INLINE const void *packed_doubles(const tuff_positions *from, int axis, lane_rows rows,
+                                         void *buffer) {
+    const char *const arrays[3] = {from->x, from->y, from->z};
+    const char *first = arrays[axis] + row_offset(rows.first, from->stride, 8);
+    if (LANES == 1 || is_packed(from->stride, 8)) {
+        return first;
     }
-    loaded.usable =
-        lane_less(lane_max(lane_max(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
-                  LANE_CHUNK_LIMIT) &
-        lane_greater(lane_min(lane_min(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
-                     -LANE_CHUNK_LIMIT);
-    return loaded;
+    UNROLLED
+    for (int half = 0; half < LANES; half += WIDE) {
+        double values[WIDE];
+        FOR_WIDE(i) {
+            values[i] = read_f64(first, (size_t)(half + i) * from->stride);
+        }
+        wide_store((double *)buffer + half, wide_of(values));
+    }
+    return buffer;
 }
 
-/** Only the cells, which is quicker. Returns where they are valid and within 2^30 of the origin. */
-ALWAYS_INLINE lane_mask load_cells(const tuff_positions *from, lane_rows rows, lane_i32 cell[3]) {
-    const int32_t limit = 1 << 30;
-    if (are_packed_doubles(from->form, from->stride, rows)) {
-        const char *const arrays[3] = {from->x, from->y, from->z};
+ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows) {
+    lane_place loaded;
+    if (from->form == TUFF_FORM_F64 && rows.count == LANES) {
         FOR_AXES (a) {
-            cell[a] = lane_floor_f64(arrays[a] + row_offset(rows.first, from->stride, 8));
+            double buffer[LANES];
+            lane_split_f64(packed_doubles(from, a, rows, buffer), &loaded.chunk[a],
+                           &loaded.local[a]);
         }
-    } else {
-        int32_t words[6][LANES];
-        LANE_NAME(read_places)(from, rows, words);
-        FOR_AXES (a) {
-            cell[a] = lane_min(lane_max(lane_load(words[a]), -limit / DIM - 1), limit / DIM) * DIM +
-                      (lane_load(words[3 + a]) >> GRID_BITS);
+        loaded.usable =
+            lane_less(lane_max(lane_max(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
+                      LANE_CHUNK_LIMIT) &
+            lane_greater(lane_min(lane_min(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
+                         -LANE_CHUNK_LIMIT);
+        if (!UNLIKELY(!mask_all(loaded.usable))) {
+            return loaded;
         }
     }
-    return lane_at_least((cell[0] + limit) | (cell[1] + limit) | (cell[2] + limit), 0);
+    int32_t words[6][LANES];
+    loaded.usable = mask_from_bits(LANE_NAME(check_places)(from, rows, words));
+    FOR_AXES (a) {
+        loaded.chunk[a] = lane_load(words[a]);
+        loaded.local[a] = lane_load(words[3 + a]);
+    }
+    return loaded;
 }
 
 /** Writes every row's low `size` bytes, 1, 2 or 4, to an array that may be NULL. */
@@ -154,7 +163,11 @@ ALWAYS_INLINE void store_places(const tuff_positions_out *to, lane_rows rows, la
     if (!to->x) {
         return;
     }
-    if (are_packed_doubles(to->form, to->stride, rows)) {
+    const lane_i32 furthest =
+        lane_max(lane_max(lane_abs(value->chunk[0] | 1), lane_abs(value->chunk[1] | 1)),
+                 lane_abs(value->chunk[2] | 1));
+    if (are_packed_doubles(to->form, to->stride, rows) &&
+        mask_all(lane_less(furthest, LANE_CHUNK_LIMIT))) {
         size_t offset = row_offset(rows.first, to->stride, 8);
         FOR_AXES (a) {
             lane_join_f64(arrays[a] + offset, mask, value->chunk[a], value->local[a]);

@@ -7,32 +7,19 @@ void LANE_NAME(read_words)(const void *array, size_t stride, lane_rows rows, int
     }
 }
 
-void LANE_NAME(read_places)(const tuff_positions *from, lane_rows rows, int32_t out[6][LANES]) {
-    if (from->form == TUFF_FORM_F64) {
-        const void *const arrays[3] = {from->x, from->y, from->z};
-        for (int a = 0; a < 3; a++) {
-            double values[LANES];
-            lane_i32 chunk, local;
-            for (int i = 0; i < LANES; i++) {
-                values[i] =
-                    i < rows.count
-                        ? read_f64(arrays[a], row_offset(rows.first + (size_t)i, from->stride, 8))
-                        : HUGE_VAL;
-            }
-            lane_split_f64(values, &chunk, &local);
-            lane_store(out[a], chunk);
-            lane_store(out[3 + a], local);
-        }
-        return;
-    }
+unsigned LANE_NAME(check_places)(const tuff_positions *from, lane_rows rows,
+                                 int32_t out[6][LANES]) {
+    unsigned usable = 0;
     for (int i = 0; i < LANES; i++) {
         place found = {{0}};
-        bool valid = i < rows.count && tuff_read_other_place(from, rows.first + (size_t)i, &found);
+        const bool valid = i < rows.count && read_place(from, rows.first + (size_t)i, &found);
+        usable |= (unsigned)valid << i;
         for (int a = 0; a < 3; a++) {
-            out[a][i] = valid ? (int32_t)(found.at[a] >> (GRID_BITS + DIM_BITS)) : INT32_MIN;
-            out[3 + a][i] = (int32_t)(found.at[a] & (DIM * GRID_ONE - 1));
+            out[a][i] = valid ? (int32_t)(found.at[a] >> (GRID_BITS + DIM_BITS)) : 0;
+            out[3 + a][i] = valid ? (int32_t)(found.at[a] & (DIM * GRID_ONE - 1)) : 0;
         }
     }
+    return usable;
 }
 
 void LANE_NAME(write_elements)(void *array, size_t stride, size_t size, size_t first,

@@ -83,6 +83,12 @@ static inline bool grid_boxes_overlap(const grid_box *a, const grid_box *b) {
     return overlap;
 }
 
+/** A bit for each tuff_entity_kind that the store holds. */
+static inline unsigned entity_kinds_present(const tuff_entities *entities) {
+    const unsigned roles = entities->index.roles;
+    return (roles & 7) | roles >> ROLE_SHY_MOVER;
+}
+
 /** What is wrong with an entity, or NULL. */
 const char *tuff_entity_fault(tuff_dvec3 center, tuff_vec3 half, int kind);
 const char *tuff_row_fault(const tuff_entities *entities, size_t row);

@@ -2,7 +2,7 @@
 #ifndef TUFF_MOTION_BODY_H
 #define TUFF_MOTION_BODY_H
 
-#include "query/sweep.h"
+#include "motion/legacy/sweep.h"
 #include "tuff/move.h"
 
 #define MAX_NEARBY 96

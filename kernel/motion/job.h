@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "motion/body.h"
-#include "query/query.h"
+#include "motion/legacy/query.h"
 
 #define MOVE_GRAIN 2
 

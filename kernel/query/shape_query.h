@@ -12,8 +12,8 @@ typedef struct shape_points {
 } shape_points;
 
 typedef struct shape_rays {
-    const tuff_shape *shape;
     query query;
+    const tuff_shape *shape;
 } shape_rays;
 
 #endif

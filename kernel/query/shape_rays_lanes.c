@@ -2,15 +2,16 @@
  * noting the next plane on the way that it will cross; if the leaf is a miss, it goes to that plane
  * and walks again. That needs no stack, and each walk ends on a new plane however many paths the
  * table has. */
-#include "query/course.h"
+#include "query/hits.h"
 #include "query/shape_query.h"
+#include "simd/backend.h"
 
 /** The first walk is made just before the start, to tell being inside from heading in. */
 #define BEFORE_START (-FLT_MIN)
 
 typedef struct lane_trace {
     lane_f32 origin[3];
-    lane_course course;
+    lane_f32 unit[4]; /**< Then the length. */
     lane_f32 time;
     lane_i32 entered_by; /**< A node, or -1. */
     lane_mask hit;
@@ -29,8 +30,8 @@ ALWAYS_INLINE lane_i32 find_leaves(const tuff_shape *shape, const lane_trace *tr
         lane_gather_quads(shape->planes[0], nodes, plane);
         lane_f32 height = plane[0] * trace->origin[0] + plane[1] * trace->origin[1] +
                           plane[2] * trace->origin[2] - plane[3];
-        lane_f32 rate = plane[0] * trace->course.unit[0] + plane[1] * trace->course.unit[1] +
-                        plane[2] * trace->course.unit[2];
+        lane_f32 rate =
+            plane[0] * trace->unit[0] + plane[1] * trace->unit[1] + plane[2] * trace->unit[2];
         lane_f32 scale =
             lane_max(lane_max(lane_abs(plane[0]), lane_abs(plane[1])), lane_abs(plane[2]));
         lane_f32 crossing = lane_select(lane_less(lane_abs(height), scale * TUFF_TOUCH),
@@ -63,69 +64,64 @@ ALWAYS_INLINE void trace_rays(const tuff_shape *shape, lane_trace *trace, lane_m
         trace->time =
             lane_select(active, lane_select(within, lane_float(0.0f), next_time), trace->time);
         trace->entered_by = lane_select(mask_without(active, within), next_node, trace->entered_by);
-        active &= lane_at_most(trace->time, REACH_OF(trace->course.length));
+        active &= lane_at_most(trace->time, REACH_OF(trace->unit[3]));
     }
 }
 
-static void write_hit(const shape_rays *job, size_t number, bool hit, float time, int32_t node) {
-    query_row row;
-    answer result = {.flags = TUFF_HIT_INVALID};
-    if (!tuff_read_row(&job->query, number, &row)) {
-        result.flags = 0;
-        result.distance = (hit && time < row.length ? time : row.length) + 0.0f;
-        for (int a = 0; a < 3; a++) {
-            result.point[a] = row.center[a] + (double)row.unit[a] * result.distance;
-        }
-    }
-    if (hit && node >= 0) {
-        const float *plane = job->shape->planes[node];
-        const double normal[3] = {plane[0], plane[1], plane[2]};
-        double length = sqrt(dot3(normal, normal)),
-               rate = dot3(normal, (double[3]){row.unit[0], row.unit[1], row.unit[2]});
-        for (int a = 0; a < 3; a++) {
-            result.normal[a] = (float)(normal[a] / (rate > 0.0 ? -length : length)) + 0.0f;
-        }
-    }
-    /* Written as a miss, so that it names no cell. */
-    tuff_write_answer(&job->query, number, &row.scene, &result);
-    if (hit && job->query.out.flags) {
-        job->query.out.flags[number] = node < 0 ? TUFF_HIT | TUFF_HIT_INSIDE : TUFF_HIT;
-    }
-}
-
-/** The shape's own coordinates are floats. */
-ALWAYS_INLINE lane_mask load_origins(const tuff_positions *from, lane_rows rows,
-                                     lane_f32 origin[3]) {
-    float values[3][LANES] = {{0}};
-    unsigned valid = 0;
-    for (int i = 0; i < rows.count; i++) {
-        place where;
-        if (read_place(from, rows.first + (size_t)i, &where)) {
-            valid |= 1u << i;
-            FOR_AXES (a) {
-                values[a][i] = (float)grid_to_f64(where.at[a]);
-            }
-        }
-    }
+/** The unit normals of the planes that the rays entered by, turned to face them. */
+ALWAYS_INLINE void find_normals(const tuff_shape *shape, const lane_trace *trace, lane_mask entered,
+                                lane_f32 normal[4]) {
+    int32_t nodes[LANES];
+    lane_store(nodes, lane_select(entered, trace->entered_by, 0));
+    lane_gather_quads(shape->planes[0], nodes, normal);
+    const lane_f32 largest =
+        lane_max(lane_max(lane_abs(normal[0]), lane_abs(normal[1])), lane_abs(normal[2]));
     FOR_AXES (a) {
-        origin[a] = lane_load_f32(values[a]);
+        normal[a] = lane_select(entered, normal[a] / largest, 1.0f);
     }
-    return mask_from_bits(valid);
+    const lane_f32 length = lane_sqrt(lane_dot(normal, normal)),
+                   scale = lane_select(lane_greater(lane_dot(normal, trace->unit), 0.0f), -length,
+                                       length);
+    FOR_AXES (a) {
+        normal[a] /= scale;
+    }
 }
 
 void LANE_NAME(cast_shape_rays)(const void *data, size_t first, int count) {
     const shape_rays *job = data;
-    for (int done = 0; done < count; done += LANES) {
-        lane_rows rows = rows_at(first, done, count);
+    tile rows;
+    tile_hits hits;
+    row_list lists[COLLIDER_KINDS];
+    LANE_NAME(read_tile)(&job->query.scene, &job->query.colliders, first, count, &rows, lists);
+    for (int at = 0; at < count; at += LANES) {
         lane_trace trace;
-        trace.course = load_course(&job->query, rows);
-        trace_rays(job->shape, &trace,
-                   load_origins(&job->query.position, rows, trace.origin) & trace.course.valid);
-        float times[LANES];
-        lane_store_f32(times, trace.time);
-        for (unsigned lane = 0; lane < (unsigned)rows.count; lane++) {
-            write_hit(job, rows.first + lane, mask_bits(trace.hit) >> lane & 1, times[lane],
-                      lane_get(trace.entered_by, lane));
+        lane_i32 home[4], center[4], blocks[3], steps[3];
+        lane_f32 normal[4];
+        lane_gather_records(rows.chunk + at, lanes_in_order, home);
+        lane_gather_records(rows.center + at, lanes_in_order, center);
+        lane_gather_quads(rows.direction + at, lanes_in_order, trace.unit);
+        /* The shape's own coordinates are floats. */
+        FOR_AXES (a) {
+            const lane_i32 near = lane_min(lane_max(home[a], -(1 << 18)), 1 << 18);
+            trace.origin[a] =
+                fixed_to_f32(near * DIM, center[a]) + lane_to_f32(home[a] - near) * (float)DIM;
         }
+        trace_rays(job->shape, &trace, lane_less(lane_load(rows.kind + at), COLLIDER_INVALID));
+        const lane_mask entered = trace.hit & lane_at_least(trace.entered_by, 0);
+        const lane_f32 distance = lane_min(lane_select(entered, trace.time, 0.0f), trace.unit[3]);
+        find_normals(job->shape, &trace, entered, normal);
+        FOR_AXES (a) {
+            const lane_fixed travel = fixed_of(trace.unit[a] * distance);
+            blocks[a] = travel.blocks;
+            steps[a] = travel.steps + center[a];
+        }
+        lane_store(hits.rank + at,
+                   lane_select(trace.hit, lane_select(entered, lane_int(RANK_TIME), RANK_INSIDE),
+                               RANK_NONE));
+        lane_store(hits.order + at, lane_int(OWNER_NONE << ORDER_OWNER_SHIFT));
+        store_vector_quads(hits.surface + at, normal, distance);
+        store_whole_quads(hits.point_blocks + at, blocks, lane_int(0));
+        store_whole_quads(hits.point_steps + at, steps, lane_int(0));
     }
+    LANE_NAME(write_hits)(&job->query, first, count, &rows, &hits);
 }

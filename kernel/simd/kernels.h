@@ -11,7 +11,6 @@ struct chunk_blocks;
 struct coarse_box;
 struct entity_group;
 struct list_sink;
-struct query;
 struct tuff_entities;
 
 /** Returns false to end a search. */
@@ -22,6 +21,8 @@ typedef bool (*row_visitor)(void *user, uint32_t row);
     X(void, filter_layers, (const void *job, size_t first, int count))                             \
     X(void, test_shape_points, (const void *job, size_t first, int count))                         \
     X(void, cast_shape_rays, (const void *job, size_t first, int count))                           \
+    X(void, overlap_tile, (const void *job, size_t first, int count))                              \
+    X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(int, scan_list,                                                                              \
       (const struct chunk_blocks *blocks, const int low[3], const int high[3], uint16_t *cells))   \
     X(size_t, survey_entities, (struct tuff_entities * entities))                                  \

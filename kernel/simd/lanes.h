@@ -30,6 +30,14 @@
 
 #define ALL_LANE_BITS ((1u << LANES) - 1)
 
+/** A vector made of an array's first elements, in registers and not by way of memory. */
+#define LANE_LIST(type, count, a) ((type){LANE_JOIN(LANE_LIST, count)(a, 0)})
+#define LANE_LIST_1(a, i) (a)[i]
+#define LANE_LIST_2(a, i) LANE_LIST_1(a, i), LANE_LIST_1(a, (i) + 1)
+#define LANE_LIST_4(a, i) LANE_LIST_2(a, i), LANE_LIST_2(a, (i) + 2)
+#define LANE_LIST_8(a, i) LANE_LIST_4(a, i), LANE_LIST_4(a, (i) + 4)
+#define LANE_LIST_16(a, i) LANE_LIST_8(a, i), LANE_LIST_8(a, (i) + 8)
+
 /* These take floats or integers, and `b` may be a plain number. With NaN, comparisons are false;
  * min and max must not be given one. */
 #define LANE_PICK(name, a) _Generic((a), lane_f32 : name##_f32, lane_i32 : name##_i32)
@@ -108,6 +116,23 @@ ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, l
     }
 }
 
+/** lane_store_quads() for integers. */
+ALWAYS_INLINE void lane_store_records(void *records, lane_i32 x, lane_i32 y, lane_i32 z,
+                                      lane_i32 w) {
+    lane_store_quads(records, (const lane_f32[4]){lane_from_bits(x), lane_from_bits(y),
+                                                  lane_from_bits(z), lane_from_bits(w)});
+}
+
+/** The word that lies `offset` bytes after each lane's address. */
+ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
+    int32_t words[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        memcpy(&words[i], addresses[i] + offset, sizeof *words);
+    }
+    return LANE_LIST(lane_i32, LANES, words);
+}
+
 ALWAYS_INLINE lane_mask mask_first(int count) {
     return lane_less(lane_numbers(), count);
 }
@@ -159,7 +184,11 @@ ALWAYS_INLINE lane_f32 lane_abs_f32(lane_f32 value) {
 
 /** `value` where the mask is set, and zero elsewhere. */
 ALWAYS_INLINE lane_i32 lane_flag(lane_mask mask, int32_t value) {
+#if LANES > 1 && LANES < 16
+    return mask & value;
+#else
     return lane_select(mask, lane_int(value), 0);
+#endif
 }
 
 ALWAYS_INLINE lane_i32 lane_shift_unsigned(lane_i32 value, int bits) {
@@ -178,6 +207,24 @@ ALWAYS_INLINE lane_i32 lane_highest_bit(lane_i32 value) {
 
 ALWAYS_INLINE lane_i32 lane_lowest_bit(lane_i32 value) {
     return lane_highest_bit(value & -value);
+}
+
+/** The result must fit. */
+ALWAYS_INLINE lane_i32 lane_floor(lane_f32 value) {
+    const lane_i32 whole = lane_truncate(value);
+    return whole - lane_flag(lane_greater(lane_to_f32(whole), value), 1);
+}
+
+ALWAYS_INLINE lane_f32 lane_dot(const lane_f32 a[3], const lane_f32 b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+ALWAYS_INLINE lane_f32 lane_largest(const lane_f32 a[3]) {
+    return lane_max(lane_max(a[0], a[1]), a[2]);
+}
+
+ALWAYS_INLINE lane_f32 lane_least(const lane_f32 a[3]) {
+    return lane_min(lane_min(a[0], a[1]), a[2]);
 }
 
 ALWAYS_INLINE int32_t lane_get(lane_i32 value, unsigned lane) {

@@ -37,7 +37,7 @@ tuff_status tuff_blocks_create(tuff_context *context, tuff_blocks **out) {
         return FAIL_MEMORY(context, "a block table");
     }
     blocks->heap = own;
-    if (!reserve_type(blocks, TUFF_AIR)) {
+    if (!reserve_type(blocks, TUFF_AIR) || !tuff_piece_table_init(&blocks->heap, &blocks->pieces)) {
         tuff_blocks_destroy(blocks);
         return FAIL_MEMORY(context, "a block table");
     }
@@ -70,7 +70,7 @@ void tuff_blocks_destroy(tuff_blocks *blocks) {
             release_parts(blocks, &blocks->types[id]);
         }
         tuff_release(&blocks->heap, blocks->types);
-        tuff_release(&blocks->heap, blocks->sketched.sketches);
+        tuff_piece_table_free(&blocks->heap, &blocks->pieces);
         tuff_release(&blocks->heap, blocks);
     }
 }
@@ -220,8 +220,8 @@ static NOINLINE tuff_status define(tuff_context *context, tuff_blocks *blocks, t
         status = append_part(context, blocks, &type, &parts[i]);
     }
     if (status == TUFF_OK &&
-        !(reserve_type(blocks, id) &&
-          (count == 0 || tuff_sketch_type(&blocks->heap, &blocks->sketched, &type)))) {
+        !(reserve_type(blocks, id) && tuff_piece_table_set(&blocks->heap, &blocks->pieces, id,
+                                                           &type, count == 0 ? base : TUFF_AIR))) {
         status = FAIL_MEMORY(context, "a block type");
     }
     if (status != TUFF_OK) {

@@ -7,7 +7,7 @@
 #include "layers/rules.h"
 #include "shape/solid.h"
 #include "tuff/blocks.h"
-#include "world/sketches.h"
+#include "world/pieces.h"
 
 #define BLOCK_IDS 65536
 #define MAX_CUBE_CLASSES 8
@@ -45,7 +45,6 @@ typedef struct block_type {
     /** A bit for each neighbour in which a block of this type sets the bitmap's bit. */
     uint32_t reached[BITMAP_COUNT];
     uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
-    sketch_span sketched;
     block_part parts[TUFF_MAX_PARTS];
 } block_type;
 
@@ -53,7 +52,7 @@ struct tuff_blocks {
     heap heap;
     block_type *types;
     size_t type_capacity;
-    sketch_table sketched;
+    piece_table pieces;
     /** The surfaces of plain cubes. A query that accepts them all can trust the solid bits. */
     layer_set cube_classes[MAX_CUBE_CLASSES];
     uint32_t cube_class_count;
@@ -64,10 +63,6 @@ struct tuff_blocks {
 
 /** The piece that fills a cell. */
 extern const piece tuff_cube_piece;
-
-static inline bool piece_is_box(const piece *p) {
-    return p->face_count == 0;
-}
 
 /** Whether a block has any of these traits. */
 static inline bool block_has(const tuff_blocks *blocks, tuff_block id, unsigned traits) {

@@ -110,6 +110,11 @@ ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANE
     }
 }
 
+/** The reverse: writes LANES quads side by side. */
+ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
+    memcpy(quads, words, 4 * sizeof *words);
+}
+
 /** lane_pack() writes the mask's lanes side by side, and may write junk up to LANES words in all.
  */
 ALWAYS_INLINE lane_packing lane_packing_of(lane_mask mask) {

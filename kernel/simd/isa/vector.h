@@ -90,7 +90,6 @@ ALWAYS_INLINE void half_split(const char *from, half_f64 *chunk, half_f64 *local
 }
 #endif
 
-#if LANES > 4
 /** Transposes the 4 x 4 floats in each 128-bit part of four vectors. */
 ALWAYS_INLINE void transpose_quads(const simd_float rows[4], lane_f32 out[4]) {
     simd_double low[2], high[2];
@@ -104,7 +103,20 @@ ALWAYS_INLINE void transpose_quads(const simd_float rows[4], lane_f32 out[4]) {
     out[2] = (lane_f32)SIMD(unpacklo_pd)(high[0], high[1]);
     out[3] = (lane_f32)SIMD(unpackhi_pd)(high[0], high[1]);
 }
-#endif
+
+ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
+    typedef float one_quad __attribute__((vector_size(16), aligned(4), may_alias));
+    lane_f32 rows[4];
+    transpose_quads((const simd_float[4]){(simd_float)words[0], (simd_float)words[1],
+                                          (simd_float)words[2], (simd_float)words[3]},
+                    rows);
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const lane_f32 row = rows[i % 4];
+        const int at = i / 4 * 4;
+        ((one_quad *)quads)[i] = (one_quad){row[at], row[at + 1], row[at + 2], row[at + 3]};
+    }
+}
 
 ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
     typedef int8_t lane_i8 __attribute__((vector_size(LANE_BYTES)));

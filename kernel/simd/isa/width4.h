@@ -74,11 +74,7 @@ ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANE
     for (int i = 0; i < 4; i++) {
         rows[i] = SIMD(loadu_ps)(words + (size_t)index[i] * 4);
     }
-    SIMDE_MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        out[i] = (lane_f32)rows[i];
-    }
+    transpose_quads(rows, out);
 }
 
 ALWAYS_INLINE lane_packing lane_packing_of(lane_mask mask) {

@@ -1,0 +1,114 @@
+/* The public calls for points, overlaps and sensing. */
+#include "api/query.h"
+
+static tuff_status overlap_batch(tuff_context *context, const tuff_world *world,
+                                 const tuff_entities *entities, const collider_arrays *colliders,
+                                 const tuff_filter *filter, const tuff_hits *out) {
+    query asked;
+    TRY(tuff_begin_query(context, world, entities, filter, &asked));
+    asked.colliders = *colliders;
+    return tuff_run_batch(context, &asked, out, context->kernels->overlap_tile);
+}
+
+static tuff_status overlap_one(tuff_context *context, const tuff_world *world,
+                               const tuff_entities *entities, const collider_arrays *colliders,
+                               const tuff_filter *filter, tuff_hit *out) {
+    query asked;
+    REQUIRE(context, out);
+    TRY(tuff_begin_query(context, world, entities, filter, &asked));
+    asked.colliders = *colliders;
+    asked.out = hit_as_arrays(out);
+    return tuff_run_one(context, &asked, tuff_kernels_scalar.overlap_tile);
+}
+
+tuff_status tuff_test_points(tuff_context *context, const tuff_world *world,
+                             const tuff_entities *entities, const tuff_points *points,
+                             const tuff_filter *filter, const tuff_hits *out) {
+    REQUIRE(context, points);
+    const collider_arrays colliders = {
+        .count = points->count, .position = points->position, .ignore = points->ignore};
+    return overlap_batch(context, world, entities, &colliders, filter, out);
+}
+
+tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
+                            const tuff_entities *entities, const tuff_point *point,
+                            const tuff_filter *filter, tuff_hit *out) {
+    REQUIRE(context, point);
+    const collider_arrays colliders = {
+        .count = 1, .position = one_position(&point->position), .ignore = &point->ignore};
+    return overlap_one(context, world, entities, &colliders, filter, out);
+}
+
+tuff_status tuff_overlap_boxes(tuff_context *context, const tuff_world *world,
+                               const tuff_entities *entities, const tuff_boxes *boxes,
+                               const tuff_filter *filter, const tuff_hits *out) {
+    REQUIRE(context, boxes);
+    const collider_arrays colliders = describe_boxes(boxes);
+    return overlap_batch(context, world, entities, &colliders, filter, out);
+}
+
+tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
+                             const tuff_entities *entities, const tuff_box *box,
+                             const tuff_filter *filter, tuff_hit *out) {
+    REQUIRE(context, box);
+    const tuff_boxes one = one_box(box);
+    const collider_arrays colliders = describe_boxes(&one);
+    return overlap_one(context, world, entities, &colliders, filter, out);
+}
+
+tuff_status tuff_overlap_spheres(tuff_context *context, const tuff_world *world,
+                                 const tuff_entities *entities, const tuff_spheres *spheres,
+                                 const tuff_filter *filter, const tuff_hits *out) {
+    REQUIRE(context, spheres);
+    collider_arrays colliders = {
+        .count = spheres->count, .position = spheres->center, .ignore = spheres->ignore};
+    make_spheres(&colliders, spheres->radius, spheres->radii);
+    return overlap_batch(context, world, entities, &colliders, filter, out);
+}
+
+tuff_status tuff_overlap_sphere(tuff_context *context, const tuff_world *world,
+                                const tuff_entities *entities, const tuff_sphere *sphere,
+                                const tuff_filter *filter, tuff_hit *out) {
+    REQUIRE(context, sphere);
+    collider_arrays colliders = {
+        .count = 1, .position = one_position(&sphere->center), .ignore = &sphere->ignore};
+    make_spheres(&colliders, sphere->radius, NULL);
+    return overlap_one(context, world, entities, &colliders, filter, out);
+}
+
+static tuff_status begin_sensing(tuff_context *context, const tuff_world *world,
+                                 const tuff_entities *entities, const tuff_boxes *boxes,
+                                 const tuff_filter *filter, query *asked) {
+    TRY(tuff_begin_query(context, world, entities, filter, asked));
+    asked->colliders = describe_boxes(boxes);
+    asked->scene.solids = false;
+    asked->scene.sensors = true;
+    asked->scene.entity_kinds = SEES_AREAS;
+    return TUFF_OK;
+}
+
+tuff_status tuff_sense_boxes(tuff_context *context, const tuff_world *world,
+                             const tuff_entities *entities, const tuff_boxes *boxes,
+                             const tuff_filter *filter, const tuff_sensed *out) {
+    query asked;
+    REQUIRE(context, boxes);
+    REQUIRE(context, out);
+    TRY(begin_sensing(context, world, entities, boxes, filter, &asked));
+    asked.sensed = out->layers;
+    return tuff_run_batch(context, &asked, &(tuff_hits){.flags = out->flags},
+                          context->kernels->overlap_tile);
+}
+
+tuff_status tuff_sense_box(tuff_context *context, const tuff_world *world,
+                           const tuff_entities *entities, const tuff_box *box,
+                           const tuff_filter *filter, tuff_layers *out) {
+    query asked;
+    uint8_t flags;
+    REQUIRE(context, box);
+    REQUIRE(context, out);
+    const tuff_boxes one = one_box(box);
+    TRY(begin_sensing(context, world, entities, &one, filter, &asked));
+    asked.sensed = out;
+    asked.out = (tuff_hits){.flags = &flags};
+    return tuff_run_one(context, &asked, tuff_kernels_scalar.overlap_tile);
+}

@@ -1,0 +1,75 @@
+#include "api/query.h"
+
+#include "base/float_mode.h"
+
+/** The fewest tiles that are worth a task of their own. */
+#define OVERLAP_GRAIN 16
+#define CAST_GRAIN 4
+
+tuff_filter tuff_default_filter(void) {
+    return (tuff_filter){.layers = TUFF_LAYERS_ALL};
+}
+
+tuff_status tuff_begin_query(tuff_context *context, const tuff_world *world,
+                             const tuff_entities *entities, const tuff_filter *filter,
+                             query *asked) {
+    static const tuff_filter everything = {.layers = TUFF_LAYERS_ALL};
+    REQUIRE(context, context);
+    TRY(tuff_check_committed(context, entities));
+    filter = filter ? filter : &everything;
+    if (filter->unloaded != TUFF_UNLOADED_EMPTY && filter->unloaded != TUFF_UNLOADED_STOP) {
+        return FAIL(context, TUFF_ERROR_ARGUMENT,
+                    "the filter's `unloaded` has the unknown value %d", (int)filter->unloaded);
+    }
+    asked->scene =
+        (scene){.world = world,
+                .entities = entities,
+                .rule = {RULE_QUERY, filter->layers, filter->mask},
+                .row_layers = filter->row_layers,
+                .row_masks = filter->row_masks,
+                .entity_kinds = SEES_MOVERS | SEES_SOLIDS | (filter->sensors ? SEES_AREAS : 0),
+                .solids = true,
+                .sensors = filter->sensors,
+                .missing = filter->unloaded == TUFF_UNLOADED_STOP};
+    asked->any_hit = false;
+    asked->sensed = NULL;
+    return TUFF_OK;
+}
+
+static void settle(const tuff_context *context, query *asked) {
+    scene *seen = &asked->scene;
+    seen->missing &= asked->colliders.travels;
+    seen->rule_by_row = seen->row_layers || seen->row_masks;
+    seen->ignore_by_row = asked->colliders.ignore != NULL;
+    tuff_scene_settle(context, seen);
+}
+
+tuff_status tuff_check_query(tuff_context *context, query *asked) {
+    TRY(tuff_check_colliders(context, &asked->colliders));
+    if (asked->colliders.count > 0) {
+        TRY(tuff_check_positions_out(context, &asked->out.point, "point"));
+        TRY(tuff_check_vectors_out(context, &asked->out.normal, "normal"));
+    }
+    settle(context, asked);
+    return TUFF_OK;
+}
+
+tuff_status tuff_run_batch(tuff_context *context, query *asked, const tuff_hits *out,
+                           tile_work work) {
+    REQUIRE(context, out);
+    asked->out = asked->any_hit ? (tuff_hits){.flags = out->flags} : *out;
+    TRY(tuff_check_query(context, asked));
+    tuff_run_tiles(context, asked->colliders.count,
+                   asked->colliders.travels ? CAST_GRAIN : OVERLAP_GRAIN, work, asked);
+    return TUFF_OK;
+}
+
+tuff_status tuff_run_one(tuff_context *context, query *asked, tile_work work) {
+    settle(context, asked);
+    const float_mode host = float_mode_enter();
+    work(asked, 0, 1);
+    const char *fault =
+        *asked->out.flags & TUFF_HIT_INVALID ? tuff_collider_fault(&asked->colliders, 0) : NULL;
+    float_mode_leave(host);
+    return fault ? FAIL(context, TUFF_ERROR_ARGUMENT, "%s", fault) : TUFF_OK;
+}

@@ -1,0 +1,15 @@
+/* Every compiler extension that the kernel uses, apart from vector types. */
+#ifndef TUFF_BASE_COMPILER_H
+#define TUFF_BASE_COMPILER_H
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Tuff reads its occupancy bytes a word at a time, and needs a little-endian CPU"
+#endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/** Before a short loop, so that arrays indexed by its counter can stay in registers. */
+#define UNROLLED _Pragma("GCC unroll 32")
+
+#endif

@@ -1,0 +1,217 @@
+/* The blocks in a range of cells. A small range is one probe, a larger one is cut into several, and
+ * for a huge one only the chunks that are there are visited. */
+#include "broad/queue.h"
+
+/** Up to this many cells, probing them all is quicker than going chunk by chunk. */
+#define DIRECT_CELLS 4096
+
+void LANE_NAME(open_ranges)(candidate_queue *queue) {
+    cell_queue *ranges = &queue->ranges;
+    const scene *seen = queue->finder->scene;
+    const world_view view = queue->view;
+    probe_aim aims[AIMED_VECTORS];
+    pad_cells(ranges);
+    for (int done = 0; done < ranges->count; done += AIMED_ROWS) {
+        const int count = (int)min_i64(ranges->count - done, AIMED_ROWS);
+        for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
+            lane_i32 home[4], low[3], high[3];
+            lane_gather_records(queue->finder->rows->chunk, ranges->row + at, home);
+            load_cells(ranges, at, low);
+            FOR_AXES (a) {
+                high[a] = low[a] + (lane_load(ranges->first + at) >> 8 * a & 0xFF);
+            }
+            aim_probe(seen, &view, lane_load(ranges->row + at), home, low, high,
+                      mask_first(count - i * LANES), &aims[i]);
+            fetch_probe(seen, &aims[i]);
+        }
+        for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
+            const lane_probe probe = read_probe(seen, &aims[i]);
+            if (mask_any(probe.any_cube)) {
+                queue_words(queue, &queue->cube_words, probe.any_cube, lane_load(ranges->row + at),
+                            probe.corner, probe.cubes);
+            }
+            queue_partial(queue, probe.any_partial, lane_load(ranges->row + at), &probe);
+        }
+    }
+    ranges->count = 0;
+}
+
+/** The chunks that hold these cells. */
+ALWAYS_INLINE candidates chunk_candidates(lane_mask live, const int32_t row[LANES],
+                                          const lane_i32 cell[3]) {
+    candidates found = {.live = live, .row = row, .owner = OWNER_MISSING};
+    FOR_AXES (a) {
+        found.box.spread[a] = lane_int(DIM / 2);
+        found.box.cell[a] = (cell[a] & ~DIM_MASK) + DIM / 2;
+    }
+    return found;
+}
+
+void LANE_NAME(offer_missing)(candidate_queue *queue, const lane_mask *mask,
+                              const int32_t row[LANES], const lane_i32 low[3],
+                              const lane_i32 high[3]) {
+    lane_i32 home[4];
+    lane_gather_records(queue->finder->rows->chunk, row, home);
+    for (int corner = 0; corner < 8; corner++) {
+        const chunk_entry *entries[LANES];
+        lane_i32 cell[3];
+        lane_mask distinct = *mask;
+        FOR_AXES (a) {
+            cell[a] = corner >> a & 1 ? high[a] : low[a];
+            distinct &= corner >> a & 1 ? lane_nonzero((low[a] ^ high[a]) >> DIM_BITS) : distinct;
+        }
+        if (!mask_any(distinct)) {
+            continue;
+        }
+        find_cell_entries(&queue->view, lane_load(row), home, cell, distinct, entries);
+        const lane_mask missing = distinct & lane_equal(entry_flags(entries) & ENTRY_LOADED, 0);
+        if (mask_any(missing)) {
+            const candidates found = chunk_candidates(missing, row, cell);
+            queue->finder->collect(queue->finder, &found);
+        }
+    }
+}
+
+typedef struct range_search {
+    candidate_queue *queue;
+    int32_t row;
+    int64_t corner[3]; /**< The cell at the corner of the row's chunk. */
+    range cells;       /**< In the world's coordinates. */
+} range_search;
+
+static bool is_finished(const range_search *wanted) {
+    return *horizon_of(wanted->queue->finder->rows, wanted->row) == ROW_FINISHED;
+}
+
+static void queue_probes(const range_search *wanted, const range *cells) {
+    cell_queue *ranges = &wanted->queue->ranges;
+    const int64_t size[3] = {PROBE_WIDTH, probe_height(wanted->queue->finder->scene), PROBE_WIDTH};
+    int64_t low[3];
+    for (low[1] = cells->min[1]; low[1] <= cells->max[1]; low[1] += size[1]) {
+        for (low[2] = cells->min[2]; low[2] <= cells->max[2]; low[2] += size[2]) {
+            for (low[0] = cells->min[0]; low[0] <= cells->max[0]; low[0] += size[0]) {
+                const int at = ranges->count++;
+                int32_t sizes = 0;
+                FOR_AXES (a) {
+                    ranges->cell[a][at] = (int32_t)(low[a] - wanted->corner[a]);
+                    sizes |= (int32_t)min_i64(cells->max[a] - low[a], size[a] - 1) << 8 * a;
+                }
+                ranges->row[at] = wanted->row;
+                ranges->first[at] = sizes;
+                if (ranges->count >= QUEUE_ROWS) {
+                    LANE_NAME(open_ranges)(wanted->queue);
+                }
+            }
+        }
+    }
+}
+
+/** One chunk, in the first lane. `rows` receives the row. */
+static candidates one_chunk(const range_search *wanted, const int64_t at[3], int32_t rows[LANES]) {
+    lane_i32 cell[3];
+    lane_store(rows, lane_int(wanted->row));
+    FOR_AXES (a) {
+        cell[a] = lane_int((int32_t)(at[a] * DIM - wanted->corner[a]));
+    }
+    return chunk_candidates(mask_first(1), rows, cell);
+}
+
+static bool visit_chunk(void *user, const int64_t at[3], const chunk_entry *entry) {
+    const range_search *wanted = user;
+    const scene *seen = wanted->queue->finder->scene;
+    const uint32_t shown = (seen->solids ? ENTRY_OCTANTS : 0) |
+                           (seen->sensors ? ENTRY_OCTANTS << ENTRY_PARTIAL_SHIFT : 0);
+    int32_t rows[LANES];
+    if (!(entry->flags & shown)) {
+        return true;
+    }
+    const candidates chunk = one_chunk(wanted, at, rows);
+    if (!LANE_NAME(may_meet)(wanted->queue, &chunk)) {
+        return true;
+    }
+    const range cells = range_intersection(cells_of_chunks(range_of_one(at)), &wanted->cells);
+    queue_probes(wanted, &cells);
+    LANE_NAME(flush_queue)(wanted->queue);
+    return !is_finished(wanted);
+}
+
+static bool offer_missing_chunks(const range_search *wanted, const tuff_world *world) {
+    const range chunks = chunks_of_cells(wanted->cells);
+    FOR_RANGE (at, chunks) {
+        if (!(world_entry(world, (int32_t)at[0], (int32_t)at[1], (int32_t)at[2])->flags &
+              ENTRY_LOADED)) {
+            int32_t rows[LANES];
+            const candidates chunk = one_chunk(wanted, at, rows);
+            wanted->queue->finder->collect(wanted->queue->finder, &chunk);
+            if (is_finished(wanted)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool LANE_NAME(queue_range)(candidate_queue *queue, int32_t row, range cells) {
+    const search *finder = queue->finder;
+    const tuff_world *world = world_of_row(finder, row);
+    range_search wanted = {queue, row, {0}, cells};
+    FOR_AXES (a) {
+        wanted.corner[a] = (int64_t)finder->rows->chunk[row].whole[a] * DIM;
+        wanted.cells.min[a] += wanted.corner[a];
+        wanted.cells.max[a] += wanted.corner[a];
+    }
+    if (range_volume(&cells) <= DIRECT_CELLS) {
+        queue_probes(&wanted, &wanted.cells);
+    } else {
+        LANE_NAME(flush_queue)(queue);
+        if (!tuff_world_walk(world, chunks_of_cells(wanted.cells), visit_chunk, &wanted)) {
+            return false;
+        }
+    }
+    if (finder->scene->missing) {
+        LANE_NAME(flush_queue)(queue);
+        return offer_missing_chunks(&wanted, world);
+    }
+    return true;
+}
+
+void LANE_NAME(search_blocks_in_bounds)(search *finder, const row_list *list) {
+    const scene *seen = finder->scene;
+    if (!seen->world) {
+        return;
+    }
+    candidate_queue queue;
+    begin_queue(&queue, finder, false);
+    for (int at = 0; at < list->count; at += LANES) {
+        const lane_mask live = mask_first(list->count - at);
+        lane_i32 center[4], low[3], high[3];
+        lane_f32 extent[4];
+        lane_gather_records(finder->rows->center, list->rows + at, center);
+        lane_gather_quads(finder->rows->extent, list->rows + at, extent);
+        cells_of_box(
+            center,
+            (const lane_fixed[3]){fixed_of(extent[0]), fixed_of(extent[1]), fixed_of(extent[2])},
+            low, high);
+        const lane_i32 sizes =
+            (high[0] - low[0]) | (high[1] - low[1]) << 8 | (high[2] - low[2]) << 16;
+        const lane_mask small = live &
+                                lane_less((high[0] - low[0]) | (high[2] - low[2]), PROBE_WIDTH) &
+                                lane_less(high[1] - low[1], probe_height(seen));
+        push_cells(&queue.ranges, small, lane_load(list->rows + at), low, &sizes, NULL);
+        if (queue.ranges.count >= QUEUE_ROWS) {
+            LANE_NAME(open_ranges)(&queue);
+        }
+        if (seen->missing) {
+            LANE_NAME(offer_missing)(&queue, &small, list->rows + at, low, high);
+        }
+        FOR_LANES (lane, mask_bits(mask_without(live, small))) {
+            range cells;
+            FOR_AXES (a) {
+                cells.min[a] = lane_get(low[a], lane);
+                cells.max[a] = lane_get(high[a], lane);
+            }
+            LANE_NAME(queue_range)(&queue, list->rows[at + (int)lane], cells);
+        }
+    }
+    LANE_NAME(flush_queue)(&queue);
+}

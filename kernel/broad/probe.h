@@ -1,0 +1,229 @@
+/* Probes: the occupancy bits of a small block of cells, read for a vector of rows at a time. Aim
+ * many, then fetch them, then read them, so that no load waits for the one before. */
+#ifndef TUFF_BROAD_PROBE_H
+#define TUFF_BROAD_PROBE_H
+
+#include "broad/search.h"
+#include "world/lookup.h"
+
+/** A word of columns spans 8 cells up, from a multiple of 4. */
+#define WORD_HEIGHT 8
+/** How many rows to aim at a time. */
+#define AIMED_ROWS 64
+#define AIMED_VECTORS (AIMED_ROWS / LANES)
+
+/** The scene's world or worlds, as lanes look chunks up. */
+typedef struct world_view {
+    lane_directory directory;
+    const tuff_world *const *by_row; /**< Or NULL. */
+} world_view;
+
+ALWAYS_INLINE world_view view_of(const scene *seen, const tile *rows) {
+    return (world_view){lane_directory_of(seen->world), seen->world_by_row ? rows->world : NULL};
+}
+
+/** The entry of the chunk that holds each cell, which is counted from the corner of chunk `home`.
+ */
+ALWAYS_INLINE void find_cell_entries(const world_view *view, lane_i32 row, const lane_i32 home[3],
+                                     const lane_i32 cell[3], lane_mask active,
+                                     const chunk_entry *entries[LANES]) {
+    const lane_i32 chunk[3] = {home[0] + (cell[0] >> DIM_BITS), home[1] + (cell[1] >> DIM_BITS),
+                               home[2] + (cell[2] >> DIM_BITS)};
+    if (!UNLIKELY(view->by_row)) {
+        find_entries(&view->directory, chunk, active, entries);
+        return;
+    }
+    int32_t at[3][LANES], rows[LANES];
+    lane_store(rows, lane_select(active, row, 0));
+    FOR_AXES (a) {
+        lane_store(at[a], chunk[a]);
+    }
+    for (int i = 0; i < LANES; i++) {
+        entries[i] = world_entry(view->by_row[rows[i]], at[0][i], at[1][i], at[2][i]);
+    }
+}
+
+ALWAYS_INLINE lane_i32 index_in_chunk(const lane_i32 cell[3]) {
+    return ((cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK)) * DIM + (cell[0] & DIM_MASK);
+}
+
+ALWAYS_INLINE lane_i32 entry_flags(const chunk_entry *const entries[LANES]) {
+    return lane_gather_at((const uint8_t *const *)entries, offsetof(chunk_entry, flags));
+}
+
+/** Cuts a range of cells off at the world's edge. Returns where any are left. */
+ALWAYS_INLINE lane_mask keep_in_world(const scene *seen, const lane_i32 home[3], lane_i32 low[3],
+                                      lane_i32 high[3]) {
+    const int32_t far = 1 << 20;
+    lane_mask left = mask_where(true);
+    if (UNLIKELY(seen->near_edge)) {
+        FOR_AXES (a) {
+            low[a] = lane_max(low[a], (INT32_MIN - lane_min(home[a], INT32_MIN + far)) * DIM);
+            high[a] = lane_min(high[a],
+                               (INT32_MAX - lane_max(home[a], INT32_MAX - far)) * DIM + DIM_MASK);
+            left &= lane_at_most(low[a], high[a]);
+        }
+    }
+    return left;
+}
+
+/** In a word of columns, the bits for X from x0 to x1, and Y from y0 to y1. */
+ALWAYS_INLINE lane_i32 bits_for_x(lane_i32 x0, lane_i32 x1) {
+    return (lane_bit(x1 << 3) << 8) - lane_bit(x0 << 3);
+}
+
+ALWAYS_INLINE lane_i32 bits_for_y(lane_i32 y0, lane_i32 y1) {
+    return ((lane_bit(y1) << 1) - lane_bit(y0)) * 0x01010101;
+}
+
+/** Which of the 8 layers are set in any of a word's columns. */
+ALWAYS_INLINE lane_i32 merge_columns(lane_i32 word) {
+    word |= word >> 16;
+    return (word | word >> 8) & 0xFF;
+}
+
+/** How many layers of cells are sure to fit a probe, with room for those that may overhang them. */
+ALWAYS_INLINE int32_t probe_height(const scene *seen) {
+    return PROBE_HEIGHT - seen->usage.reach_up[1] - seen->usage.reach_down[1];
+}
+
+typedef struct probe_aim {
+    lane_i32 corner[3];
+    lane_i32 across, depth; /**< The bits wanted in each word, and the last word wanted. */
+    lane_i32 owners;        /**< Those bits, and the layers from which blocks may overhang them. */
+    lane_i32 refused;       /**< As in the tile. */
+    lane_i32 flags;
+    lane_mask active; /**< Not where the range was too large for one probe. */
+    int32_t column[LANES];
+    const chunk_entry *entries[LANES];
+    const uint8_t *words[2][LANES];
+} probe_aim;
+
+/** Cell (x, y, z) from `corner` is bit 8x + y of word z. */
+typedef struct lane_probe {
+    lane_i32 corner[3];
+    lane_i32 cubes[PROBE_WIDTH]; /**< Plain cubes that the row accepts. */
+    /** Cells whose types must be looked up, with those above and below that may overhang them. */
+    lane_i32 partial[PROBE_WIDTH];
+    lane_mask any_cube, any_partial;
+} lane_probe;
+
+/** Aims at the cells from `low` to `high`, which are counted from the corner of the chunk in
+ * `home`, a tile's quad. */
+ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32 row,
+                             const lane_i32 home[4], const lane_i32 low[3], const lane_i32 high[3],
+                             lane_mask active, probe_aim *aim) {
+    lane_i32 corner[3] = {low[0], low[1] - seen->usage.reach_up[1], low[2]},
+             last[3] = {high[0], high[1] + seen->usage.reach_down[1], high[2]};
+    active &= keep_in_world(seen, home, corner, last);
+    const lane_i32 bottom = corner[1] & 3;
+    corner[1] -= bottom;
+    const lane_i32 across = bits_for_x(lane_int(0), last[0] - corner[0]);
+    FOR_AXES (a) {
+        aim->corner[a] = corner[a];
+    }
+    aim->active = active & lane_less((last[0] - corner[0]) | (last[1] - corner[1]) >> 1 |
+                                         (last[2] - corner[2]),
+                                     PROBE_WIDTH);
+    aim->owners = aim->across =
+        lane_select(aim->active, across & bits_for_y(bottom, last[1] - corner[1]), 0);
+    if (seen->usage.reach_up[1] | seen->usage.reach_down[1]) {
+        aim->across &=
+            bits_for_y(lane_max(low[1] - corner[1], 0), lane_min(high[1], last[1]) - corner[1]);
+    }
+    aim->depth = last[2] - corner[2];
+    aim->refused = home[3];
+    lane_store(aim->column,
+               COLUMN_INDEX(corner[0] & DIM_MASK, corner[1] & DIM_MASK, corner[2] & DIM_MASK));
+    find_cell_entries(view, row, home, corner, aim->active, aim->entries);
+}
+
+ALWAYS_INLINE void fetch_words(probe_aim *aim, int bitmap) {
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const uint8_t *first = aim->entries[i]->bits[bitmap]->columns + aim->column[i];
+        aim->words[bitmap][i] = first;
+        __builtin_prefetch(first);
+        __builtin_prefetch(first + COLUMN_SIDE + 3);
+    }
+}
+
+ALWAYS_INLINE bool is_near_partial(const probe_aim *aim) {
+    return mask_any(aim->active & lane_nonzero(aim->flags & (aim->refused | ENTRY_PARTIAL)));
+}
+
+ALWAYS_INLINE void fetch_probe(const scene *seen, probe_aim *aim) {
+    fetch_words(aim, SOLID_BITS);
+    aim->flags = lane_int(0);
+    if (seen->usage.partial || mask_any(lane_nonzero(aim->refused))) {
+        aim->flags = entry_flags(aim->entries);
+        if (is_near_partial(aim)) {
+            fetch_words(aim, PARTIAL_BITS);
+        }
+    }
+}
+
+ALWAYS_INLINE lane_i32 read_word(const probe_aim *aim, int bitmap, int z) {
+    const lane_mask reaches = lane_at_least(aim->depth, z);
+    if (z >= 2 && !mask_any(reaches & aim->active)) {
+        return lane_int(0);
+    }
+    const lane_i32 word = lane_gather_at(aim->words[bitmap], z * COLUMN_SIDE) & aim->owners;
+    return z == 0 ? word : word & lane_flag(reaches, -1);
+}
+
+ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
+    lane_probe probe;
+    lane_i32 any_cube = lane_int(0), any_partial = lane_int(0);
+    const bool near_partial = is_near_partial(aim);
+    const lane_i32 refused = lane_flag(lane_nonzero(aim->flags & aim->refused), -1) & aim->across;
+    FOR_AXES (a) {
+        probe.corner[a] = aim->corner[a];
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        const lane_i32 filled = seen->solids ? read_word(aim, SOLID_BITS, z) : lane_int(0);
+        lane_i32 partial = lane_int(0);
+        if (near_partial) {
+            partial = read_word(aim, PARTIAL_BITS, z) & (seen->sensors ? lane_int(-1) : filled);
+            /* An overhang sets the bit of the cell that it reaches, as well as its owner's. */
+            const lane_i32 inner = partial & aim->across;
+            partial &= inner | lane_shift_unsigned(inner, 1) | inner << 1;
+            partial |= filled & refused;
+        }
+        probe.partial[z] = partial;
+        probe.cubes[z] = filled & aim->across & ~partial;
+        any_cube |= probe.cubes[z];
+        any_partial |= partial;
+    }
+    probe.any_cube = lane_nonzero(any_cube);
+    probe.any_partial = lane_nonzero(any_partial);
+    return probe;
+}
+
+/** The first of these cells in Z, X, Y order. There must be one. */
+ALWAYS_INLINE void first_cell(const lane_i32 corner[3], const lane_i32 words[PROBE_WIDTH],
+                              lane_i32 cell[3]) {
+    lane_i32 word = words[PROBE_WIDTH - 1], row = lane_int(PROBE_WIDTH - 1);
+    UNROLLED
+    for (int z = PROBE_WIDTH - 2; z >= 0; z--) {
+        const lane_mask none = lane_equal(words[z], 0);
+        word = lane_select(none, word, words[z]);
+        row = lane_select(none, row, z);
+    }
+    const lane_i32 bit = lane_lowest_bit(word);
+    cell[0] = corner[0] + (bit >> 3);
+    cell[1] = corner[1] + (bit & 7);
+    cell[2] = corner[2] + row;
+}
+
+/** The cells that each box lies in. */
+ALWAYS_INLINE void cells_of_box(const lane_i32 center[3], const lane_fixed half[3], lane_i32 low[3],
+                                lane_i32 high[3]) {
+    FOR_AXES (a) {
+        low[a] = ((center[a] - half[a].steps) >> GRID_BITS) - half[a].blocks;
+        high[a] = ((center[a] + half[a].steps) >> GRID_BITS) + half[a].blocks;
+    }
+}
+
+#endif

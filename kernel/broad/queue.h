@@ -1,0 +1,140 @@
+/* The candidate queue: from occupancy bits to cells, from cells to their types, and from those to
+ * pieces. A row has few of each, so those of many rows wait side by side until they fill vectors.
+ * Cells are counted from the corner of their row's chunk. */
+#ifndef TUFF_BROAD_QUEUE_H
+#define TUFF_BROAD_QUEUE_H
+
+#include "broad/probe.h"
+
+#define QUEUE_ROWS 128
+/** A probe adds up to a vector for each of its words before the queue is looked at. */
+#define QUEUE_ROOM (QUEUE_ROWS + (PROBE_WIDTH + 1) * LANES)
+
+/** In a cell's `first`: only a block that overhangs is wanted. */
+#define OVERHANGS_ONLY 1
+
+typedef struct cell_queue {
+    _Alignas(64) int32_t row[QUEUE_ROOM];
+    int32_t cell[3][QUEUE_ROOM];
+    /** `first` holds a word's bits, or a range's size less one, a byte for each axis. For a block,
+     * these are its next piece and their end. */
+    int32_t first[QUEUE_ROOM], end[QUEUE_ROOM];
+    int count;
+} cell_queue;
+
+typedef struct candidate_queue {
+    cell_queue ranges, cube_words, partial_words, cubes, cells, blocks, branches;
+    search *finder;
+    world_view view;
+    bool travels; /**< Its rows do, so a tree of pieces is searched along their paths. */
+} candidate_queue;
+
+ALWAYS_INLINE void begin_queue(candidate_queue *queue, search *finder, bool travels) {
+    queue->ranges.count = queue->cube_words.count = queue->partial_words.count =
+        queue->cubes.count = queue->cells.count = queue->blocks.count = queue->branches.count = 0;
+    queue->finder = finder;
+    queue->view = view_of(finder->scene, finder->rows);
+    queue->travels = travels;
+}
+
+/** Offers all that is waiting. */
+void LANE_NAME(flush_queue)(candidate_queue *queue);
+/* Each of these empties one queue into the next. */
+void LANE_NAME(open_words)(candidate_queue *queue, cell_queue *words);
+void LANE_NAME(open_cells)(candidate_queue *queue);
+void LANE_NAME(offer_cubes)(candidate_queue *queue);
+void LANE_NAME(open_ranges)(candidate_queue *queue);
+/** Offers the missing chunks that hold any cell from `low` to `high`, a probe's worth at most. */
+void LANE_NAME(offer_missing)(candidate_queue *queue, const lane_mask *mask,
+                              const int32_t row[LANES], const lane_i32 low[3],
+                              const lane_i32 high[3]);
+/** Queues all in a range of cells of any size, for one row. False once the row is finished. */
+bool LANE_NAME(queue_range)(candidate_queue *queue, int32_t row, range cells);
+/** Where each candidate's row, which need not travel, may still meet it. */
+unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found);
+
+ALWAYS_INLINE void push_cells(cell_queue *to, lane_mask mask, lane_i32 row, const lane_i32 cell[3],
+                              const lane_i32 *first, const lane_i32 *end) {
+    const lane_packing packing = lane_packing_of(mask);
+    const int count = to->count;
+    lane_pack(to->row + count, row, packing);
+    FOR_AXES (a) {
+        lane_pack(to->cell[a] + count, cell[a], packing);
+    }
+    if (first) {
+        lane_pack(to->first + count, *first, packing);
+    }
+    if (end) {
+        lane_pack(to->end + count, *end, packing);
+    }
+    to->count = count + mask_count(mask);
+}
+
+/** Gives the lanes past the last harmless numbers. */
+ALWAYS_INLINE void pad_cells(cell_queue *queue) {
+    if (LANES > 1) {
+        const lane_i32 none = lane_int(0);
+        lane_store(queue->row + queue->count, none);
+        lane_store(queue->first + queue->count, none);
+    }
+}
+
+ALWAYS_INLINE void load_cells(const cell_queue *from, int at, lane_i32 cell[3]) {
+    FOR_AXES (a) {
+        cell[a] = lane_load(from->cell[a] + at);
+    }
+}
+
+ALWAYS_INLINE void queue_cubes(candidate_queue *queue, lane_mask mask, lane_i32 row,
+                               const lane_i32 cell[3]) {
+    push_cells(&queue->cubes, mask, row, cell, NULL, NULL);
+    if (queue->cubes.count >= QUEUE_ROWS) {
+        LANE_NAME(offer_cubes)(queue);
+    }
+}
+
+ALWAYS_INLINE void queue_cells(candidate_queue *queue, lane_mask mask, lane_i32 row,
+                               const lane_i32 cell[3], int32_t wanted) {
+    const lane_i32 first = lane_int(wanted);
+    push_cells(&queue->cells, mask, row, cell, &first, NULL);
+    if (queue->cells.count >= QUEUE_ROWS) {
+        LANE_NAME(open_cells)(queue);
+    }
+}
+
+/** Queues the blocks that may overhang these cells from any of a set of neighbours. */
+ALWAYS_INLINE void queue_owners(candidate_queue *queue, lane_mask mask, lane_i32 row,
+                                const lane_i32 cell[3], uint32_t reached) {
+    for (uint32_t left = reached & ~(1u << NEIGHBOR_SELF); left; left &= left - 1) {
+        lane_i32 owner[3];
+        FOR_AXES (a) {
+            owner[a] = cell[a] - neighbor_offset(__builtin_ctz(left), a);
+        }
+        queue_cells(queue, mask, row, owner, OVERHANGS_ONLY);
+    }
+}
+
+ALWAYS_INLINE void queue_words(candidate_queue *queue, cell_queue *to, lane_mask mask, lane_i32 row,
+                               const lane_i32 corner[3], const lane_i32 words[PROBE_WIDTH]) {
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        const lane_mask some = mask & lane_nonzero(words[z]);
+        if (z < 2 || mask_any(some)) {
+            push_cells(to, some, row, (const lane_i32[3]){corner[0], corner[1], corner[2] + z},
+                       &words[z], NULL);
+        }
+    }
+    if (to->count >= QUEUE_ROWS) {
+        LANE_NAME(open_words)(queue, to);
+    }
+}
+
+/** Queues a probe's partial cells, and whatever may overhang them. */
+ALWAYS_INLINE void queue_partial(candidate_queue *queue, lane_mask mask, lane_i32 row,
+                                 const lane_probe *probe) {
+    if (mask_any(mask & probe->any_partial)) {
+        queue_words(queue, &queue->partial_words, mask, row, probe->corner, probe->partial);
+    }
+}
+
+#endif

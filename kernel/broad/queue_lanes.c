@@ -1,0 +1,209 @@
+#include "broad/queue.h"
+
+/** The neighbours straight above and below, whose overhangs a probe finds by itself. */
+#define IN_COLUMN (1u << NEIGHBOR_SELF | 1u << (NEIGHBOR_SELF - 9) | 1u << (NEIGHBOR_SELF + 9))
+/** Going down a tree one branch at a time adds at most this many to the stack. */
+#define TREE_DEPTH 16
+
+unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found) {
+    const tile *rows = queue->finder->rows;
+    lane_i32 center[4];
+    lane_f32 extent[4], inverse[4];
+    lane_gather_records(rows->center, found->row, center);
+    lane_gather_quads(rows->extent, found->row, extent);
+    lane_gather_quads(rows->inverse, found->row, inverse);
+    lane_gaps gaps = gaps_from_point(&found->box, center);
+    FOR_AXES (a) {
+        const lane_f32 reach =
+            extent[a] + (extent[a] + lane_abs(gaps.low[a]) + 4.0f) * TIME_ROUNDING;
+        gaps.low[a] -= reach;
+        gaps.high[a] += reach;
+    }
+    if (!queue->travels) {
+        return mask_bits(found->live & holds_center(&gaps));
+    }
+    const lane_interval inside = cross_box(&gaps, inverse);
+    return mask_bits(found->live & inside.met &
+                     lane_at_most(inside.enter, lane_max(inverse[3], 0.0f)));
+}
+
+void LANE_NAME(offer_cubes)(candidate_queue *queue) {
+    cell_queue *cubes = &queue->cubes;
+    const lane_i32 one = lane_int(GRID_ONE);
+    candidates found = {
+        .box.max = {one, one, one}, .piece = lane_int(CUBE_PIECE), .owner = OWNER_BLOCK};
+    pad_cells(cubes);
+    for (int at = 0; at < cubes->count; at += LANES) {
+        found.row = cubes->row + at;
+        found.live = mask_first(cubes->count - at);
+        load_cells(cubes, at, found.box.cell);
+        queue->finder->collect(queue->finder, &found);
+    }
+    cubes->count = 0;
+}
+
+/** Reads the pieces that a queue's entries have come to, and leaves live those that their rows see.
+ */
+ALWAYS_INLINE void load_pieces(const search *finder, lane_i32 row, lane_i32 number,
+                               candidates *found) {
+    const scene *seen = finder->scene;
+    const packed_piece *table = seen->blocks->pieces.pieces;
+    int32_t quads[LANES];
+    lane_i32 low[4], high[4], other_mask = lane_int(0);
+    lane_store(quads, number * PIECE_QUADS);
+    lane_gather_records(table->min, quads, low);
+    lane_gather_records(table->max, quads, high);
+    if (seen->rule.kind != RULE_QUERY) {
+        other_mask = lane_gather(seen->rule.kind == RULE_AUDIO ? &table->audio_mask : &table->mask,
+                                 number * (PIECE_QUADS * 4));
+    }
+    FOR_AXES (a) {
+        found->box.min[a] = low[a];
+        found->box.max[a] = high[a];
+    }
+    found->piece = number;
+    found->traits = low[3];
+    found->layers = high[3];
+    const lane_mask sensor = lane_nonzero(low[3] & PIECE_SENSOR);
+    found->live &=
+        ((sensor & mask_where(seen->sensors)) | mask_without(mask_where(seen->solids), sensor)) &
+        rows_accept(finder, row, high[3], other_mask);
+}
+
+/** Offers the next piece of each of a vector of entries. What is left of them goes to `rest`, which
+ *  may be where they came from, and the children of branches go on the stack. */
+ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *from, int at,
+                                     lane_mask live, cell_queue *rest) {
+    int32_t rows[LANES];
+    candidates found;
+    const lane_i32 row = lane_load(from->row + at), number = lane_load(from->first + at),
+                   end = lane_load(from->end + at), next = number + 1;
+    lane_store(rows, row);
+    load_cells(from, at, found.box.cell);
+    found.box.spread[0] = found.box.spread[1] = found.box.spread[2] = lane_int(0);
+    found.row = rows;
+    found.live = live;
+    found.owner = OWNER_BLOCK;
+    load_pieces(queue->finder, row, number, &found);
+    push_cells(rest, live & lane_less(next, end), row, found.box.cell, &next, &end);
+    const lane_mask branch = found.live & lane_nonzero(found.traits & PIECE_BRANCH);
+    if (UNLIKELY(mask_any(branch))) {
+        const lane_i32 first = number + lane_shift_unsigned(found.traits, PIECE_SKIP_SHIFT),
+                       last = first + (found.traits >> PIECE_CHILDREN_SHIFT & PIECE_CHILDREN_MASK);
+        push_cells(&queue->branches, branch & mask_from_bits(LANE_NAME(may_meet)(queue, &found)),
+                   row, found.box.cell, &first, &last);
+        found.live = mask_without(found.live, branch);
+    }
+    if (mask_any(found.live)) {
+        queue->finder->collect(queue->finder, &found);
+    }
+}
+
+/** Works down the stack of branches until no more than `kept` are left. */
+static void open_branches(candidate_queue *queue, int kept) {
+    cell_queue *stack = &queue->branches;
+    while (stack->count > kept) {
+        const int taken =
+            stack->count > QUEUE_ROWS - TREE_DEPTH ? 1 : (int)min_i64(stack->count, LANES);
+        pad_cells(stack);
+        stack->count -= taken;
+        offer_next_pieces(queue, stack, stack->count, mask_first(taken), stack);
+    }
+}
+
+/** Each round offers one piece of every block that has any left. */
+static void open_blocks(candidate_queue *queue, int kept) {
+    cell_queue *blocks = &queue->blocks;
+    while (blocks->count > kept) {
+        const int count = blocks->count;
+        pad_cells(blocks);
+        blocks->count = 0;
+        for (int at = 0; at < count; at += LANES) {
+            offer_next_pieces(queue, blocks, at, mask_first(count - at), blocks);
+            if (UNLIKELY(queue->branches.count >= 2 * LANES)) {
+                open_branches(queue, LANES - 1);
+            }
+        }
+    }
+}
+
+void LANE_NAME(open_cells)(candidate_queue *queue) {
+    cell_queue *cells = &queue->cells;
+    const search *finder = queue->finder;
+    const world_view view = queue->view;
+    const uint32_t *spans = finder->scene->blocks->pieces.spans;
+    const int count = cells->count;
+    const chunk_entry *entries[QUEUE_ROOM];
+    int32_t found[QUEUE_ROOM];
+    pad_cells(cells);
+    for (int at = 0; at < count; at += LANES) {
+        lane_i32 home[4], cell[3];
+        lane_gather_records(finder->rows->chunk, cells->row + at, home);
+        load_cells(cells, at, cell);
+        find_cell_entries(&view, lane_load(cells->row + at), home, cell, mask_first(count - at),
+                          entries + at);
+        lane_store(found + at, index_in_chunk(cell));
+    }
+    /* In a loop of its own, so that the cache misses overlap. */
+    for (int i = 0; i < count; i++) {
+        found[i] = (int32_t)spans[entry_block(entries[i], found[i])];
+    }
+    cells->count = 0;
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 span = lane_load(found + at), first = span >> SPAN_FIRST_SHIFT,
+                       end = first + (span & SPAN_COUNT);
+        const lane_mask wanted =
+            lane_equal(lane_load(cells->first + at) * SPAN_OVERHANGS & ~span, 0);
+        lane_i32 cell[3];
+        load_cells(cells, at, cell);
+        push_cells(&queue->blocks, mask_first(count - at) & wanted & lane_less(first, end),
+                   lane_load(cells->row + at), cell, &first, &end);
+        if (queue->blocks.count >= QUEUE_ROWS) {
+            open_blocks(queue, QUEUE_ROWS / 2);
+        }
+    }
+}
+
+/** Each round takes the lowest bit out of every word that has one left. */
+void LANE_NAME(open_words)(candidate_queue *queue, cell_queue *words) {
+    const uint32_t sideways = queue->finder->scene->usage.reached & ~IN_COLUMN;
+    while (words->count > 0) {
+        const int count = words->count;
+        words->count = 0;
+        for (int at = 0; at < count; at += LANES) {
+            const lane_mask live = mask_first(count - at);
+            const lane_i32 row = lane_load(words->row + at), word = lane_load(words->first + at),
+                           bit = lane_lowest_bit(word), rest = word & (word - 1);
+            lane_i32 corner[3];
+            load_cells(words, at, corner);
+            push_cells(words, live & lane_nonzero(rest), row, corner, &rest, NULL);
+            const lane_i32 cell[3] = {corner[0] + (bit >> 3), corner[1] + (bit & 7), corner[2]};
+            if (words == &queue->cube_words) {
+                queue_cubes(queue, live, row, cell);
+                continue;
+            }
+            queue_cells(queue, live, row, cell, 0);
+            if (UNLIKELY(sideways)) {
+                queue_owners(queue, live, row, cell, sideways);
+            }
+        }
+    }
+}
+
+void LANE_NAME(flush_queue)(candidate_queue *queue) {
+    if (queue->ranges.count > 0) {
+        LANE_NAME(open_ranges)(queue);
+    }
+    if (queue->cube_words.count + queue->cubes.count > 0) {
+        LANE_NAME(open_words)(queue, &queue->cube_words);
+        LANE_NAME(offer_cubes)(queue);
+    }
+    if (queue->partial_words.count + queue->cells.count + queue->blocks.count +
+            queue->branches.count >
+        0) {
+        LANE_NAME(open_words)(queue, &queue->partial_words);
+        LANE_NAME(open_cells)(queue);
+        open_blocks(queue, 0);
+        open_branches(queue, 0);
+    }
+}

@@ -1,0 +1,39 @@
+/* What the rows of a batch can see. */
+#ifndef TUFF_BROAD_SCENE_H
+#define TUFF_BROAD_SCENE_H
+
+#include "batch/colliders.h"
+#include "entity/store.h"
+#include "world/world.h"
+
+/** A bit for each tuff_entity_kind. */
+enum {
+    SEES_MOVERS = 1 << TUFF_ENTITY_MOVER,
+    SEES_SOLIDS = 1 << TUFF_ENTITY_SOLID,
+    SEES_AREAS = 1 << TUFF_ENTITY_AREA
+};
+
+typedef struct scene {
+    const tuff_world *world;       /**< May be NULL. */
+    const tuff_entities *entities; /**< May be NULL. */
+    layer_rule rule;
+    const tuff_layers *row_layers, *row_masks; /**< The caller's, for read_tile(). May be NULL. */
+    unsigned entity_kinds;
+    bool solids, sensors; /**< Which parts of blocks. */
+    bool missing;         /**< Whether missing chunks are in the way. */
+    /** Whether each row has its own, in the tile. All such worlds share `world`'s block table. */
+    bool rule_by_row, ignore_by_row, world_by_row;
+
+    /* These follow from the rest. */
+    const tuff_blocks *blocks;
+    usage usage;
+    /** The classes of plain cube that must be looked up, as they lie in a chunk's entry. */
+    uint32_t refused_classes;
+    bool near_edge; /**< Of the world, so that chunk numbers could wrap. */
+    bool skips_short_cuts;
+} scene;
+
+/** Works out the rest of a scene, and leaves out of it what cannot be met. */
+void tuff_scene_settle(const tuff_context *context, scene *seen);
+
+#endif

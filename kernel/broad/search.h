@@ -1,0 +1,85 @@
+/* Sources: what finds the candidates for a tile's rows. A source may offer a piece twice, offers
+ * near misses too, and keeps no order, so a collector must not depend on any of those. It never
+ * offers what the scene hides or the row's layer rule turns down. */
+#ifndef TUFF_BROAD_SEARCH_H
+#define TUFF_BROAD_SEARCH_H
+
+#include "batch/read.h"
+#include "broad/scene.h"
+#include "geometry/box.h"
+
+/** In the order that wins a tie. */
+typedef enum owner_kind { OWNER_BLOCK, OWNER_ENTITY, OWNER_MISSING, OWNER_NONE } owner_kind;
+
+/** A vector of pieces, each with the row that may meet it. Lanes that are not live hold junk, but
+ *  their `row` and `piece` can still be looked up. */
+typedef struct candidates {
+    /** From the corner of the row's chunk. A block's `cell` is the one that owns the piece, and has
+     *  no spread. An entity's holds its centre. */
+    lane_box box;
+    lane_i32 piece;  /**< Its number in the piece table, or the entity's row in its store. */
+    lane_i32 traits; /**< PIECE_ bits. An area is a sensor. */
+    lane_i32 layers; /**< Set only for sensors. */
+    lane_mask live;
+    const int32_t *row; /**< LANES of them. */
+    owner_kind owner;
+} candidates;
+
+/** A collector has this as its first member. */
+typedef struct search {
+    const scene *scene;
+    tile *rows;
+    void (*collect)(struct search *self, const candidates *found);
+} search;
+
+/* Each takes a padded list, and has offered everything by the time that it returns. Rows whose
+ * horizon is ROW_FINISHED may be given nothing more. For a row that is far larger than a chunk that
+ * is looked at only after each chunk, in Y, Z, X order, so that the result stays fixed. */
+
+/** The blocks and missing chunks that touch each row's bounds. */
+void LANE_NAME(search_blocks_in_bounds)(search *finder, const row_list *list);
+/** Those that its bounds touch anywhere along its path, up to its horizon. */
+void LANE_NAME(search_blocks_along_paths)(search *finder, const row_list *list);
+/** The same for rows that are points. */
+void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list);
+
+/** The entities that touch each row's bounds, but for the one that it ignores. */
+void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
+/** Those that its bounds touch anywhere along its path, up to its horizon. */
+void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
+
+/** Reads and checks up to TILE_ROWS colliders, and lists the rows of each kind. */
+void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
+                          tile *to, row_list lists[COLLIDER_KINDS]);
+
+ALWAYS_INLINE const tuff_world *world_of_row(const search *finder, int32_t row) {
+    return finder->scene->world_by_row ? finder->rows->world[row] : finder->scene->world;
+}
+
+/** Where each row's rule accepts a piece. `other_mask` is the audio mask under the audio rule. */
+ALWAYS_INLINE lane_mask rows_accept(const search *finder, lane_i32 row, lane_i32 other_layers,
+                                    lane_i32 other_mask) {
+    const scene *seen = finder->scene;
+    return lane_rule_accepts(seen->rule.kind,
+                             seen->rule_by_row ? lane_gather(finder->rows->layers, row)
+                                               : lane_int((int32_t)seen->rule.layers),
+                             seen->rule_by_row ? lane_gather(finder->rows->mask, row)
+                                               : lane_int((int32_t)seen->rule.mask),
+                             other_layers, other_mask);
+}
+
+/** The classes of plain cube that each lane's rule turns down, as they lie in a chunk's entry. */
+ALWAYS_INLINE lane_i32 classes_refused(const scene *seen, lane_i32 layers, lane_i32 mask) {
+    lane_i32 refused = lane_int((int32_t)seen->refused_classes);
+    for (uint32_t left = seen->rule_by_row ? seen->usage.cube_classes : 0; left; left &= left - 1) {
+        const int number = __builtin_ctz(left);
+        const layer_set *cube = &seen->blocks->cube_classes[number];
+        const lane_mask accepted = lane_rule_accepts(
+            seen->rule.kind, layers, mask, lane_int((int32_t)cube->layers),
+            lane_int((int32_t)(seen->rule.kind == RULE_AUDIO ? cube->audio_mask : cube->mask)));
+        refused |= lane_flag(mask_not(accepted), 1 << (number + ENTRY_CLASS_SHIFT));
+    }
+    return refused;
+}
+
+#endif

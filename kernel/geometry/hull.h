@@ -1,0 +1,191 @@
+/* Points and upright boxes against hulls: the convex pieces that are not boxes. A hull is its
+ * bounds, which geometry/box.h tests, less what lies outside its sloped planes, which are tested
+ * here in doubles. Each lane has its own hull, and its coordinates are measured from that hull's
+ * cell. */
+#ifndef TUFF_GEOMETRY_HULL_H
+#define TUFF_GEOMETRY_HULL_H
+
+#include "geometry/piece.h"
+#include "geometry/tolerances.h"
+#include "simd/wide.h"
+
+typedef struct wide_hulls {
+    const piece *hull[WIDE];
+    uint32_t faces, planes, edges; /**< The most that any lane has. */
+} wide_hulls;
+
+typedef struct wide_plane {
+    wide normal[3], distance;
+} wide_plane;
+
+typedef struct wide_edge {
+    wide from[3], along[3];
+} wide_edge;
+
+ALWAYS_INLINE uint32_t larger_count(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+/** Call it once `hull` is filled in. */
+ALWAYS_INLINE void count_hull_parts(wide_hulls *hulls) {
+    hulls->faces = hulls->planes = hulls->edges = 0;
+    FOR_WIDE(i) {
+        hulls->faces = larger_count(hulls->faces, hulls->hull[i]->face_count);
+        hulls->planes = larger_count(hulls->planes, hulls->hull[i]->plane_count);
+        hulls->edges = larger_count(hulls->edges, hulls->hull[i]->edge_count);
+    }
+}
+
+/** A lane that has run out repeats its first plane, which changes no least or largest. */
+ALWAYS_INLINE wide_plane hull_plane(const wide_hulls *hulls, uint32_t number, bool with_bevels) {
+    const double *planes[WIDE];
+    FOR_WIDE(i) {
+        const piece *hull = hulls->hull[i];
+        planes[i] =
+            (const double *)&hull
+                ->planes[number < (with_bevels ? hull->plane_count : hull->face_count) ? number
+                                                                                       : 0];
+    }
+    return (wide_plane){
+        {wide_gather_at(planes, 0), wide_gather_at(planes, 1), wide_gather_at(planes, 2)},
+        wide_gather_at(planes, 3)};
+}
+
+ALWAYS_INLINE wide_edge hull_edge(const wide_hulls *hulls, uint32_t number) {
+    const double *edges[WIDE];
+    wide_edge edge;
+    FOR_WIDE(i) {
+        edges[i] = (const double *)&hulls->hull[i]
+                       ->edges[number < hulls->hull[i]->edge_count ? number : 0];
+    }
+    FOR_AXES (a) {
+        edge.from[a] = wide_gather_at(edges, a);
+        edge.along[a] = wide_gather_at(edges, 3 + a) - edge.from[a];
+    }
+    return edge;
+}
+
+ALWAYS_INLINE void hull_bounds(const wide_hulls *hulls, wide min[3], wide max[3]) {
+    const double *mins[WIDE], *maxes[WIDE];
+    FOR_WIDE(i) {
+        mins[i] = hulls->hull[i]->min;
+        maxes[i] = hulls->hull[i]->max;
+    }
+    FOR_AXES (a) {
+        min[a] = wide_gather_at(mins, a);
+        max[a] = wide_gather_at(maxes, a);
+    }
+}
+
+ALWAYS_INLINE wide height_above(const wide_plane *plane, const wide point[3]) {
+    return wide_dot(plane->normal, point) - plane->distance;
+}
+
+/** How far a box reaches from its centre along a normal. */
+ALWAYS_INLINE wide box_reach(const wide normal[3], const wide half[3]) {
+    return wide_abs(normal[0]) * half[0] + wide_abs(normal[1]) * half[1] +
+           wide_abs(normal[2]) * half[2];
+}
+
+/** A box, and its core. With no size it is a point, which needs no bevels. */
+typedef struct wide_box {
+    wide center[3], half[3];
+    wide core_center[3], core_half[3];
+} wide_box;
+
+ALWAYS_INLINE wide_box wide_box_of(const wide center[3], const wide half[3]) {
+    wide_box box;
+    FOR_AXES (a) {
+        box.center[a] = center[a];
+        box.half[a] = half[a];
+        box.core_center[a] = center[a] + core_nudge[a];
+        box.core_half[a] = wide_max(half[a] - TOUCH, 0.0);
+    }
+    return box;
+}
+
+ALWAYS_INLINE wide core_gap(const wide_plane *plane, const wide_box *box) {
+    return height_above(plane, box->core_center) - box_reach(plane->normal, box->core_half);
+}
+
+ALWAYS_INLINE wide box_gap(const wide_plane *plane, const wide_box *box) {
+    return height_above(plane, box->center) - box_reach(plane->normal, box->half);
+}
+
+/** How far the core lies outside the sloped planes: not above zero where it meets the hull. */
+ALWAYS_INLINE wide core_outside_slopes(const wide_hulls *hulls, const wide_box *box) {
+    wide furthest = wide_number(-NEVER);
+    for (uint32_t i = 0; i < hulls->planes; i++) {
+        const wide_plane plane = hull_plane(hulls, i, true);
+        furthest = wide_max(furthest, core_gap(&plane, box));
+    }
+    return furthest;
+}
+
+/** When a travelling core is inside all the sloped planes. It never is where `exit` is below
+ * `enter`. */
+typedef struct slope_interval {
+    wide enter, exit;
+    wide touch;     /**< When the box itself has reached them all. */
+    wide normal[3]; /**< Of the plane that the core enters by. */
+    wide depth; /**< How far inside the core starts, of the planes that it does not run along. */
+} slope_interval;
+
+ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_box *box,
+                                          const wide direction[3], bool with_bevels) {
+    slope_interval inside = {.enter = wide_number(-NEVER),
+                             .exit = wide_number(NEVER),
+                             .touch = wide_number(-NEVER),
+                             .depth = wide_number(NEVER)};
+    for (uint32_t i = 0; i < (with_bevels ? hulls->planes : hulls->faces); i++) {
+        const wide_plane plane = hull_plane(hulls, i, with_bevels);
+        const wide gap = core_gap(&plane, box), closing = -wide_dot(plane.normal, direction);
+        const wide_mask closes = wide_greater(closing, PARALLEL),
+                        opens = wide_less(closing, -PARALLEL);
+        const wide pace = 1.0 / wide_select(closes | opens, closing, 1.0), time = gap * pace;
+        const wide_mask last = closes & wide_greater(time, inside.enter);
+        inside.enter = wide_select(last, time, inside.enter);
+        FOR_AXES (a) {
+            inside.normal[a] = wide_select(last, plane.normal[a], inside.normal[a]);
+        }
+        inside.touch =
+            wide_max(inside.touch, wide_select(closes, box_gap(&plane, box) * pace, -NEVER));
+        inside.exit = wide_min(
+            inside.exit,
+            wide_select(opens, time,
+                        wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
+        inside.depth = wide_min(inside.depth, wide_select(closes | opens, -gap, NEVER));
+    }
+    return inside;
+}
+
+/** A point that a hull shares with a box which touches it across `normal`. */
+ALWAYS_INLINE void box_contact_point(const wide_hulls *hulls, const wide center[3],
+                                     const wide half[3], const wide normal[3], wide point[3]) {
+    /* Unless an edge is met, the box's foremost corner, edge or face lies within one face. */
+    FOR_AXES (a) {
+        point[a] = center[a] + wide_select(wide_greater(normal[a], 0.0), -half[a],
+                                           wide_select(wide_less(normal[a], 0.0), half[a], 0.0));
+    }
+    wide_mask found = wide_where(false);
+    for (uint32_t i = 0; i < hulls->edges; i++) {
+        const wide_edge edge = hull_edge(hulls, i);
+        wide begin = wide_number(0.0), end = wide_number(1.0);
+        FOR_AXES (a) {
+            const wide pace = 1.0 / wide_select(wide_greater(wide_abs(edge.along[a]), ON_FACE),
+                                                edge.along[a], ON_FACE);
+            const wide middle = (center[a] - edge.from[a]) * pace,
+                       reach = (half[a] + TOUCH) * wide_abs(pace);
+            begin = wide_max(begin, middle - reach);
+            end = wide_min(end, middle + reach);
+        }
+        const wide_mask first = wide_at_most(begin, end) & ~found;
+        FOR_AXES (a) {
+            point[a] =
+                wide_select(first, edge.from[a] + edge.along[a] * (begin + end) * 0.5, point[a]);
+        }
+        found |= first;
+    }
+}
+
+#endif

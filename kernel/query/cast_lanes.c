@@ -1,0 +1,128 @@
+/* Rays, casts and sounds. */
+#include "query/sweeps.h"
+
+/** The starts that are tried for a ray on a surface: a grid step forwards and backwards on each
+ * axis, and then the eight corners a touch away. */
+#define STEP_TRIES 2
+#define START_TRIES (STEP_TRIES + 8)
+/** Along the axes that a ray moves on, it is further to the outside of a slope. */
+#define HULL_TOUCHES 4
+
+static void search_scene(hit_search *best, collider_kind kind, const row_list *list) {
+    search *finder = &best->search;
+    (kind == COLLIDER_POINT ? LANE_NAME(search_blocks_along_rays)
+                            : LANE_NAME(search_blocks_along_paths))(finder, list);
+    if (!finder->scene->entities) {
+        return;
+    }
+    row_list open;
+    clear_list(&open);
+    for (int at = 0; at < list->count; at += LANES) {
+        const lane_i32 row = lane_load(list->rows + at);
+        const lane_f32 horizon = lane_from_bits(lane_gather(horizon_of(finder->rows, 0), row * 4));
+        add_rows(&open, mask_first(list->count - at) & lane_at_least(horizon, 0.0f), row);
+    }
+    pad_list(&open);
+    LANE_NAME(search_entities_along_paths)(finder, &open);
+}
+
+/** Forgets what a ray has found, and moves its start by `steps` on each axis that it moves along.
+ */
+static void restart(hit_search *best, int32_t row, int32_t steps, unsigned backwards,
+                    int32_t shift[3]) {
+    tile *rows = best->search.rows;
+    FOR_AXES (a) {
+        const float unit = rows->direction[row].real[a];
+        shift[a] = unit == 0.0f ? 0 : (unit > 0.0f) != (backwards >> a & 1) ? steps : -steps;
+        rows->center[row].whole[a] += shift[a];
+    }
+    best->hits->rank[row] = RANK_NONE;
+    *horizon_of(rows, row) = REACH_OF(rows->direction[row].real[3]);
+}
+
+/** Takes a ray back to its true start, and measures its hit from there. */
+static void undo_shift(hit_search *best, int32_t row, const int32_t shift[3]) {
+    tile *rows = best->search.rows;
+    float *surface = best->hits->surface[row].real, raised = 0.0f, rate = 0.0f;
+    FOR_AXES (a) {
+        rows->center[row].whole[a] -= shift[a];
+    }
+    if (best->hits->rank[row] == RANK_NONE) {
+        return;
+    }
+    FOR_AXES (a) {
+        raised += surface[a] * (float)shift[a] * (float)GRID_STEP;
+        rate += surface[a] * rows->direction[row].real[a];
+    }
+    const float distance = surface[3] + (rate < 0.0f ? raised / rate : 0.0f);
+    surface[3] = distance > surface[3] * 0x1p-10f ? distance : 0.0f;
+}
+
+/** A ray that starts on the surface of a piece is inside if that surface is buried. So it is cast
+ *  again from places nearby, until one is free. From there it hits at once if it heads in. */
+static void settle_starts(hit_search *best, row_list *unsettled) {
+    int32_t shifts[TILE_ROWS][3], reach[TILE_ROWS];
+    for (const int32_t *row = unsettled->rows; row < unsettled->rows + unsettled->count; row++) {
+        reach[*row] = GRID_TOUCH * (best->hits->rank[*row] == RANK_ON_HULL ? HULL_TOUCHES : 1);
+    }
+    /* The last try is from the true start again, to name what holds it. */
+    for (int try = 0; try <= START_TRIES && unsettled->count > 0; try++) {
+        for (int i = 0; i < unsettled->count; i++) {
+            const int32_t row = unsettled->rows[i], steps = try < STEP_TRIES    ? 1
+                                                            : try < START_TRIES ? reach[row]
+                                                                                : 0;
+            restart(best, row, steps,
+                    try < STEP_TRIES ? (unsigned)try * 7 : (unsigned)(try - STEP_TRIES), shifts[i]);
+        }
+        pad_list(unsettled);
+        search_scene(best, COLLIDER_POINT, unsettled);
+        int kept = 0;
+        for (int i = 0; i < unsettled->count; i++) {
+            const int32_t row = unsettled->rows[i];
+            undo_shift(best, row, shifts[i]);
+            unsettled->rows[kept] = row;
+            kept += best->hits->rank[row] < RANK_TIME;
+        }
+        unsettled->count = kept;
+    }
+}
+
+void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *list) {
+    best->search.collect = kind == COLLIDER_POINT ? LANE_NAME(collect_rays)
+                           : kind == COLLIDER_BOX ? LANE_NAME(collect_box_casts)
+                                                  : LANE_NAME(collect_sphere_casts);
+    search_scene(best, kind, list);
+    if (kind != COLLIDER_POINT) {
+        return;
+    }
+    row_list unsettled;
+    clear_list(&unsettled);
+    for (int at = 0; at < list->count; at += LANES) {
+        const lane_i32 row = lane_load(list->rows + at);
+        add_rows(&unsettled,
+                 mask_first(list->count - at) &
+                     lane_within(lane_gather(best->hits->rank, row) - RANK_ON_HULL,
+                                 RANK_TIME - RANK_ON_HULL),
+                 row);
+    }
+    if (unsettled.count > 0) {
+        settle_starts(best, &unsettled);
+    }
+}
+
+void LANE_NAME(cast_tile)(const void *job, size_t first, int count) {
+    const query *asked = job;
+    tile rows;
+    tile_hits hits;
+    row_list lists[COLLIDER_KINDS];
+    hit_search best = {
+        {&asked->scene, &rows, NULL}, &hits, asked->any_hit, asked->out.point.x != NULL};
+    LANE_NAME(read_tile)(&asked->scene, &asked->colliders, first, count, &rows, lists);
+    clear_hits(&hits, count);
+    for (collider_kind kind = 0; kind < COLLIDER_KINDS; kind++) {
+        if (lists[kind].count > 0) {
+            LANE_NAME(cast_rows)(&best, kind, &lists[kind]);
+        }
+    }
+    LANE_NAME(write_hits)(asked, first, count, &rows, &hits);
+}

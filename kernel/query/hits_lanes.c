@@ -1,0 +1,200 @@
+#include "query/hits.h"
+
+#include "broad/probe.h"
+
+/** For hits that rank and order cannot tell apart. */
+static bool owner_precedes(const quad *one, const quad *other) {
+    for (int i = 0; i < 4; i++) {
+        if (one->whole[i] != other->whole[i]) {
+            return one->whole[i] < other->whole[i];
+        }
+    }
+    return false;
+}
+
+void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_hits *hits,
+                          bool with_surface) {
+    tile_hits *kept = best->hits;
+    tile *rows = best->search.rows;
+    const bool with_points = with_surface && best->wants_points;
+    quad owner[LANES], surface[LANES], blocks[LANES], steps[LANES];
+    int32_t ranks[LANES], orders[LANES];
+    float horizons[LANES];
+    lane_store(ranks, hits->rank);
+    lane_store(orders, hits->order);
+    lane_store_f32(horizons, hits->horizon);
+    store_whole_quads(owner, found->box.cell, found->piece);
+    if (with_surface) {
+        store_vector_quads(surface, hits->normal, hits->distance);
+    }
+    if (with_points) {
+        const lane_fixed *point = hits->point;
+        lane_store_records(blocks, point[0].blocks, point[1].blocks, point[2].blocks, lane_int(0));
+        lane_store_records(steps, point[0].steps, point[1].steps, point[2].steps, lane_int(0));
+    }
+    FOR_LANES (lane, mask_bits(hits->hit)) {
+        const int32_t row = found->row[lane];
+        const int64_t offered = (int64_t)ranks[lane] << 32 | orders[lane],
+                      old = (int64_t)kept->rank[row] << 32 | (uint32_t)kept->order[row];
+        int32_t wins = offered < old;
+        if (UNLIKELY(offered == old)) {
+            wins = owner_precedes(&owner[lane], &kept->owner[row]);
+        }
+        const int32_t to = SPARE_ROW + ((row - SPARE_ROW) & -wins);
+        kept->rank[to] = ranks[lane];
+        kept->order[to] = orders[lane];
+        kept->owner[to] = owner[lane];
+        *horizon_of(rows, to) = horizons[lane];
+        if (with_surface) {
+            kept->surface[to] = surface[lane];
+        }
+        if (with_points) {
+            kept->point_blocks[to] = blocks[lane];
+            kept->point_steps[to] = steps[lane];
+        }
+    }
+}
+
+/** What a vector of rows came to. */
+typedef struct lane_outcome {
+    lane_rows rows;
+    int at; /**< In the tile. */
+    lane_mask valid, stopped, hit;
+} lane_outcome;
+
+ALWAYS_INLINE void write_points(const query *asked, const tile *rows, const tile_hits *hits,
+                                const lane_outcome *outcome, lane_mask on_surface,
+                                const lane_f32 unit[3], lane_f32 distance) {
+    lane_i32 home[4], center[4], blocks[4], steps[4];
+    lane_place point;
+    lane_gather_records(rows->chunk + outcome->at, lanes_in_order, home);
+    lane_gather_records(rows->center + outcome->at, lanes_in_order, center);
+    if (asked->colliders.travels) {
+        lane_gather_records(hits->point_blocks + outcome->at, lanes_in_order, blocks);
+        lane_gather_records(hits->point_steps + outcome->at, lanes_in_order, steps);
+    }
+    FOR_AXES (a) {
+        point.chunk[a] = home[a];
+        point.local[a] = center[a];
+        if (asked->colliders.travels) {
+            const lane_fixed travel = fixed_of(unit[a] * distance);
+            const lane_i32 whole = lane_select(on_surface, blocks[a], travel.blocks);
+            /* The chunk stays in the world, and what is left over goes into the steps. */
+            const lane_i32 wanted = whole >> DIM_BITS, far = lane_int(1 << 20);
+            const lane_i32 chunks =
+                lane_min(lane_max(wanted, INT32_MIN - lane_min(home[a], INT32_MIN + far)),
+                         INT32_MAX - lane_max(home[a], INT32_MAX - far));
+            point.chunk[a] += chunks;
+            point.local[a] = lane_select(on_surface, steps[a], center[a] + travel.steps) +
+                             (whole & DIM_MASK) * GRID_ONE;
+            point.local[a] = lane_select(lane_equal(chunks, wanted), point.local[a],
+                                         lane_flag(lane_greater(wanted, chunks), DIM * GRID_ONE));
+        }
+    }
+    store_places(&asked->out.point, outcome->rows, outcome->valid, &point);
+}
+
+ALWAYS_INLINE void write_surfaces(const query *asked, const tile *rows, const tile_hits *hits,
+                                  const lane_outcome *outcome, lane_mask inside) {
+    const lane_f32 zero = lane_float(0.0f);
+    const lane_mask on_surface = mask_without(outcome->hit, inside);
+    lane_f32 surface[4] = {zero, zero, zero, zero}, unit[4] = {zero, zero, zero, zero};
+    if (asked->colliders.travels) {
+        lane_gather_quads(hits->surface + outcome->at, lanes_in_order, surface);
+        lane_gather_quads(rows->direction + outcome->at, lanes_in_order, unit);
+        /* Adding zero turns a negative zero into zero. */
+        FOR_AXES (a) {
+            surface[a] = lane_select(on_surface, surface[a], zero) + 0.0f;
+        }
+        const lane_f32 stop = lane_min(
+            lane_select(mask_without(outcome->stopped, inside), surface[3], zero), unit[3]);
+        surface[3] =
+            lane_select(outcome->valid, lane_select(outcome->stopped, stop, unit[3]), zero) + 0.0f;
+    }
+    store_elements(asked->out.distance, 0, 4, outcome->rows, lane_bits_of(surface[3]));
+    store_vectors(&asked->out.normal, outcome->rows, mask_where(true), surface);
+    if (asked->out.point.x) {
+        write_points(asked, rows, hits, outcome, on_surface, unit, surface[3]);
+    }
+}
+
+static void write_blocks(const query *asked, size_t first, const tile *rows, const tile_hits *hits,
+                         const row_list *list) {
+    const tuff_hits out = asked->out;
+    const scene *seen = &asked->scene;
+    for (const int32_t *row = list->rows; out.cell && row < list->rows + list->count; row++) {
+        const int32_t *home = rows->chunk[*row].whole, *owner = hits->owner[*row].whole;
+        const tuff_cell cell = {(int64_t)home[0] * DIM + owner[0],
+                                (int64_t)home[1] * DIM + owner[1],
+                                (int64_t)home[2] * DIM + owner[2]};
+        WRITE_ROW(out.cell, first + (size_t)*row, cell);
+    }
+    for (const int32_t *row = list->rows; out.part && row < list->rows + list->count; row++) {
+        out.part[first + (size_t)*row] =
+            seen->blocks->pieces.pieces[hits->owner[*row].whole[3]].traits & PIECE_PART;
+    }
+    if (!out.block || list->count == 0) {
+        return;
+    }
+    const world_view view = view_of(seen, rows);
+    const chunk_entry *entries[TILE_BUFFER];
+    int32_t indices[TILE_BUFFER];
+    for (int at = 0; at < list->count; at += LANES) {
+        lane_i32 home[4], owner[4];
+        lane_gather_records(rows->chunk, list->rows + at, home);
+        lane_gather_records(hits->owner, list->rows + at, owner);
+        find_cell_entries(&view, lane_load(list->rows + at), home, owner, mask_where(true),
+                          entries + at);
+        lane_store(indices + at, index_in_chunk(owner));
+    }
+    for (int i = 0; i < list->count; i++) {
+        const tuff_block id = entry_block(entries[i], indices[i]);
+        WRITE_ROW(out.block, first + (size_t)list->rows[i], id);
+    }
+}
+
+void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const tile *rows,
+                           const tile_hits *hits) {
+    const tuff_hits *out = &asked->out;
+    const bool detailed = wants_details(out),
+               flags_inside = asked->colliders.travels && !asked->any_hit;
+    row_list blocks, entities;
+    clear_list(&blocks);
+    clear_list(&entities);
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 rank = lane_load(hits->rank + at),
+                       owner = lane_load(hits->order + at) >> ORDER_OWNER_SHIFT;
+        lane_outcome outcome = {.rows = rows_at(first, at, count),
+                                .at = at,
+                                .stopped = lane_less(rank, RANK_NONE),
+                                .valid = lane_less(lane_load(rows->kind + at), COLLIDER_INVALID)};
+        const lane_mask missing = outcome.stopped & lane_equal(owner, OWNER_MISSING),
+                        hit = mask_without(outcome.stopped, missing),
+                        inside = lane_less(rank, RANK_TIME);
+        store_elements(out->flags, 0, 1, outcome.rows,
+                       lane_flag(hit, TUFF_HIT) |
+                           lane_flag(hit & inside, flags_inside ? TUFF_HIT_INSIDE : 0) |
+                           lane_flag(missing, TUFF_HIT_UNLOADED) |
+                           lane_flag(mask_not(outcome.valid), TUFF_HIT_INVALID));
+        if (detailed) {
+            outcome.hit = hit;
+            add_rows(&blocks, hit & lane_equal(owner, OWNER_BLOCK), lane_numbers() + at);
+            add_rows(&entities, hit & lane_equal(owner, OWNER_ENTITY), lane_numbers() + at);
+            write_surfaces(asked, rows, hits, &outcome, inside);
+        }
+    }
+    if (!detailed) {
+        return;
+    }
+    clear_rows(out->cell, sizeof *out->cell, first, count);
+    clear_rows(out->block, sizeof *out->block, first, count);
+    clear_rows(out->part, sizeof *out->part, first, count);
+    clear_rows(out->entity, sizeof *out->entity, first, count);
+    pad_list(&blocks);
+    write_blocks(asked, first, rows, hits, &blocks);
+    for (const int32_t *row = entities.rows; out->entity && row < entities.rows + entities.count;
+         row++) {
+        WRITE_ROW(out->entity, first + (size_t)*row,
+                  asked->scene.entities->rows.id[hits->owner[*row].whole[3]]);
+    }
+}

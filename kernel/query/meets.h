@@ -1,0 +1,40 @@
+/* Which candidates their rows overlap, for each kind of collider. */
+#ifndef TUFF_QUERY_MEETS_H
+#define TUFF_QUERY_MEETS_H
+
+#include "broad/probe.h"
+#include "query/hits.h"
+
+/** Returns a bit for each such lane. */
+typedef unsigned (*overlap_test)(const search *finder, const candidates *found);
+
+unsigned LANE_NAME(points_meet)(const search *finder, const candidates *found);
+unsigned LANE_NAME(boxes_meet)(const search *finder, const candidates *found);
+unsigned LANE_NAME(spheres_meet)(const search *finder, const candidates *found);
+
+ALWAYS_INLINE overlap_test overlap_test_for(collider_kind kind) {
+    return kind == COLLIDER_POINT ? LANE_NAME(points_meet)
+           : kind == COLLIDER_BOX ? LANE_NAME(boxes_meet)
+                                  : LANE_NAME(spheres_meet);
+}
+
+/** Half extents are raised to TOUCH, so that even a flat box has a margin around its core. */
+ALWAYS_INLINE void load_halves(const tile *rows, const int32_t *row, lane_f32 half[4]) {
+    lane_gather_quads(rows->extent, row, half);
+    FOR_AXES (a) {
+        half[a] = lane_max(half[a], TUFF_TOUCH);
+    }
+}
+
+/** The cells that each box's core lies in. */
+ALWAYS_INLINE void cells_of_core(const lane_i32 center[3], const lane_f32 half[3], lane_i32 low[3],
+                                 lane_i32 high[3]) {
+    lane_fixed core[3];
+    FOR_AXES (a) {
+        core[a] = fixed_of(lane_max(half[a], TUFF_TOUCH));
+        core[a].steps -= GRID_TOUCH;
+    }
+    cells_of_box(center, core, low, high);
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* Lanes of doubles, half as many to a vector, for sloped and turned geometry. Like lane_f32 they
+ * take C's own arithmetic, and their masks take &, | and ~. */
+#ifndef TUFF_SIMD_WIDE_H
+#define TUFF_SIMD_WIDE_H
+
+#include "simd/lanes.h"
+
+#if LANES == 16
+#define WIDE 8
+#elif LANES == 8
+#define WIDE 4
+#elif LANES == 4
+#define WIDE 2
+#else
+#define WIDE 1
+#endif
+
+#if LANES == 1
+typedef double wide;
+typedef int64_t wide_mask;
+#define WIDE_TEST(comparison) (-(wide_mask)(comparison))
+#else
+typedef half_f64 wide;
+typedef int64_t wide_mask __attribute__((vector_size(sizeof(wide))));
+#define WIDE_TEST(comparison) ((wide_mask)(comparison))
+#endif
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
+#define FOR_WIDE(i)                                                                                \
+    UNROLLED                                                                                       \
+    for (int i = 0; (i) < WIDE; (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* In these, either side may be a plain number. */
+#define WIDE_LIKE(a) ((a) - (wide){0})
+#define wide_less(a, b) WIDE_TEST(WIDE_LIKE(a) < WIDE_LIKE(b))
+#define wide_greater(a, b) wide_less(b, a)
+#define wide_at_most(a, b) WIDE_TEST(WIDE_LIKE(a) <= WIDE_LIKE(b))
+#define wide_at_least(a, b) wide_at_most(b, a)
+#define wide_equal(a, b) WIDE_TEST(WIDE_LIKE(a) == WIDE_LIKE(b))
+#define wide_select(mask, a, b) wide_blend(mask, WIDE_LIKE(a), WIDE_LIKE(b))
+#define wide_min(a, b) wide_lesser(WIDE_LIKE(a), WIDE_LIKE(b))
+#define wide_max(a, b) wide_larger(WIDE_LIKE(a), WIDE_LIKE(b))
+
+ALWAYS_INLINE wide wide_number(double value) {
+    return WIDE_LIKE(value);
+}
+
+/** For values that were just worked out one by one. */
+ALWAYS_INLINE wide wide_of(const double values[WIDE]) {
+    return LANE_LIST(wide, WIDE, values);
+}
+
+ALWAYS_INLINE wide wide_load(const void *from) {
+    wide value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+ALWAYS_INLINE void wide_store(void *to, wide value) {
+    memcpy(to, &value, sizeof value);
+}
+
+ALWAYS_INLINE double wide_get(wide value, int lane) {
+    double values[WIDE];
+    wide_store(values, value);
+    return values[lane];
+}
+
+#if LANES == 1
+ALWAYS_INLINE wide wide_blend(wide_mask mask, wide a, wide b) {
+    return mask ? a : b;
+}
+ALWAYS_INLINE wide wide_lesser(wide a, wide b) {
+    return a < b ? a : b;
+}
+ALWAYS_INLINE wide wide_larger(wide a, wide b) {
+    return a > b ? a : b;
+}
+ALWAYS_INLINE wide wide_abs(wide a) {
+    return fabs(a);
+}
+ALWAYS_INLINE wide wide_sqrt(wide a) {
+    return sqrt(a);
+}
+ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
+    return (unsigned)mask & 1;
+}
+#else
+ALWAYS_INLINE wide wide_blend(wide_mask mask, wide a, wide b) {
+#if LANES == 16
+    return (wide)((mask & (wide_mask)a) | (~mask & (wide_mask)b));
+#else
+    return (wide)SIMD(blendv_pd)((simd_double)b, (simd_double)a, (simd_double)mask);
+#endif
+}
+ALWAYS_INLINE wide wide_lesser(wide a, wide b) {
+#if defined(__x86_64__)
+    return (wide)SIMD(min_pd)((simd_double)a, (simd_double)b);
+#else
+    return wide_blend(wide_less(a, b), a, b);
+#endif
+}
+ALWAYS_INLINE wide wide_larger(wide a, wide b) {
+#if defined(__x86_64__)
+    return (wide)SIMD(max_pd)((simd_double)a, (simd_double)b);
+#else
+    return wide_blend(wide_greater(a, b), a, b);
+#endif
+}
+ALWAYS_INLINE wide wide_abs(wide a) {
+    return (wide)((wide_mask)a & INT64_MAX);
+}
+ALWAYS_INLINE wide wide_sqrt(wide a) {
+    return (wide)SIMD(sqrt_pd)((simd_double)a);
+}
+ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
+#if LANES == 16
+    return _mm512_movepi64_mask((simd_int)mask);
+#else
+    return (unsigned)SIMD(movemask_pd)((simd_double)mask);
+#endif
+}
+#endif
+
+ALWAYS_INLINE bool wide_any(wide_mask mask) {
+    return wide_bits(mask) != 0;
+}
+
+ALWAYS_INLINE wide_mask wide_where(bool condition) {
+    return (wide_mask){0} - (int64_t)condition;
+}
+
+ALWAYS_INLINE wide wide_dot(const wide a[3], const wide b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/** Some lanes of a full vector, picked out to be worked on as doubles. The last is repeated to fill
+ *  the places that are left. */
+typedef struct wide_pick {
+    int count;
+    int lane[WIDE];
+} wide_pick;
+
+/** Takes up to WIDE of the lanes whose bits are set. There must be one. */
+ALWAYS_INLINE wide_pick pick_lanes(unsigned *bits) {
+    wide_pick pick = {0};
+    int lane = 0;
+    FOR_WIDE(i) {
+        lane = *bits ? __builtin_ctz(*bits) : lane;
+        pick.lane[i] = lane;
+        pick.count += *bits != 0;
+        *bits &= *bits - 1;
+    }
+    return pick;
+}
+
+ALWAYS_INLINE wide wide_from_i32(const lane_i32 *from, const wide_pick *pick) {
+    double values[WIDE];
+    FOR_WIDE(i) {
+        int32_t value;
+        memcpy(&value, (const int32_t *)from + pick->lane[i], sizeof value);
+        values[i] = value;
+    }
+    return wide_of(values);
+}
+
+ALWAYS_INLINE wide wide_from_f32(const lane_f32 *from, const wide_pick *pick) {
+    double values[WIDE];
+    FOR_WIDE(i) {
+        float value;
+        memcpy(&value, (const float *)from + pick->lane[i], sizeof value);
+        values[i] = value;
+    }
+    return wide_of(values);
+}
+
+/** The bits, in the full vector, of the picked lanes where the mask is set. */
+ALWAYS_INLINE unsigned unpick_bits(wide_mask mask, const wide_pick *pick) {
+    const unsigned set = wide_bits(mask);
+    unsigned bits = 0;
+    FOR_WIDE(i) {
+        bits |= (set >> i & 1) << pick->lane[i];
+    }
+    return bits;
+}
+
+/** Double number `index` after each lane's address. */
+ALWAYS_INLINE wide wide_gather_at(const double *const addresses[WIDE], int index) {
+    double values[WIDE];
+    FOR_WIDE(i) {
+        values[i] = addresses[i][index];
+    }
+    return wide_of(values);
+}
+
+#endif
