@@ -6,8 +6,10 @@
  * - The caller owns every array. Tuff keeps no pointer to one after the call returns.
  * - A context belongs to one thread at a time. An object passed as const may be read by any number
  *   of threads at once; a call that takes it as non-const needs it to itself.
- * - Structs grow at the end, and zero in a new field means the old behaviour. Start from
- *   tuff_default_*() where there is one, and from zero otherwise. */
+ * - Release 1.0's structs and functions are frozen: those structs carry no size, so they never gain
+ *   a field. Start from tuff_default_*() where there is one, and from zero otherwise.
+ * - A later struct begins with its own size, which its default function sets, so that it can grow.
+ *   A zeroed one is refused. */
 #ifndef TUFF_TUFF_H
 #define TUFF_TUFF_H
 

@@ -1,5 +1,11 @@
 # What Tuff's own targets share. Nothing here reaches a host project's targets.
 
+# Programs have the chunk size compiled in, so libraries with another size have another name.
+set(tuff_library_suffix "")
+if(NOT TUFF_CHUNK_DIM EQUAL 16)
+  set(tuff_library_suffix -chunk${TUFF_CHUNK_DIM})
+endif()
+
 function(tuff_configure_target target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
@@ -17,7 +23,7 @@ function(tuff_add_shared target file_name public_name)
   add_library(tuff::${public_name} ALIAS ${target})
   tuff_configure_target(${target})
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${file_name} EXPORT_NAME ${public_name} LINKER_LANGUAGE C
+    OUTPUT_NAME ${file_name}${tuff_library_suffix} EXPORT_NAME ${public_name} LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 endfunction()

@@ -6,7 +6,7 @@ release_commit=13ee591
 release=$root/build/release-1.0
 
 # Leaves its files in $release/source, and its libraries and command in $release/build.
-build_release() {
+build_release_1_0() {
     [[ ! -f $release/built ]] || return 0
     need git
     git -C "$root" cat-file -e "$release_commit^{commit}" 2>/dev/null ||
