@@ -24,6 +24,7 @@
 #include "tuff/query.h"
 #include "tuff/region.h"
 #include "tuff/shape.h"
+#include "tuff/traits.h"
 #include "tuff/types.h"
 #include "tuff/world.h"
 

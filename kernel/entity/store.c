@@ -4,60 +4,9 @@
 
 #include "base/float_mode.h"
 #include "batch/arrays.h"
+#include "entity/columns.h"
 
-#define COLUMN(field)                                                                              \
-    { offsetof(tuff_entity_arrays, field), sizeof *((tuff_entity_arrays *)NULL)->field }
-
-static const struct column {
-    size_t offset, size;
-} columns[] = {COLUMN(id),
-               COLUMN(x),
-               COLUMN(y),
-               COLUMN(z),
-               COLUMN(velocity_x),
-               COLUMN(velocity_y),
-               COLUMN(velocity_z),
-               COLUMN(half_x),
-               COLUMN(half_y),
-               COLUMN(half_z),
-               COLUMN(kind),
-               COLUMN(collision_layers),
-               COLUMN(collision_mask),
-               COLUMN(render_layers),
-               COLUMN(render_mask),
-               COLUMN(audio_layer),
-               COLUMN(audio_mask),
-               COLUMN(blend_layers),
-               COLUMN(blend_mask),
-               COLUMN(user),
-               COLUMN(move_flags)};
-
-#define COLUMNS_END (columns + sizeof columns / sizeof *columns)
-#define CACHE_LINE 64
-
-static char *column_data(const tuff_entity_arrays *rows, const struct column *column) {
-    char *data;
-    memcpy(&data, (const char *)rows + column->offset, sizeof data);
-    return data;
-}
-
-/** Hands out arrays from one block. With no block it only adds up their sizes. */
-typedef struct carver {
-    char *block;
-    size_t used;
-} carver;
-
-static void *carve(carver *from, size_t count, size_t size) {
-    void *array = from->block ? from->block + from->used : NULL;
-    from->used += ((count + MAX_LANES) * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return array;
-}
-
-static void lay_out(carver *from, size_t capacity, tuff_entity_arrays *rows, entity_index *index) {
-    for (const struct column *column = columns; column < COLUMNS_END; column++) {
-        void *data = carve(from, capacity, column->size);
-        memcpy((char *)rows + column->offset, &data, sizeof data);
-    }
+static void carve_index(carver *from, size_t capacity, entity_index *index) {
     for (int a = 0; a < 3; a++) {
         index->row_min[a] = carve(from, capacity, 4);
     }
@@ -70,14 +19,6 @@ static void lay_out(carver *from, size_t capacity, tuff_entity_arrays *rows, ent
     index->tables = carve(from, index_table_words(capacity), 4);
 }
 
-static void copy_rows(const tuff_entity_arrays *target, size_t to, const tuff_entity_arrays *source,
-                      size_t from, size_t count) {
-    for (const struct column *column = columns; count > 0 && column < COLUMNS_END; column++) {
-        memmove(column_data(target, column) + to * column->size,
-                column_data(source, column) + from * column->size, count * column->size);
-    }
-}
-
 /** Makes room for rows and their index, which must then be built again. */
 static bool reserve_rows(tuff_entities *entities, size_t needed) {
     if (entities->storage && needed <= entities->capacity) {
@@ -85,20 +26,19 @@ static bool reserve_rows(tuff_entities *entities, size_t needed) {
     }
     size_t capacity = min_size(entities->capacity + entities->capacity / 2 + 16, TUFF_MAX_ENTITIES);
     capacity = capacity < needed ? needed : capacity;
-    tuff_entity_arrays rows = entities->rows;
     entity_index measured;
     carver sizes = {NULL, CACHE_LINE};
-    lay_out(&sizes, capacity, &rows, &measured);
+    tuff_carve_columns(&sizes, capacity, entities);
+    carve_index(&sizes, capacity, &measured);
     char *storage = tuff_allocate_zeroed(&entities->heap, sizes.used, 1);
     if (!storage) {
         return false;
     }
     carver block = {storage, -(uintptr_t)storage % CACHE_LINE};
-    lay_out(&block, capacity, &rows, &entities->index);
-    copy_rows(&rows, 0, &entities->rows, 0, rows.count);
+    tuff_carve_columns(&block, capacity, entities);
+    carve_index(&block, capacity, &entities->index);
     tuff_release(&entities->heap, entities->storage);
     entities->storage = storage;
-    entities->rows = rows;
     entities->capacity = capacity;
     return true;
 }
@@ -150,11 +90,33 @@ const char *tuff_entity_fault(tuff_dvec3 center, tuff_vec3 half, int kind) {
                : "the kind is not mover, solid or area";
 }
 
+static const char *traits_fault(const tuff_entity_traits *traits) {
+    if (traits->size != sizeof *traits) {
+        return "its traits have an unknown size: start from tuff_default_entity_traits()";
+    }
+    if (!(traits->weight >= 0.0f && isfinite(traits->weight))) {
+        return "the weight is negative, NaN or infinite";
+    }
+    if (!isfinite(traits->gravity_scale)) {
+        return "the gravity scale is NaN or infinite";
+    }
+    if (!(traits->drag >= 0.0f && isfinite(traits->drag))) {
+        return "the drag is negative, NaN or infinite";
+    }
+    return traits->flags & ~KNOWN_TRAITS ? "the flags have a bit that is no TUFF_TRAIT_" : NULL;
+}
+
 const char *tuff_row_fault(const tuff_entities *entities, size_t row) {
     const tuff_entity_arrays *rows = &entities->rows;
-    return tuff_entity_fault((tuff_dvec3){rows->x[row], rows->y[row], rows->z[row]},
-                             (tuff_vec3){rows->half_x[row], rows->half_y[row], rows->half_z[row]},
-                             rows->kind[row]);
+    const tuff_trait_arrays *traits = &entities->traits;
+    const char *fault = traits_fault(
+        &(tuff_entity_traits){sizeof(tuff_entity_traits), traits->weight[row],
+                              traits->gravity_scale[row], traits->drag[row], traits->flags[row]});
+    return fault ? fault
+                 : tuff_entity_fault(
+                       (tuff_dvec3){rows->x[row], rows->y[row], rows->z[row]},
+                       (tuff_vec3){rows->half_x[row], rows->half_y[row], rows->half_z[row]},
+                       rows->kind[row]);
 }
 
 static tuff_entity take_slot(tuff_entities *entities, size_t row) {
@@ -171,35 +133,17 @@ static tuff_entity take_slot(tuff_entities *entities, size_t row) {
     return id;
 }
 
-static tuff_entity append_row(tuff_entities *entities, const tuff_entity_def *def) {
-    tuff_entity_arrays *rows = &entities->rows;
-    size_t row = rows->count++;
-    ((tuff_entity *)rows->id)[row] = take_slot(entities, row);
-    rows->x[row] = def->center.x;
-    rows->y[row] = def->center.y;
-    rows->z[row] = def->center.z;
-    rows->velocity_x[row] = def->velocity.x;
-    rows->velocity_y[row] = def->velocity.y;
-    rows->velocity_z[row] = def->velocity.z;
-    rows->half_x[row] = def->half.x;
-    rows->half_y[row] = def->half.y;
-    rows->half_z[row] = def->half.z;
-    rows->kind[row] = (uint8_t)def->kind;
-    rows->collision_layers[row] = def->collision_layers;
-    rows->collision_mask[row] = def->collision_mask;
-    rows->render_layers[row] = def->render_layers;
-    rows->render_mask[row] = def->render_mask;
-    rows->audio_layer[row] = def->audio_layer;
-    rows->audio_mask[row] = def->audio_mask;
-    rows->blend_layers[row] = def->blend_layers;
-    rows->blend_mask[row] = def->blend_mask;
-    rows->user[row] = def->user;
-    rows->move_flags[row] = 0;
-    return rows->id[row];
+static tuff_entity append_row(tuff_entities *entities, const tuff_entity_def *def,
+                              const tuff_entity_traits *traits) {
+    const size_t row = entities->rows.count++;
+    tuff_fill_row(entities, row, def, traits);
+    return ((tuff_entity *)entities->rows.id)[row] = take_slot(entities, row);
 }
 
 static NOINLINE tuff_status add(tuff_context *context, tuff_entities *entities,
-                                const tuff_entity_def *defs, size_t count, tuff_entity *ids) {
+                                const tuff_entity_def *defs, const tuff_entity_traits *traits,
+                                size_t count, tuff_entity *ids) {
+    const tuff_entity_traits usual = tuff_default_entity_traits();
     if (count > TUFF_MAX_ENTITIES - entities->rows.count) {
         return FAIL(context, TUFF_ERROR_LIMIT, "%zu more entities would pass the limit of %zu",
                     count, TUFF_MAX_ENTITIES);
@@ -209,6 +153,9 @@ static NOINLINE tuff_status add(tuff_context *context, tuff_entities *entities,
         if (!fault && !(isfinite(defs[i].velocity.x) && isfinite(defs[i].velocity.y) &&
                         isfinite(defs[i].velocity.z))) {
             fault = FAULT_VELOCITY;
+        }
+        if (!fault && traits) {
+            fault = traits_fault(&traits[i]);
         }
         if (fault) {
             return FAIL(context, TUFF_ERROR_ARGUMENT, "new entity %zu: %s", i, fault);
@@ -222,7 +169,7 @@ static NOINLINE tuff_status add(tuff_context *context, tuff_entities *entities,
     }
     entities->editing = true;
     for (size_t i = 0; i < count; i++) {
-        tuff_entity id = append_row(entities, &defs[i]);
+        tuff_entity id = append_row(entities, &defs[i], traits ? &traits[i] : &usual);
         WRITE_ROW(ids, i, id);
     }
     return TUFF_OK;
@@ -234,7 +181,18 @@ tuff_status tuff_entities_add(tuff_context *context, tuff_entities *entities,
     if (count > 0) {
         REQUIRE(context, defs);
     }
-    WITH_STANDARD_FLOATS(tuff_status, add(context, entities, defs, count, ids));
+    WITH_STANDARD_FLOATS(tuff_status, add(context, entities, defs, NULL, count, ids));
+}
+
+tuff_status tuff_entities_add_with_traits(tuff_context *context, tuff_entities *entities,
+                                          const tuff_entity_def *defs,
+                                          const tuff_entity_traits *traits, size_t count,
+                                          tuff_entity *ids) {
+    REQUIRE(context, entities);
+    if (count > 0) {
+        REQUIRE(context, defs);
+    }
+    WITH_STANDARD_FLOATS(tuff_status, add(context, entities, defs, traits, count, ids));
 }
 
 bool tuff_entities_find(const tuff_entities *entities, tuff_entity id, size_t *row) {
@@ -252,7 +210,7 @@ static void remove_slot(tuff_entities *entities, size_t number) {
     entity_slot *slot = &entities->slots[number];
     size_t last = --entities->rows.count;
     entities->slots[entities->rows.id[last] & SLOT_MASK].row = slot->row;
-    copy_rows(&entities->rows, (size_t)slot->row, &entities->rows, last, 1);
+    tuff_copy_rows(entities, (size_t)slot->row, entities, last, 1);
     *slot = (entity_slot){slot->id + ((tuff_entity)1 << SLOT_BITS), entities->first_free};
     entities->first_free = number + 1;
 }
@@ -294,6 +252,20 @@ tuff_entity_view tuff_entities_view(const tuff_entities *entities) {
         memcpy(&view, &entities->rows, sizeof view);
     }
     return view;
+}
+
+tuff_status tuff_entities_get_traits(tuff_context *context, const tuff_entities *entities,
+                                     tuff_trait_arrays *out) {
+    REQUIRE(context, entities);
+    REQUIRE(context, out);
+    if (out->size != sizeof *out) {
+        return FAIL(
+            context, TUFF_ERROR_ARGUMENT,
+            "the trait arrays have an unknown size: start from tuff_default_trait_arrays()");
+    }
+    *out = entities->traits;
+    out->size = sizeof *out;
+    return TUFF_OK;
 }
 
 tuff_boxes tuff_entities_boxes(const tuff_entities *entities) {
@@ -349,7 +321,7 @@ tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,
         !reserve_rows(target, source->rows.count)) {
         return FAIL_MEMORY(context, "a copy of the entities");
     }
-    copy_rows(&target->rows, 0, &source->rows, 0, source->rows.count);
+    tuff_copy_rows(target, 0, source, 0, source->rows.count);
     target->rows.count = source->rows.count;
     target->first_free = source->first_free;
     for (target->slot_count = 0; target->slot_count < source->slot_count; target->slot_count++) {
@@ -367,11 +339,7 @@ uint64_t tuff_entities_hash(const tuff_entities *entities) {
     if (!entities) {
         return 0;
     }
-    uint64_t hash = entities->first_free;
-    for (const struct column *column = columns; column < COLUMNS_END; column++) {
-        hash = tuff_hash_bytes(hash, column_data(&entities->rows, column),
-                               entities->rows.count * column->size);
-    }
+    uint64_t hash = tuff_hash_rows(entities->first_free, entities);
     hash = tuff_hash_bytes(hash, entities->slots, entities->slot_count * sizeof(entity_slot));
     return tuff_hash_bytes(hash, entities->visits, entities->visit_count * sizeof(area_visit));
 }

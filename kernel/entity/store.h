@@ -5,11 +5,13 @@
 #include "base/context.h"
 #include "entity/index.h"
 #include "layers/rules.h"
-#include "tuff/entities.h"
+#include "tuff/traits.h"
 
 /* An id is a generation above a slot number. */
 #define SLOT_BITS 24
 #define SLOT_MASK ((1u << SLOT_BITS) - 1)
+
+#define KNOWN_TRAITS ((uint32_t)(TUFF_TRAIT_ONE_WAY | TUFF_TRAIT_COLLIDES_WITH_WORLD))
 
 typedef struct entity_slot {
     /** The id in use, or while the slot is free the next id with its slot number flipped. */
@@ -24,7 +26,9 @@ typedef struct area_visit {
 
 struct tuff_entities {
     heap heap;
+    /* Every array in these has a line in the table of columns.c. */
     tuff_entity_arrays rows;
+    tuff_trait_arrays traits;
     size_t capacity;
     void *storage; /**< One block for the rows and the index. */
 
@@ -44,6 +48,11 @@ struct tuff_entities {
 static inline layer_set entity_layers(const tuff_entities *entities, size_t row) {
     return (layer_set){entities->rows.collision_layers[row], entities->rows.collision_mask[row],
                        entities->rows.audio_mask[row]};
+}
+
+/** A bit for each tuff_entity_kind that a committed store holds. */
+static inline unsigned entity_kinds_present(const tuff_entities *entities) {
+    return (entities->index.roles | entities->index.roles >> ROLE_SHY_MOVER) & 7;
 }
 
 /** A committed entity's box, on the grid. */
@@ -81,12 +90,6 @@ static inline bool grid_boxes_overlap(const grid_box *a, const grid_box *b) {
         overlap &= min_i64(a->max[axis] - b->min[axis], b->max[axis] - a->min[axis]) >= GRID_TOUCH;
     }
     return overlap;
-}
-
-/** A bit for each tuff_entity_kind that the store holds. */
-static inline unsigned entity_kinds_present(const tuff_entities *entities) {
-    const unsigned roles = entities->index.roles;
-    return (roles & 7) | roles >> ROLE_SHY_MOVER;
 }
 
 /** What is wrong with an entity, or NULL. */
