@@ -50,9 +50,29 @@ TUFF_API tuff_status tuff_shape_turn(tuff_context *context, const tuff_shape *sh
 TUFF_API tuff_status tuff_shape_mirror(tuff_context *context, const tuff_shape *shape,
                                        tuff_axis axis, tuff_shape **out);
 
+/** Scales along the shape's own axes, then turns about its origin, then moves. */
+typedef struct tuff_transform {
+    size_t size;     /**< Set by tuff_default_transform(). */
+    tuff_vec3 scale; /**< Not zero. A negative factor mirrors. */
+    tuff_quat rotation;
+    tuff_vec3 translation;
+} tuff_transform;
+
+/** The transform that changes nothing. */
+static inline tuff_transform tuff_default_transform(void) {
+    tuff_transform identity = {sizeof(tuff_transform), {1, 1, 1}, {0, 0, 0, 1}, {0, 0, 0}};
+    return identity;
+}
+
+/** A moved, scaled and freely turned copy, as quick to query as the original. Its planes are
+ *  rounded to floats once more, so transform the original rather than an earlier copy. */
+TUFF_API tuff_status tuff_shape_transform(tuff_context *context, const tuff_shape *shape,
+                                          const tuff_transform *transform, tuff_shape **out);
+
 #define TUFF_MAX_MESH_TRIANGLES ((size_t)1 << 20)
 
-/** A closed triangle mesh. Vertices at equal positions are welded, and either winding will do. */
+/** Triangles, in arrays that stay the caller's. They need not share vertices, and either winding
+ *  will do. */
 typedef struct tuff_mesh {
     const tuff_dvec3 *vertices;
     size_t vertex_count;
@@ -61,8 +81,59 @@ typedef struct tuff_mesh {
     bool fit_cell; /**< Scale it evenly into the unit cell: on its floor, centred in X and Z. */
 } tuff_mesh;
 
-/** Builds a balanced tree that is the mesh's solid. A mesh that is not closed is refused, with the
- *  number of open edges and the place of one. */
+typedef enum tuff_mesh_mode {
+    /** The mesh must be closed, but for rounding and T-junctions. Sheets are left out. */
+    TUFF_MESH_CLOSED = 0,
+    /** Any triangles: what has an inside becomes solid, and sheets become thin slabs. */
+    TUFF_MESH_REPAIR = 1,
+    /** The convex hull of any triangles, which is one convex piece. */
+    TUFF_MESH_HULL = 2
+} tuff_mesh_mode;
+
+typedef struct tuff_mesh_options {
+    size_t size; /**< Set by tuff_default_mesh_options(). */
+    tuff_mesh_mode mode;
+    /** Of the slab behind a sheet, or of a flat hull, in the shape's units: so after `fit_cell`.
+     *  At most the mesh's longest side. 0 means 1/512 of that side. */
+    float thickness;
+} tuff_mesh_options;
+
+static inline tuff_mesh_options tuff_default_mesh_options(void) {
+    tuff_mesh_options options = {sizeof(tuff_mesh_options), TUFF_MESH_CLOSED, 0};
+    return options;
+}
+
+/** What a conversion did. Lengths are in the shape's units. */
+typedef struct tuff_mesh_report {
+    size_t size;                /**< Set by tuff_default_mesh_report(). */
+    size_t welded_vertices;     /**< Moved onto a near neighbour, to close a crack. */
+    size_t t_junctions;         /**< Vertices that were joined to an edge on which they lay. */
+    size_t open_edges;          /**< Still open after that. 0 means that the mesh is closed. */
+    size_t duplicate_triangles; /**< Dropped, as repeats of another. */
+    size_t flipped_triangles;   /**< Wound the other way, to agree with their neighbours. */
+    size_t closed_holes;
+    /** With no solid on either side: given slabs by TUFF_MESH_REPAIR, and left out by
+     *  TUFF_MESH_CLOSED, which deserves a warning. */
+    size_t sheet_triangles;
+    float thickness; /**< Of the slabs or the flat hull, or 0 when there are none. */
+    /** Not 0 when the triangles were too tangled to follow, and were covered with cubes of this
+     *  size instead. */
+    float voxel_size;
+} tuff_mesh_report;
+
+static inline tuff_mesh_report tuff_default_mesh_report(void) {
+    tuff_mesh_report report = {sizeof(tuff_mesh_report), 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    return report;
+}
+
+/** Builds the solid of a mesh, with the same bits on every machine. `options` may be NULL for the
+ *  default, and so may `report`, which is written only on success. TUFF_MESH_CLOSED refuses an open
+ *  mesh with FORMAT, giving the number of open edges and the place of one. When it succeeds but
+ *  leaves sheets out, tuff_context_error() holds a warning; after any other success it is "". */
+TUFF_API tuff_status tuff_shape_convert_mesh(tuff_context *context, const tuff_mesh *mesh,
+                                             const tuff_mesh_options *options,
+                                             tuff_mesh_report *report, tuff_shape **out);
+/** The same with TUFF_MESH_CLOSED and no report. */
 TUFF_API tuff_status tuff_shape_from_mesh(tuff_context *context, const tuff_mesh *mesh,
                                           tuff_shape **out);
 

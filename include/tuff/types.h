@@ -75,6 +75,11 @@ typedef struct tuff_dvec3 {
     double x, y, z;
 } tuff_dvec3;
 
+/** A rotation, as a quaternion of unit length. No rotation is {0, 0, 0, 1}. */
+typedef struct tuff_quat {
+    float x, y, z, w;
+} tuff_quat;
+
 /** Cell (i, j, k) holds the points whose coordinates round down to it. */
 typedef struct tuff_cell {
     int64_t x, y, z;

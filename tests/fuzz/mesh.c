@@ -1,5 +1,17 @@
-/* Reads one FORMAT of mesh, and goes on to make a shape and a block type of it. */
+/* Reads one FORMAT of mesh, and goes on to make a shape and a block type of it in each mode. */
 #include "fuzz/fuzz.h"
+
+static bool converts(tuff_context *context, const tuff_mesh *mesh, tuff_mesh_mode mode) {
+    tuff_mesh_options options = tuff_default_mesh_options();
+    options.mode = mode;
+    tuff_shape *shape;
+    if (!succeeded(context, tuff_shape_convert_mesh(context, mesh, &options, NULL, &shape))) {
+        return false;
+    }
+    try_as_block(context, shape);
+    tuff_shape_destroy(shape);
+    return true;
+}
 
 void fuzz_one(tuff_context *context, const uint8_t *data, size_t size) {
     tuff_format format = tuff_detect_format(data, size);
@@ -12,12 +24,11 @@ void fuzz_one(tuff_context *context, const uint8_t *data, size_t size) {
         REQUIRE(mesh.indices[i] < mesh.vertex_count);
     }
     for (int fit = 0; fit < 2; fit++) {
-        tuff_shape *shape;
         mesh.fit_cell = fit;
-        if (succeeded(context, tuff_shape_from_mesh(context, &mesh, &shape))) {
-            try_as_block(context, shape);
-            tuff_shape_destroy(shape);
-        }
+        bool is_closed = converts(context, &mesh, TUFF_MESH_CLOSED);
+        bool is_repaired = converts(context, &mesh, TUFF_MESH_REPAIR);
+        REQUIRE(is_repaired || !is_closed);
+        converts(context, &mesh, TUFF_MESH_HULL);
     }
     tuff_mesh_release(&mesh);
 }

@@ -8,6 +8,7 @@
 #include "tuff/tuff.h"
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define TURN 6.283185307179586
 
 /** A test with a context. Criterion ignores a failure in a teardown, so leaks are sought in here.
  */
@@ -75,10 +76,26 @@ typedef struct test_mesh {
 
 test_mesh empty_mesh(void);
 tuff_mesh mesh_of(const test_mesh *mesh);
+void turn_inside_out(test_mesh *mesh, size_t first, size_t end);
+/** With vertices of its own. */
+void add_loose_triangle(test_mesh *mesh, tuff_dvec3 a, tuff_dvec3 b, tuff_dvec3 c);
+/** `sides` has a bit for the low and then the high side of each axis. */
+void add_box(test_mesh *mesh, tuff_dvec3 min, tuff_dvec3 max, unsigned sides);
+enum { BOTTOM = 4, TOP = 8, ALL_SIDES = 63 };
+/** Loose triangles, with each coordinate off by up to `noise`. */
+test_mesh shredded(const test_mesh *whole, float noise);
 /** A star with `points` corners between two radii, drawn out from z = 0 to 1, capped with fans. */
 void add_prism(test_mesh *mesh, uint32_t points, double inner, double outer, tuff_dvec3 centre);
 void add_torus(test_mesh *mesh, uint32_t around, uint32_t across);
 /** By solid angles. */
 double winding_number(const tuff_mesh *mesh, tuff_vec3 point);
+
+/** The shape is kept. `report` may be NULL. */
+tuff_shape *converted(const test_mesh *made, tuff_mesh_mode mode, tuff_mesh_report *report);
+tuff_status try_converting(const test_mesh *made, tuff_mesh_mode mode);
+/** Every triangle lies within 0.5% of the mesh's size of the solid. */
+void check_keeps_surface(const test_mesh *mesh, const tuff_shape *shape);
+/** To within 1% of that size, the solid has the winding numbers over 0.9 and none near 0. */
+void check_follows_winding(const test_mesh *made, const tuff_shape *shape);
 
 #endif

@@ -3,10 +3,9 @@
 #include "fixture.h"
 
 #define ROOM 8192
-#define TURN 6.283185307179586
 
 test_mesh empty_mesh(void) {
-    return (test_mesh){scratch(ROOM * sizeof(tuff_dvec3)), scratch(sizeof(uint32_t[ROOM][3])), 0,
+    return (test_mesh){scratch(sizeof(tuff_dvec3[ROOM][3])), scratch(sizeof(uint32_t[ROOM][3])), 0,
                        0};
 }
 
@@ -23,6 +22,51 @@ static void add_triangle(test_mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
 static void add_quad(test_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
     add_triangle(mesh, a, b, c);
     add_triangle(mesh, a, c, d);
+}
+
+void turn_inside_out(test_mesh *mesh, size_t first, size_t end) {
+    for (uint32_t *corners = mesh->indices + 3 * first; first < end; first++, corners += 3) {
+        uint32_t swapped = corners[0];
+        corners[0] = corners[1];
+        corners[1] = swapped;
+    }
+}
+
+void add_loose_triangle(test_mesh *mesh, tuff_dvec3 a, tuff_dvec3 b, tuff_dvec3 c) {
+    uint32_t first = (uint32_t)mesh->vertex_count;
+    add_triangle(mesh, first, first + 1, first + 2);
+    memcpy(mesh->vertices + first, (tuff_dvec3[3]){a, b, c}, sizeof(tuff_dvec3[3]));
+    mesh->vertex_count += 3;
+}
+
+void add_box(test_mesh *mesh, tuff_dvec3 min, tuff_dvec3 max, unsigned sides) {
+    static const int quads[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    tuff_dvec3 at[8];
+    for (int i = 0; i < 8; i++) {
+        at[i] = (tuff_dvec3){i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z};
+    }
+    for (int side = 0; side < 6; side++) {
+        const int *quad = quads[side];
+        if (sides >> side & 1) {
+            add_loose_triangle(mesh, at[quad[0]], at[quad[1]], at[quad[2]]);
+            add_loose_triangle(mesh, at[quad[0]], at[quad[2]], at[quad[3]]);
+        }
+    }
+}
+
+test_mesh shredded(const test_mesh *whole, float noise) {
+    test_mesh shreds = empty_mesh();
+    for (size_t i = 0; i < whole->triangle_count; i++) {
+        tuff_dvec3 corners[3];
+        for (size_t corner = 0; corner < 3; corner++) {
+            tuff_dvec3 at = whole->vertices[whole->indices[3 * i + corner]];
+            tuff_vec3 by = random_point(-noise, noise);
+            corners[corner] = (tuff_dvec3){at.x + by.x, at.y + by.y, at.z + by.z};
+        }
+        add_loose_triangle(&shreds, corners[0], corners[1], corners[2]);
+    }
+    return shreds;
 }
 
 void add_prism(test_mesh *mesh, uint32_t points, double inner, double outer, tuff_dvec3 centre) {

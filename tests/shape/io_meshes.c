@@ -84,6 +84,23 @@ SHAPE_TEST(mesh_files, binary_stl_may_start_with_solid_and_end_with_padding) {
     check_is_the_tetrahedron(file);
 }
 
+SHAPE_TEST(mesh_files, binary_stl_may_hold_colours_or_count_attribute_bytes) {
+    program plain = binary_stl();
+    plain.bytes[0] = 0;
+    for (uint8_t extra = 1; extra < 100; extra += 19) {
+        program file = {scratch(1000), 84};
+        memcpy(file.bytes, plain.bytes, 84);
+        for (size_t record = 84; record < plain.size; record += 50) {
+            plain.bytes[record + 48] = extra;
+            memcpy(file.bytes + file.size, plain.bytes + record, 50);
+            file.size += 50u + extra;
+        }
+        cr_assert(tuff_detect_format(file.bytes, file.size) == TUFF_FORMAT_STL);
+        check_is_the_tetrahedron(file);
+        check_is_the_tetrahedron(plain);
+    }
+}
+
 SHAPE_TEST(mesh_files, broken_binary_stl_is_refused_with_its_place) {
     program file = binary_stl();
     FAILS(read_file(&(program){file.bytes, 283}), TUFF_ERROR_FORMAT, "is cut off");

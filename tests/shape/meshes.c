@@ -5,12 +5,6 @@
 
 static const tuff_dvec3 origin = {0, 0, 0};
 
-static tuff_shape *converted(tuff_mesh mesh) {
-    tuff_shape *shape = NULL;
-    SUCCEEDS(tuff_shape_from_mesh(context, &mesh, &shape));
-    return kept(shape);
-}
-
 static tuff_status convert(void *mesh) {
     tuff_shape *shape = NULL;
     tuff_status status = tuff_shape_from_mesh(context, mesh, &shape);
@@ -21,7 +15,7 @@ static tuff_status convert(void *mesh) {
 /** Also checks that the tree is balanced, bridges and all. */
 static program check_against_winding(const test_mesh *made, size_t points) {
     tuff_mesh mesh = mesh_of(made);
-    program code = written(converted(mesh));
+    program code = written(converted(made, TUFF_MESH_CLOSED, NULL));
     size_t all_steps = 0;
     size_t inside = 0;
     for (size_t i = 0; i < points; i++) {
@@ -36,14 +30,6 @@ static program check_against_winding(const test_mesh *made, size_t points) {
     }
     cr_assert(inside > points / 20 && all_steps < 18 * points);
     return code;
-}
-
-static void turn_inside_out(test_mesh *mesh, size_t first, size_t end) {
-    for (uint32_t *corners = mesh->indices + 3 * first; first < end; first++, corners += 3) {
-        uint32_t swapped = corners[0];
-        corners[0] = corners[1];
-        corners[1] = swapped;
-    }
 }
 
 SHAPE_TEST(meshes, a_concave_prism_is_its_solid_with_either_winding) {
@@ -64,7 +50,7 @@ SHAPE_TEST(meshes, a_convex_mesh_is_no_chain) {
     test_mesh drum = empty_mesh();
     add_prism(&drum, 500, 1, 1, origin);
     check_against_winding(&drum, 500);
-    cr_assert(tuff_shape_get_info(converted(mesh_of(&drum))).depth < 20);
+    cr_assert(tuff_shape_get_info(converted(&drum, TUFF_MESH_CLOSED, NULL)).depth < 20);
 }
 
 SHAPE_TEST(meshes, parts_may_overlap_touch_or_be_hollow) {
@@ -86,7 +72,9 @@ SHAPE_TEST(meshes, fitting_puts_it_on_the_floor_of_the_cell_and_centres_it) {
     FAILS(convert(&mesh), TUFF_ERROR_LIMIT, "from the origin");
     mesh.fit_cell = true;
     tuff_bounds box;
-    SUCCEEDS(tuff_shape_bounds(context, converted(mesh), &box));
+    tuff_shape *shape = NULL;
+    SUCCEEDS(tuff_shape_from_mesh(context, &mesh, &shape));
+    SUCCEEDS(tuff_shape_bounds(context, kept(shape), &box));
     float errors[] = {box.min.x,     box.min.y,        box.min.z - 0.375f,
                       box.max.x - 1, box.max.y - 0.5f, box.max.z - 0.625f};
     for (size_t i = 0; i < LENGTH_OF(errors); i++) {

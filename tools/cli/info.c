@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
-#include "tuff/shape_io.h"
+#include "cli/mesh.h"
 
 enum { BLOCK_IDS = UINT16_MAX + 1, MOST_LISTED = 10, MOST_TRIED_TRIANGLES = 20000 };
 
@@ -235,14 +235,13 @@ static int describe_mesh(info_job *job, tuff_format format) {
     print_count("triangles", mesh->triangle_count);
     printf("memory         %zu bytes\n", mesh->vertex_count * sizeof *mesh->vertices +
                                              mesh->triangle_count * 3 * sizeof *mesh->indices);
-    printf("as a shape     ");
     if (mesh->triangle_count > MOST_TRIED_TRIANGLES && !job->all) {
-        printf("not tried, as it would take a while: --all tries it\n");
-    } else if (tuff_shape_from_mesh(job->context, mesh, &job->shape) == TUFF_OK) {
+        printf("as a shape     not tried, as it would take a while: --all tries it\n");
+    } else if (cli_convert_any_mesh(job->context, job->path, mesh, &job->shape) == TUFF_OK) {
         tuff_shape_info info = tuff_shape_get_info(job->shape);
-        printf("%zu nodes, depth %zu\n", info.nodes, info.depth);
+        printf("as a shape     %zu nodes, depth %zu\n", info.nodes, info.depth);
     } else {
-        printf("refused: %s\n", tuff_context_error(job->context));
+        printf("as a shape     refused: %s\n", tuff_context_error(job->context));
     }
     return CLI_SUCCESS;
 }

@@ -3,19 +3,20 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "cli/cli.h"
-#include "tuff/shape_io.h"
+#include "cli/mesh.h"
 
 /** What a subcommand was asked for, and what it holds while it works. */
 typedef struct shape_job {
     const char *output;
-    bool fit_cell, strict;
+    bool fit_cell, repair, hull, strict;
+    double thickness, scale;
+    tuff_dvec3 stretch, degrees, move;
     const char *command;
     cli_arguments arguments;
     const char *input;
     tuff_context *context;
     tuff_mesh mesh;
-    tuff_shape *shape;
+    tuff_shape *shape, *transformed;
     tuff_buffer code, text;
 } shape_job;
 
@@ -34,6 +35,7 @@ static int run_job(shape_job *job, int (*work)(shape_job *), const cli_usage *us
     }
     tuff_mesh_release(&job->mesh);
     tuff_shape_destroy(job->shape);
+    tuff_shape_destroy(job->transformed);
     tuff_buffer_release(&job->code);
     tuff_buffer_release(&job->text);
     tuff_context_destroy(engine.context);
@@ -61,19 +63,64 @@ static bool load_shape(shape_job *job) {
     return tuff_shape_load_file(job->context, job->input, flags, &job->shape) == TUFF_OK;
 }
 
+static int save_shape(const shape_job *job, const tuff_shape *shape) {
+    return tuff_shape_save_file(job->context, shape, job->output) == TUFF_OK
+               ? CLI_SUCCESS
+               : cli_fail_context(job->context, NULL);
+}
+
 static int convert_mesh(shape_job *job) {
     if (!job->output) {
         return lacks_output(job);
+    }
+    if (job->repair && job->hull) {
+        return cli_misuse(job->command, "give --repair or --hull, not both: each takes any mesh");
+    }
+    if (job->thickness > 0 && !job->repair && !job->hull) {
+        return cli_misuse(job->command, "--thickness needs --repair or --hull");
     }
     if (tuff_mesh_load(job->context, job->input, &job->mesh) != TUFF_OK) {
         return cli_fail_context(job->context, NULL);
     }
     job->mesh.fit_cell = job->fit_cell;
-    if (tuff_shape_from_mesh(job->context, &job->mesh, &job->shape) != TUFF_OK) {
-        return cli_fail_context(job->context, job->input);
+    tuff_mesh_options options = tuff_default_mesh_options();
+    options.mode = job->repair ? TUFF_MESH_REPAIR : job->hull ? TUFF_MESH_HULL : TUFF_MESH_CLOSED;
+    options.thickness = (float)job->thickness;
+    return cli_convert_mesh(job->context, job->input, &job->mesh, &options, &job->shape) == TUFF_OK
+               ? save_shape(job, job->shape)
+               : cli_fail_context(job->context, job->input);
+}
+
+/** About X, then Y, then Z, each an axis that stays put. */
+static tuff_quat rotation_of(tuff_dvec3 degrees) {
+    const double half_radians = 3.14159265358979323846 / 360;
+    double sx = sin(degrees.x * half_radians), cx = cos(degrees.x * half_radians);
+    double sy = sin(degrees.y * half_radians), cy = cos(degrees.y * half_radians);
+    double sz = sin(degrees.z * half_radians), cz = cos(degrees.z * half_radians);
+    return (tuff_quat){(float)(sx * cy * cz - cx * sy * sz), (float)(cx * sy * cz + sx * cy * sz),
+                       (float)(cx * cy * sz - sx * sy * cz), (float)(cx * cy * cz + sx * sy * sz)};
+}
+
+/** What is too large becomes infinite, which the library refuses by name. */
+static float narrowed(double value) {
+    return fabs(value) <= FLT_MAX ? (float)value : INFINITY;
+}
+
+static tuff_vec3 scaled(tuff_dvec3 vector, double by) {
+    return (tuff_vec3){narrowed(vector.x * by), narrowed(vector.y * by), narrowed(vector.z * by)};
+}
+
+static int transform_shape(shape_job *job) {
+    if (!job->output) {
+        return lacks_output(job);
     }
-    return tuff_shape_save_file(job->context, job->shape, job->output) == TUFF_OK
-               ? CLI_SUCCESS
+    tuff_transform transform = tuff_default_transform();
+    transform.scale = scaled(job->stretch, job->scale);
+    transform.rotation = rotation_of(job->degrees);
+    transform.translation = scaled(job->move, 1);
+    return load_shape(job) && tuff_shape_transform(job->context, job->shape, &transform,
+                                                   &job->transformed) == TUFF_OK
+               ? save_shape(job, job->transformed)
                : cli_fail_context(job->context, NULL);
 }
 
@@ -174,14 +221,43 @@ static int run_from_mesh(int argc, char **argv) {
         cli_output_option(&job.output, "the bytecode file to write"),
         {.name = "fit-cell",
          .help = "scale it evenly into the unit cell: on the floor, centred in X and Z",
-         .flag = &job.fit_cell}};
+         .flag = &job.fit_cell},
+        {.name = "repair",
+         .help = "take any triangles: close holes, and make sheets into thin slabs",
+         .flag = &job.repair},
+        {.name = "hull", .help = "take the convex hull, which is one piece", .flag = &job.hull},
+        {.name = "thickness",
+         .value_name = "T",
+         .help = "of slabs, after --fit-cell (default: 1/512 of the longest side)",
+         .number = &job.thickness,
+         .max = 1e30}};
     const cli_usage usage =
         one_file_usage((cli_usage){.name = "tuff shape from-mesh",
                                    .synopsis = "MESH -o FILE",
-                                   .about = "Turns a closed OBJ or STL mesh into bytecode.",
+                                   .about = "Turns an OBJ or STL mesh into bytecode. Without "
+                                            "--repair or --hull it must be closed.",
                                    .example = "tuff shape from-mesh cow.obj -o cow.bin --fit-cell"},
                        options, CLI_COUNT(options));
     return run_job(&job, convert_mesh, &usage, argc, argv);
+}
+
+static int run_transform(int argc, char **argv) {
+    shape_job job = {.scale = 1, .stretch = {1, 1, 1}, .strict = true};
+    const cli_option options[] = {
+        cli_output_option(&job.output, "the bytecode file to write"),
+        {"scale", 0, "S", "scale it evenly", .number = &job.scale, .min = 1e-30, .max = 1e30},
+        {"stretch", 0, "X,Y,Z", "scale each axis; a negative factor mirrors",
+         .place = &job.stretch},
+        {"turn", 0, "X,Y,Z", "right-handed degrees about X, then Y, then Z", .place = &job.degrees},
+        {"move", 0, "X,Y,Z", "move it by this much", .place = &job.move}};
+    const cli_usage usage = one_file_usage(
+        (cli_usage){.name = "tuff shape transform",
+                    .synopsis = "FILE -o FILE",
+                    .about = "Scales bytecode, then turns it about its origin, then moves it.",
+                    .example =
+                        "tuff shape transform cow.bin -o calf.bin --scale 0.5 --turn 0,30,0"},
+        options, CLI_COUNT(options));
+    return run_job(&job, transform_shape, &usage, argc, argv);
 }
 
 static int run_info(int argc, char **argv) {
@@ -249,7 +325,8 @@ static int run_test(int argc, char **argv) {
 
 int cli_shape(int argc, char **argv) {
     const cli_command commands[] = {
-        {"from-mesh", run_from_mesh, "turn a closed OBJ or STL mesh into bytecode"},
+        {"from-mesh", run_from_mesh, "turn an OBJ or STL mesh into bytecode"},
+        {"transform", run_transform, "move, scale and turn bytecode"},
         {"info", run_info, "print the nodes, depth, bounds and unknown types of bytecode"},
         {"disasm", run_disasm, "print bytecode as text"},
         {"asm", run_asm, "turn that text back into bytecode"},

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "shape/hash.h"
-#include "shape/mesh/mesh.h"
+#include "shape/mesh/surface.h"
 #include "shape/sort.h"
 
 #define MOST_SAMPLES 96
@@ -25,7 +25,7 @@ typedef struct contest {
 } contest;
 
 /** Axis planes face the positive way, for which the format has its shortest tests. */
-static divider divider_through(mesh_point point, mesh_point normal, uint32_t triangle) {
+divider tuff_divider_through(mesh_point point, mesh_point normal, uint32_t triangle) {
     for (int axis = 0; axis < 3; axis++) {
         normal.at[axis] = fabs(normal.at[axis]) < LEAST_SLOPE ? 0 : (float)normal.at[axis];
     }
@@ -72,8 +72,8 @@ mesh_point tuff_fragment_middle(const surface *skin, fragment part) {
 }
 
 divider tuff_fragment_plane(const surface *skin, fragment part) {
-    return divider_through(tuff_fragment_middle(skin, part), skin->triangles[part.triangle].normal,
-                           part.triangle);
+    return tuff_divider_through(tuff_fragment_middle(skin, part),
+                                skin->triangles[part.triangle].normal, part.triangle);
 }
 
 static void enter_edges(contest *choice, fragment part) {
@@ -83,7 +83,7 @@ static void enter_edges(contest *choice, fragment part) {
         mesh_point along = mesh_minus(triangle->corners[(edge + 1) % 3], from);
         mesh_point normal = mesh_cross(along, triangle->normal);
         if (mesh_normalize(&normal)) {
-            enter(choice, divider_through(from, normal, NO_TRIANGLE));
+            enter(choice, tuff_divider_through(from, normal, NO_TRIANGLE));
         }
     }
 }
@@ -101,7 +101,7 @@ static void enter_axis(contest *choice, int axis) {
     mesh_point normal = {{0}};
     point.at[axis] = places[choice->sample_count / 2].key;
     normal.at[axis] = 1;
-    enter(choice, divider_through(point, normal, NO_TRIANGLE));
+    enter(choice, tuff_divider_through(point, normal, NO_TRIANGLE));
 }
 
 /** One of the `index`th of `strata` equal runs. The jitter keeps it out of step with a regular

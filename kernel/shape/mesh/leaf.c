@@ -108,21 +108,21 @@ static tuff_status trim(tree_builder *tree, size_t depth, uint32_t *root) {
     return room ? tree->made->status : FAIL_MEMORY(tree->made->context, "a mesh");
 }
 
-static bool is_solid(const tree_builder *tree, const level *leaf) {
+bool tuff_leaf_is_bounded(const tree_builder *tree, polytope cell) {
     double min[3];
     double max[3];
-    tuff_polytope_bounds(leaf->cell, min, max);
-    /* A leaf that meets the root's walls goes on for ever. */
+    tuff_polytope_bounds(cell, min, max);
     for (int axis = 0; axis < 3; axis++) {
         if (min[axis] < tree->skin->min.at[axis] - tree->margin / 2 ||
             max[axis] > tree->skin->max.at[axis] + tree->margin / 2) {
             return false;
         }
     }
-    return leaf->winding != 0;
+    return true;
 }
 
-tuff_status tuff_leaf_finish(tree_builder *tree, size_t depth, uint32_t *root) {
-    *root = is_solid(tree, &tree->levels[depth]) ? DRAFT_HIT : DRAFT_MISS;
+tuff_status tuff_leaf_finish(tree_builder *tree, size_t depth, bool is_solid, uint32_t *root) {
+    *root =
+        is_solid && tuff_leaf_is_bounded(tree, tree->levels[depth].cell) ? DRAFT_HIT : DRAFT_MISS;
     return trim(tree, depth, root);
 }

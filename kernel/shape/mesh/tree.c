@@ -10,6 +10,10 @@
 
 /* In tolerances: a plane that would cut off less is not worth a test. */
 #define SLACK 4
+/* In diagonals. Behind holes that lie one over another, the winding number stays high a long way.
+ */
+#define CLOSED_MARGIN 0.125
+#define OPEN_MARGIN 4
 #define MOST_LEVELS 256
 /* About what 64 MiB of bytecode holds. */
 #define MOST_TESTS ((size_t)3 << 20)
@@ -168,6 +172,23 @@ static tuff_status branch(tree_builder *tree, size_t depth, const divider *by, u
     return tree->made->status;
 }
 
+/** Where a mesh is open, inside turns to outside with no surface between, so a cell that holds none
+ *  may have to be cut all the same. */
+static tuff_status conclude(tree_builder *tree, size_t depth, uint32_t *root) {
+    const level *here = &tree->levels[depth];
+    if (!tree->skin->open) {
+        return tuff_leaf_finish(tree, depth, here->winding != 0, root);
+    }
+    TRY(check_limits(tree, depth));
+    leaf_verdict verdict = tuff_leaf_judge(tree, depth);
+    tree->cutter.slack = SLACK * tree->skin->tolerance;
+    if (verdict.is_mixed &&
+        tuff_polytope_side(&tree->cutter, here->cell, &verdict.cut.plane) == SIDE_BOTH) {
+        return branch(tree, depth, &verdict.cut, root);
+    }
+    return tuff_leaf_finish(tree, depth, verdict.is_solid, root);
+}
+
 /** Ends in a leaf, unless the cell pierces fragments, which then come back to life. */
 static tuff_status settle(tree_builder *tree, size_t depth, uint32_t *root) {
     level *here = &tree->levels[depth];
@@ -187,7 +208,8 @@ static tuff_status settle(tree_builder *tree, size_t depth, uint32_t *root) {
             return branch(tree, depth, &by, root);
         }
     }
-    return tuff_leaf_finish(tree, depth, root);
+    here->range.live = 0;
+    return conclude(tree, depth, root);
 }
 
 static tuff_status divide(tree_builder *tree, size_t depth, uint32_t *root) {
@@ -208,7 +230,7 @@ static tuff_status divide(tree_builder *tree, size_t depth, uint32_t *root) {
 static tuff_status divide_all(tree_builder *tree, uint32_t *root) {
     const surface *skin = tree->skin;
     mesh_point diagonal = mesh_minus(skin->max, skin->min);
-    tree->margin = sqrt(mesh_dot(diagonal, diagonal)) / 8;
+    tree->margin = sqrt(mesh_dot(diagonal, diagonal)) * (skin->open ? OPEN_MARGIN : CLOSED_MARGIN);
     /* A point outside the mesh, in no special place. */
     static const double outset[3] = {0.6180339887, 0.4142135624, 0.7320508076};
     level top = {.range = {0, skin->fragment_count, skin->fragment_count}};

@@ -2,7 +2,7 @@
 #ifndef TUFF_SHAPE_MESH_TREE_H
 #define TUFF_SHAPE_MESH_TREE_H
 
-#include "shape/mesh/mesh.h"
+#include "shape/mesh/surface.h"
 
 /** One cell on the path from the root. */
 typedef struct level {
@@ -30,7 +30,19 @@ static inline mesh_point corner_of(polytope cell, uint32_t index) {
 
 /** Whether the cell at `depth` runs through a fragment that is no longer live. */
 bool tuff_leaf_pierces(const tree_builder *tree, size_t depth, fragment part);
+/** False for a cell that meets the root's walls, and so goes on for ever. */
+bool tuff_leaf_is_bounded(const tree_builder *tree, polytope cell);
 /** Makes a hit or a miss of the cell at `depth`. */
-tuff_status tuff_leaf_finish(tree_builder *tree, size_t depth, uint32_t *root);
+tuff_status tuff_leaf_finish(tree_builder *tree, size_t depth, bool is_solid, uint32_t *root);
+
+typedef struct leaf_verdict {
+    bool is_solid;
+    bool
+        is_mixed; /**< Part of the cell is clearly the other thing, and `cut` would set it apart. */
+    divider cut;
+} leaf_verdict;
+
+/** Judges a leaf of a mesh that has open parts. */
+leaf_verdict tuff_leaf_judge(tree_builder *tree, size_t depth);
 
 #endif

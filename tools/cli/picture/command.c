@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/mesh.h"
 #include "cli/picture/picture.h"
 #include "cli/scenery.h"
-#include "tuff/shape_io.h"
 
 enum { VILLAGE_WORLD_SIZE = 320, VILLAGERS = 90 };
 /** Past this, a place is outside the world. */
@@ -45,7 +45,7 @@ static int read_mesh(render_job *job, tuff_buffer file) {
     tuff_context *context = job->engine.context;
     tuff_mesh mesh = {0};
     bool converted = tuff_mesh_read(context, file.data, file.size, &mesh) == TUFF_OK &&
-                     tuff_shape_from_mesh(context, &mesh, &job->shape) == TUFF_OK;
+                     cli_convert_any_mesh(context, job->path, &mesh, &job->shape) == TUFF_OK;
     tuff_mesh_release(&mesh);
     return converted ? CLI_SUCCESS : cli_fail_context(context, job->path);
 }

@@ -23,6 +23,8 @@ tuff_status tuff_io_close_polygon(mesh_reader *in);
 /** Changes the text as it goes. */
 tuff_status tuff_io_read_obj(mesh_reader *in, tuff_buffer text);
 tuff_status tuff_io_read_text_stl(mesh_reader *in, span text);
+/** Whether the file is as long as its count of triangles says. */
+bool tuff_io_is_binary_stl(const uint8_t *bytes, size_t size);
 tuff_status tuff_io_read_binary_stl(mesh_reader *in, const uint8_t *bytes, size_t size);
 
 #endif

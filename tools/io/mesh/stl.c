@@ -70,16 +70,44 @@ tuff_status tuff_io_read_text_stl(mesh_reader *in, span text) {
                                    expected_at(place));
 }
 
+static size_t attribute_word(const uint8_t *record) {
+    return record[RECORD_BYTES - 2] | (size_t)record[RECORD_BYTES - 1] << 8;
+}
+
+/** The word that ends a record was meant to count further bytes, but most writers leave 0 or a
+ *  colour there. It is a count when following it ends exactly with the file. */
+static bool has_attribute_bytes(const uint8_t *bytes, size_t size) {
+    size_t at = STL_HEADER_BYTES;
+    uint32_t left = little_endian_32(bytes + COUNT_AT);
+    for (; left > 0 && at + RECORD_BYTES <= size; left--) {
+        at += RECORD_BYTES + attribute_word(bytes + at);
+    }
+    return left == 0 && at == size;
+}
+
+static uint64_t promised_size(const uint8_t *bytes) {
+    return STL_HEADER_BYTES + (uint64_t)little_endian_32(bytes + COUNT_AT) * RECORD_BYTES;
+}
+
+bool tuff_io_is_binary_stl(const uint8_t *bytes, size_t size) {
+    if (size < STL_HEADER_BYTES || size < promised_size(bytes)) {
+        return false;
+    }
+    /* Some writers leave a few bytes of padding, but room for another triangle means a bad count.
+     */
+    size_t spare = size - (size_t)promised_size(bytes);
+    return spare == 0 || (spare < size - STL_HEADER_BYTES &&
+                          (spare < RECORD_BYTES || has_attribute_bytes(bytes, size)));
+}
+
 static tuff_status check_header(tuff_context *context, const uint8_t *bytes, size_t size) {
     if (size < STL_HEADER_BYTES) {
         return FAIL(context, TUFF_ERROR_FORMAT,
                     "not a mesh, or a binary STL that is cut off at byte %zu, in its header", size);
     }
     uint32_t count = little_endian_32(bytes + COUNT_AT);
-    uint64_t promised = STL_HEADER_BYTES + (uint64_t)count * RECORD_BYTES;
-    /* Some writers leave a few bytes of padding, but room for another triangle means a bad count.
-     */
-    if (size < promised || size - promised >= RECORD_BYTES) {
+    uint64_t promised = promised_size(bytes);
+    if (!tuff_io_is_binary_stl(bytes, size)) {
         return FAIL(context, TUFF_ERROR_FORMAT,
                     "not a mesh, or a binary STL that %s: the count at byte %d says %u triangles, "
                     "which take %llu bytes, and the file has %zu",
@@ -95,9 +123,13 @@ static tuff_status check_header(tuff_context *context, const uint8_t *bytes, siz
 tuff_status tuff_io_read_binary_stl(mesh_reader *in, const uint8_t *bytes, size_t size) {
     TRY(check_header(in->context, bytes, size));
     uint32_t corner_count = 3 * little_endian_32(bytes + COUNT_AT);
+    bool spaced = has_attribute_bytes(bytes, size);
+    size_t record = STL_HEADER_BYTES;
     for (uint32_t corner = 0; corner < corner_count; corner++) {
-        size_t at =
-            STL_HEADER_BYTES + (size_t)corner / 3 * RECORD_BYTES + CORNERS_AT + corner % 3 * 12;
+        size_t at = record + CORNERS_AT + corner % 3 * 12;
+        if (corner % 3 == 2) {
+            record += RECORD_BYTES + (spaced ? attribute_word(bytes + record) : 0);
+        }
         float point[3];
         for (size_t axis = 0; axis < 3; axis++, at += sizeof(float)) {
             uint32_t bits = little_endian_32(bytes + at);

@@ -1,8 +1,7 @@
 /* Tells formats apart by their content. */
+#include "mesh/mesh.h"
 #include "minecraft/nbt.h"
 #include "scene/scene.h"
-
-enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
 
 static bool starts_with(span text, const char *start, size_t length) {
     return text.length >= length && memcmp(text.start, start, length) == 0;
@@ -17,11 +16,6 @@ static bool is_plain_nbt(span file) {
     return starts_with(file, "\n\0\tSchematic", 12) ||
            (file.length > 6 && starts_with(file, "\n\0\0", 3) && file.start[3] > NBT_END &&
             file.start[3] < NBT_TYPE_COUNT && file.start[4] == 0 && is_letter(file.start[6]));
-}
-
-static bool is_binary_stl(const uint8_t *bytes, size_t size) {
-    return size >= STL_HEADER &&
-           (uint64_t)little_endian_32(bytes + STL_HEADER - 4) * STL_TRIANGLE == size - STL_HEADER;
 }
 
 /** A tag, or the definition of a variable. */
@@ -45,7 +39,7 @@ tuff_format tuff_detect_format(const void *bytes, size_t size) {
     if (is_gzip(bytes, file.length) || is_plain_nbt(file)) {
         return TUFF_FORMAT_SCHEM;
     }
-    if (is_binary_stl(bytes, file.length)) {
+    if (tuff_io_is_binary_stl(bytes, file.length)) {
         return TUFF_FORMAT_STL;
     }
     if (tuff_is_region_file(bytes, file.length)) {

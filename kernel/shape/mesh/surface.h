@@ -1,17 +1,15 @@
-/* What the steps from a mesh to a tree share. */
-#ifndef TUFF_SHAPE_MESH_H
-#define TUFF_SHAPE_MESH_H
+/* Triangles as the tree divides them. */
+#ifndef TUFF_SHAPE_MESH_SURFACE_H
+#define TUFF_SHAPE_MESH_SURFACE_H
 
 #include "shape/bytecode/draft.h"
 #include "shape/convex/polytope.h"
-
-typedef struct mesh_point {
-    double at[3];
-} mesh_point;
+#include "shape/mesh/point.h"
 
 typedef struct mesh_triangle {
     mesh_point corners[3];
     mesh_point normal; /**< Of unit length, by the right-hand rule. */
+    bool sheet;        /**< No part of a closed surface, so crossing it is not counted. */
 } mesh_triangle;
 
 /** The convex part of a triangle that lies in one cell of the tree. */
@@ -25,7 +23,8 @@ typedef struct surface {
     mesh_triangle *triangles;
     size_t triangle_count;
     mesh_point min, max;
-    double tolerance; /**< How far rounding to floats may move a plane. */
+    double tolerance;        /**< How far rounding to floats may move a plane. */
+    struct open_parts *open; /**< NULL for a mesh that was closed. */
     mesh_point *points;
     size_t point_count, point_capacity;
     fragment *fragments;
@@ -47,33 +46,6 @@ typedef struct divider {
     uint32_t triangle; /**< The one whose plane this is, or NO_TRIANGLE. */
 } divider;
 
-static inline mesh_point mesh_point_of(tuff_dvec3 vertex) {
-    return (mesh_point){{vertex.x, vertex.y, vertex.z}};
-}
-
-static inline mesh_point mesh_minus(mesh_point a, mesh_point b) {
-    return (mesh_point){{a.at[0] - b.at[0], a.at[1] - b.at[1], a.at[2] - b.at[2]}};
-}
-
-static inline double mesh_dot(mesh_point a, mesh_point b) {
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
-}
-
-static inline mesh_point mesh_cross(mesh_point a, mesh_point b) {
-    return (mesh_point){{a.at[1] * b.at[2] - a.at[2] * b.at[1],
-                         a.at[2] * b.at[0] - a.at[0] * b.at[2],
-                         a.at[0] * b.at[1] - a.at[1] * b.at[0]}};
-}
-
-/** Scales a vector to unit length. False when it has none. */
-static inline bool mesh_normalize(mesh_point *vector) {
-    double length = __builtin_sqrt(mesh_dot(*vector, *vector));
-    for (int axis = 0; axis < 3 && length > 0; axis++) {
-        vector->at[axis] /= length;
-    }
-    return length > 0;
-}
-
 /** Bit 0 is set when the fragment reaches more than `margin` below the plane, bit 1 when above. */
 static inline unsigned fragment_sides(const surface *skin, fragment part, const unit_plane *plane,
                                       double margin) {
@@ -93,8 +65,8 @@ static inline unsigned live_sides(const surface *skin, fragment part, const divi
 
 mesh_point tuff_fragment_middle(const surface *skin, fragment part);
 divider tuff_fragment_plane(const surface *skin, fragment part);
-/** Fails unless every edge, after welding, is met as often in one direction as in the other. */
-tuff_status tuff_mesh_check_closed(tuff_context *context, const tuff_mesh *mesh);
+/** Rounds the plane to floats. The normal has unit length, and may come back reversed. */
+divider tuff_divider_through(mesh_point point, mesh_point normal, uint32_t triangle);
 /** A plane that leaves fewer live fragments on each side. There must be at least one. */
 divider tuff_mesh_choose_divider(const surface *skin, fragment_range range);
 /** How the winding number changes along a segment, through the fragments' whole triangles. */
