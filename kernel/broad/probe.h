@@ -16,10 +16,12 @@
 typedef struct world_view {
     lane_directory directory;
     const tuff_world *const *by_row; /**< Or NULL. */
+    bool near_edge;
 } world_view;
 
 ALWAYS_INLINE world_view view_of(const scene *seen, const tile *rows) {
-    return (world_view){lane_directory_of(seen->world), seen->world_by_row ? rows->world : NULL};
+    return (world_view){lane_directory_of(seen->world), seen->world_by_row ? rows->world : NULL,
+                        seen->near_edge};
 }
 
 /** The entry of the chunk that holds each cell, which is counted from the corner of chunk `home`.
@@ -29,6 +31,12 @@ ALWAYS_INLINE void find_cell_entries(const world_view *view, lane_i32 row, const
                                      const chunk_entry *entries[LANES]) {
     const lane_i32 chunk[3] = {home[0] + (cell[0] >> DIM_BITS), home[1] + (cell[1] >> DIM_BITS),
                                home[2] + (cell[2] >> DIM_BITS)};
+    if (UNLIKELY(view->near_edge)) {
+        /* A chunk whose number has wrapped is outside the world. */
+        FOR_AXES (a) {
+            active &= lane_at_least((home[a] ^ chunk[a]) & (cell[a] ^ chunk[a]), 0);
+        }
+    }
     if (!UNLIKELY(view->by_row)) {
         find_entries(&view->directory, chunk, active, entries);
         return;

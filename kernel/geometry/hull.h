@@ -126,8 +126,11 @@ ALWAYS_INLINE wide core_outside_slopes(const wide_hulls *hulls, const wide_box *
  * `enter`. */
 typedef struct slope_interval {
     wide enter, exit;
-    wide touch;     /**< When the box itself has reached them all. */
-    wide normal[3]; /**< Of the plane that the core enters by. */
+    wide touch; /**< When the box itself has reached them all. */
+    /** The plane that the core enters by, and when. An exposed face that it crosses within rounding
+     * of that plane takes its place, and is given a time that much later. */
+    wide normal[3], normal_time;
+    wide_mask exposed;
     wide depth; /**< How far inside the core starts, of the planes that it does not run along. */
 } slope_interval;
 
@@ -136,15 +139,24 @@ ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_bo
     slope_interval inside = {.enter = wide_number(-NEVER),
                              .exit = wide_number(NEVER),
                              .touch = wide_number(-NEVER),
-                             .depth = wide_number(NEVER)};
+                             .depth = wide_number(NEVER),
+                             .normal_time = wide_number(-NEVER)};
+    double exposed_counts[WIDE];
+    FOR_WIDE(i) {
+        exposed_counts[i] = hulls->hull[i]->exposed_count;
+    }
     for (uint32_t i = 0; i < (with_bevels ? hulls->planes : hulls->faces); i++) {
         const wide_plane plane = hull_plane(hulls, i, with_bevels);
         const wide gap = core_gap(&plane, box), closing = -wide_dot(plane.normal, direction);
         const wide_mask closes = wide_greater(closing, PARALLEL),
                         opens = wide_less(closing, -PARALLEL);
         const wide pace = 1.0 / wide_select(closes | opens, closing, 1.0), time = gap * pace;
-        const wide_mask last = closes & wide_greater(time, inside.enter);
-        inside.enter = wide_select(last, time, inside.enter);
+        const wide_mask exposed = wide_less((double)i, wide_of(exposed_counts));
+        const wide favored = time + wide_select(exposed, SLIVER * pace, 0.0);
+        const wide_mask last = closes & wide_greater(favored, inside.normal_time);
+        inside.enter = wide_max(inside.enter, wide_select(closes, time, -NEVER));
+        inside.normal_time = wide_select(last, favored, inside.normal_time);
+        inside.exposed = (inside.exposed & ~last) | (exposed & last);
         FOR_AXES (a) {
             inside.normal[a] = wide_select(last, plane.normal[a], inside.normal[a]);
         }

@@ -30,6 +30,7 @@ typedef struct piece {
     const piece_plane *planes;
     const piece_test *tests; /**< One for each face. */
     const piece_edge *edges; /**< All its edges, those of axis faces too. */
+    uint32_t exposed_count;  /**< Its first faces are those that other pieces do not bury. */
     uint32_t face_count;
     uint32_t plane_count;
     uint32_t edge_count;

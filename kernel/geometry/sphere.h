@@ -46,14 +46,20 @@ ALWAYS_INLINE lane_sweep sweep_sphere_box(const lane_gaps *gaps, lane_f32 radius
         end = lane_min(end, (far[a] + core) * pace);
         sweep.touch = lane_max(sweep.touch, (near[a] - radius) * pace);
     }
+    /* In a graze the sphere may touch the box's plane long before it is over the box. */
+    lane_f32 since = zero;
     lane_i32 outside = lane_int(0);
     FOR_AXES (a) {
         const lane_mask before = lane_less(time, reached[a]);
+        since = lane_max(
+            since, lane_select(before, zero,
+                               lane_select(lane_less(time, passed[a]), reached[a], passed[a])));
         outside += lane_flag(before | lane_greater(time, passed[a]), 1);
         sweep.normal[a] = lane_select(before, lane_float(-1.0f), zero);
     }
     live &= lane_at_most(time, end) & lane_at_most(sweep.touch, horizon);
     sweep.enter = time;
+    sweep.touch = lane_max(sweep.touch, since);
     sweep.met = live & lane_greater(time, 0.0f) & lane_equal(outside, 1);
     sweep.inside = sweep.rounded = mask_where(false);
     for (live = mask_without(live, sweep.met); mask_any(live);) {
@@ -96,6 +102,7 @@ ALWAYS_INLINE lane_sweep sweep_sphere_box(const lane_gaps *gaps, lane_f32 radius
         live = mask_without(live, found) & lane_greater(time + closest, next) &
                lane_at_most(next, end);
         time = lane_select(live, next, zero);
+        sweep.touch = lane_max(sweep.touch, time);
     }
     sweep.met |= sweep.rounded;
     const lane_f32 length = lane_sqrt(lane_max(lane_dot(sweep.normal, sweep.normal), 1e-30f));
@@ -243,10 +250,10 @@ typedef struct wide_sweep {
     wide_mask rounded;
 } wide_sweep;
 
-/** The sphere meets a face where it enters the hull with its faces pushed out, or else an edge. */
-ALWAYS_INLINE wide_sweep sweep_sphere_hull(const wide_hulls *hulls, const wide center[3],
-                                           wide radius, const wide direction[3], wide horizon) {
-    const wide core = radius - TOUCH;
+/** A ball of radius `core` meets a face where it enters the hull with its faces pushed out, or else
+ * an edge. `touch` is when a ball of the larger radius reaches the same plane, line or vertex. */
+static inline wide_sweep sweep_ball_hull(const wide_hulls *hulls, const wide center[3], wide core,
+                                         wide radius, const wide direction[3], wide horizon) {
     wide min[3], max[3], foot[3], exit = wide_number(NEVER);
     wide_sweep sweep = {.enter = wide_number(0.0), .touch = wide_number(0.0)};
     hull_bounds(hulls, min, max);
@@ -264,7 +271,8 @@ ALWAYS_INLINE wide_sweep sweep_sphere_hull(const wide_hulls *hulls, const wide c
         FOR_AXES (a) {
             sweep.normal[a] = wide_select(last, plane.normal[a], sweep.normal[a]);
         }
-        sweep.touch = wide_max(sweep.touch, wide_select(closes, (gap - TOUCH) * pace, 0.0));
+        sweep.touch =
+            wide_max(sweep.touch, wide_select(closes, (gap - (radius - core)) * pace, 0.0));
         exit =
             wide_min(exit, wide_select(opens, time,
                                        wide_select(~closes & wide_greater(gap, 0.0), -1.0, NEVER)));
@@ -295,6 +303,21 @@ ALWAYS_INLINE wide_sweep sweep_sphere_hull(const wide_hulls *hulls, const wide c
     const wide length = wide_sqrt(wide_max(wide_dot(first.offset, first.offset), PARALLEL));
     FOR_AXES (a) {
         sweep.normal[a] = wide_select(sweep.rounded, first.offset[a] / length, sweep.normal[a]);
+    }
+    return sweep;
+}
+
+ALWAYS_INLINE wide_sweep sweep_sphere_hull(const wide_hulls *hulls, const wide center[3],
+                                           wide radius, const wide direction[3], wide horizon) {
+    wide_sweep sweep = sweep_ball_hull(hulls, center, radius - TOUCH, radius, direction, horizon);
+    const wide lag = sweep.enter - sweep.touch;
+    const wide_mask grazes =
+        wide_less(sweep.enter, NEVER) & wide_greater(lag * lag, radius * TOUCH);
+    if (wide_any(grazes)) {
+        /* It may have touched that plane or line long before it came to the hull. */
+        const wide_sweep whole =
+            sweep_ball_hull(hulls, center, radius, radius, direction, wide_number(NEVER));
+        sweep.touch = wide_select(grazes, wide_min(whole.enter, sweep.enter), sweep.touch);
     }
     return sweep;
 }

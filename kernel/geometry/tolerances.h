@@ -17,6 +17,9 @@ static const double core_nudge[3] = {0.4142135623 * GRID_STEP, 0.7320508075 * GR
 /** A time worked out in floats may be off by this share of itself plus one. A slope that is met so
  *  near in time to an axis plane wins, since that plane may be buried behind it. */
 #define TIME_ROUNDING 0x1p-20f
+/** Planes given in floats that should meet in an edge or a vertex leave slivers up to this thick.
+ */
+#define SLIVER 0x1p-20
 /** Past this distance a float's rounding could put a collider into what it hit, so it stops short
  * by the factor below. */
 #define LONG_CAST 32.0f

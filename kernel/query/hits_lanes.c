@@ -78,15 +78,16 @@ ALWAYS_INLINE void write_points(const query *asked, const tile *rows, const tile
         point.local[a] = center[a];
         if (asked->colliders.travels) {
             const lane_fixed travel = fixed_of(unit[a] * distance);
-            const lane_i32 whole = lane_select(on_surface, blocks[a], travel.blocks);
-            /* The chunk stays in the world, and what is left over goes into the steps. */
+            const lane_i32 rest = lane_select(on_surface, steps[a], center[a] + travel.steps),
+                           whole = lane_select(on_surface, blocks[a], travel.blocks) +
+                                   (rest >> GRID_BITS);
+            /* A place beyond the world becomes its edge. */
             const lane_i32 wanted = whole >> DIM_BITS, far = lane_int(1 << 20);
             const lane_i32 chunks =
                 lane_min(lane_max(wanted, INT32_MIN - lane_min(home[a], INT32_MIN + far)),
                          INT32_MAX - lane_max(home[a], INT32_MAX - far));
             point.chunk[a] += chunks;
-            point.local[a] = lane_select(on_surface, steps[a], center[a] + travel.steps) +
-                             (whole & DIM_MASK) * GRID_ONE;
+            point.local[a] = (rest & (GRID_ONE - 1)) + (whole & DIM_MASK) * GRID_ONE;
             point.local[a] = lane_select(lane_equal(chunks, wanted), point.local[a],
                                          lane_flag(lane_greater(wanted, chunks), DIM * GRID_ONE));
         }

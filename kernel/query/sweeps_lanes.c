@@ -112,15 +112,16 @@ static void sweep_slopes(const hit_search *best, const candidates *found, const 
         }
         outside |= unpick_bits(wide_greater(slopes.enter, 0.0), &pick);
         shallow |= unpick_bits(wide_less(slopes.depth, TOUCH), &pick);
-        const wide_mask sloped = wide_at_least(slopes.enter + slack, enter);
-        wide_sweep hull = {.enter = wide_max(slopes.enter, 0.0)};
+        const wide_mask sloped =
+            wide_at_least(slopes.normal_time + wide_select(slopes.exposed, slack, -slack), enter);
+        wide_sweep hull = {.enter = wide_max(wide_max(slopes.enter, enter - slack), 0.0)};
         hull.touch = is_ray ? wide_select(sloped, hull.enter, enter)
                             : wide_max(slopes.touch, wide_from_f32(&sweep->touch, &pick));
         FOR_AXES (a) {
             hull.normal[a] =
                 wide_select(sloped, slopes.normal[a], wide_from_f32(&sweep->normal[a], &pick));
         }
-        unpick_sweeps(&hull, sloped, sloped, &pick, ranked);
+        unpick_sweeps(&hull, sloped, slopes.exposed, &pick, ranked);
         if (best->wants_points) {
             wide point[3];
             FOR_AXES (a) {

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "shape/convex/exposure.h"
+
 /* Shorter edges are the ones between corners that share a position. */
 #define SHORTEST_EDGE 0x1p-36
 /* A smaller part of a unit normal counts as none. */
@@ -134,6 +136,21 @@ static void trace(outline lists, const cell_list *cells, polytope cell, size_t f
     }
 }
 
+/** Moves the sloped faces that are exposed to the front of the list, and returns how many they are.
+ */
+static uint32_t put_exposed_first(cell_list *cells, polytope cell, size_t face_count) {
+    uint32_t exposed = 0;
+    for (size_t i = 0; i < face_count; i++) {
+        const uint32_t label = cells->faces[i];
+        if (normal_axis(tuff_cut_face(&cells->cut, label).normal) < 0 &&
+            tuff_face_is_exposed(cells, cell, label)) {
+            cells->faces[i] = cells->faces[exposed];
+            cells->faces[exposed++] = label;
+        }
+    }
+    return exposed;
+}
+
 tuff_status tuff_pieces_add_cell(piece_list *list, cell_list *cells, polytope cell) {
     size_t face_count = 0;
     TRY(tuff_cells_list_faces(cells, cell, &face_count));
@@ -142,6 +159,7 @@ tuff_status tuff_pieces_add_cell(piece_list *list, cell_list *cells, polytope ce
     if (!piece_has_volume(&counted)) {
         return TUFF_OK;
     }
+    counted.exposed_count = put_exposed_first(cells, cell, face_count);
     trace((outline){.part = &counted}, cells, cell, face_count);
     TRY(append(list, &counted));
     if (counted.face_count == 0) {
