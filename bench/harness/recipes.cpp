@@ -233,7 +233,7 @@ class Catalogue {
         };
         bury("unstick_128", sized(128.0f, 8.0f), sized(288, 32));
         // 101^3 chunks are about the most that one fill may touch.
-        bury("unstick_4096", TUFF_MAX_SIZE, sized(101 * TUFF_CHUNK_DIM, 32));
+        bury("unstick_4096", sized(TUFF_MAX_SIZE, 64.0f), sized(101 * TUFF_CHUNK_DIM, 32));
     }
 
     const Options &options;

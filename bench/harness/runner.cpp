@@ -112,7 +112,7 @@ void measure(benchmark::State &state, const Entry &entry) {
 
 bool takes_part(const std::string &name, const Trial &trial) {
     if (!trial.excuse.empty()) {
-        std::fprintf(stderr, "%s is left out: %s\n", name.c_str(), trial.excuse.c_str());
+        benchmark::AddCustomContext("left out " + name, trial.excuse);
     }
     return trial.excuse.empty();
 }

@@ -14,7 +14,7 @@ tuff_move_result unstick(const Setting &s, tuff_dvec3 center, tuff_vec3 half, fl
     return result;
 }
 
-/** If the cost follows the cells, the largest box would keep the run waiting for hours. */
+/** If the cost follows the cells, larger boxes would keep the run waiting for minutes or days. */
 bool is_slow_when_small(const Setting &s) {
     auto start = std::chrono::steady_clock::now();
     unstick(s, {64.0, 64.0, 64.0}, {64.0f, 64.0f, 64.0f}, 128.0f);
@@ -24,7 +24,7 @@ bool is_slow_when_small(const Setting &s) {
 } // namespace
 
 Trial unstick_trial(const Setting &setting) {
-    if (setting.job.half.x == TUFF_MAX_SIZE && is_slow_when_small(setting)) {
+    if (setting.job.half.x > 64.0f && is_slow_when_small(setting)) {
         return excused("a box of half extent 64 already takes over 0.1 s");
     }
     return row_by_row(setting.job, [s = setting](const Batch &in, size_t row, Results &out) {

@@ -26,6 +26,9 @@ class Measurements:
         self.release = f"release_{self.backend}"
         parts = [processor_name(), f"{os.cpu_count()} cores", context.get("compiler")]
         self.machine = ", ".join(filter(None, parts)).replace("GNU", "GCC")
+        self.left_out: dict[str, str] = {
+            key.removeprefix("left out "): reason for key, reason in context.items()
+            if key.startswith("left out ")}
         self.runs: dict[tuple[str, str], dict[str, float]] = {}
         for run in (run for document in documents for run in document["benchmarks"]):
             workload, contender = run["name"].split("/")[:2]

@@ -22,12 +22,13 @@ def main() -> None:
     parser.add_argument("results", type=Path, nargs="+",
                         help="what tuff_bench's --benchmark_out and simulate.py wrote")
     parser.add_argument("--world", default="terrain", help="the world's name, for the headings")
+    parser.add_argument("--built", action="append", default=[], help="a further world's file")
     for form in ("json", "markdown", "svg"):
         parser.add_argument(f"--{form}", type=Path, required=True)
     options = parser.parse_args()
 
     run = Measurements(options.results)
-    tables = make_tables(run, options.world)
+    tables = make_tables(run, options.world, options.built)
     world = f"World: {Path(options.world).name}"
     targets = [target for table in tables for target in table.targets]
     heading = f"{world}. Machine: {run.machine}. Default back end: {run.backend}."

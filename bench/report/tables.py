@@ -53,20 +53,14 @@ def time_table(run: Measurements, title: str, workloads: Iterable[str]) -> Table
                   for workload in workloads})
 
 
-def further_worlds(run: Measurements) -> list[str]:
-    suffixes = (name.partition("@")[2] for name in run.workloads if not name.startswith("simulate"))
-    conditions = {"", "meshes", "sorted", *SCALES, *CLIFFS}
-    return [suffix for suffix in dict.fromkeys(suffixes) if suffix not in conditions]
-
-
-def rival_table(run: Measurements, world: str) -> Table:
+def rival_table(run: Measurements, world: str, worlds: list[str]) -> Table:
     # Each column's name, its workloads' suffix, and whether it is a world of cubes.
     columns = [("cubes" if world == "terrain" else Path(world).name, "", world == "terrain")]
     columns += [("cubes" if name == "terrain" else name, f"@{name}", name == "terrain")
-                for name in further_worlds(run)]
+                for name in worlds]
     rows = {}
     for rival in RIVALS:
-        for workload in WORKLOADS:
+        for workload in dict.fromkeys([*WORKLOADS, *(name for name, _ in SPEEDUPS)]):
             cubes, built = SPEEDUPS.get((workload, rival), (None, None))
             rows[f"{workload}, over {rival}"] = {
                 name: Target(speedup(run, workload + suffix, rival), cubes if is_cubes else built)
@@ -81,14 +75,14 @@ def variant_table(run: Measurements, title: str, suffixes: Iterable[str]) -> Tab
     return Table(title, "variant", rows)
 
 
-def slowdown_table(run: Measurements) -> Table:
+def slowdown_table(run: Measurements, worlds: list[str]) -> Table:
     def over_release(workload: str, backend: str = run.backend) -> Target:
         return Target(ratio(run.time(workload, backend), run.time(workload, f"release_{backend}")),
                       MOST_OVER_RELEASE, True)
 
     rows = {name: {backend: over_release(name, backend) for backend in BACKENDS}
             | {suffix: over_release(f"{name}@{suffix}")
-               for suffix in ("single", "large", *further_worlds(run))}
+               for suffix in ("single", "large", *worlds)}
             for name in (*WORKLOADS, "edit", "set_chunk", "frame_10000", "frame_100000")}
     return target_table("Time over release 1.0's (and the limit)", "workload", rows)
 
@@ -104,7 +98,7 @@ def release_table(run: Measurements) -> Table:
 
 def cliff_tables(run: Measurements) -> list[Table]:
     def in_order(row: dict[str, Target]) -> dict[str, Target]:
-        return {name: row.get(name, Target(None, None)) for name in (*QUERIES, "pairs")}
+        return dict.fromkeys(QUERIES, Target(None, None)) | row
 
     before = {name: {workload: target.figure for workload, target in in_order(row).items()}
               for name, row in cliffs(run, run.release).items()}
@@ -117,9 +111,11 @@ def cliff_tables(run: Measurements) -> list[Table]:
                           for name, target in stalls(run, run.backend).items()})]
 
 
-def other_work_table(run: Measurements) -> Table:
-    others = [name for name in run.workloads if name.endswith("@meshes")
-              or name.partition("@")[0] not in WORKLOADS and not name.startswith("simulate")]
+def other_work_table(run: Measurements, worlds: list[str]) -> Table:
+    shown = {*WORKLOADS, *(f"{name}@{suffix}" for name in WORKLOADS
+                           for suffix in (*worlds, *SCALES, *CLIFFS))}
+    others = [name for name in run.workloads
+              if name not in shown and not name.startswith("simulate")]
     return time_table(run, "Nanoseconds a row for other work", others)
 
 
@@ -142,8 +138,9 @@ def percent(share: float | None, digits: int) -> str:
 
 
 def vector_table(run: Measurements) -> Table:
-    rows = {name: {"share": percent(run.figure("vector_share", name), 1)}
-            for name in run.workloads if "@" not in name or run.figure("vector_share", name) != 1}
+    shares = {name: percent(run.figure("vector_share", name), 1) for name in run.workloads}
+    rows = {name: {"share": share} for name, share in shares.items()
+            if "@" not in name or share != "100.0%"}
     return Table("Mover rows finished by vector code, leaving out variants where all are",
                  "workload", rows)
 
@@ -154,12 +151,15 @@ def agreement_table(run: Measurements) -> Table:
     return Table("Answers that differ from Tuff's, where any do", "workload", rows)
 
 
-def make_tables(run: Measurements, world: str) -> list[Table]:
-    tables = [time_table(run, "Nanoseconds a query", WORKLOADS), rival_table(run, world),
-              slowdown_table(run), release_table(run), *cliff_tables(run),
+def make_tables(run: Measurements, world: str, built: list[str]) -> list[Table]:
+    worlds = ["village" if world == "terrain" else "terrain", *(Path(file).name for file in built)]
+    left_out = {name: {"reason": reason} for name, reason in run.left_out.items()}
+    tables = [time_table(run, "Nanoseconds a query", WORKLOADS), rival_table(run, world, worlds),
+              slowdown_table(run, worlds), release_table(run), *cliff_tables(run),
+              Table("Left out, and so not counted among the targets", "workload", left_out),
               variant_table(run, "Nanoseconds a query in other worlds and at other scales",
-                            (*further_worlds(run), *SCALES)),
+                            (*worlds, *SCALES)),
               variant_table(run, "Nanoseconds a query under each condition", CLIFFS),
-              other_work_table(run), stage_table(run), memory_table(run), vector_table(run),
-              agreement_table(run)]
+              other_work_table(run, worlds), stage_table(run), memory_table(run),
+              vector_table(run), agreement_table(run)]
     return [table for table in tables if len(table.grid()) > 1]
