@@ -182,16 +182,18 @@ static bool update_chunk(transaction *edit, const int64_t chunk[3], bool own_cel
 
 bool tuff_transaction_update_bitmaps(transaction *edit) {
     const usage *used = &edit->world->usage;
-    range reached = edit->changed;
+    range reached = edit->cells;
     for (int a = 0; edit->overhangs && a < 3; a++) {
         reached.min[a] -= used->reach_down[a];
         reached.max[a] += used->reach_up[a];
     }
-    /* Downwards, and one chunk further, for the aprons. */
+    const range shown = chunks_showing(reached);
+    reached = chunks_of_cells(reached);
+    /* Downwards, since an apron is copied from the chunks above and beyond. */
     int64_t at[3];
-    for (at[1] = reached.max[1]; at[1] >= reached.min[1] - 1; at[1]--) {
-        for (at[2] = reached.max[2]; at[2] >= reached.min[2] - 1; at[2]--) {
-            for (at[0] = reached.max[0]; at[0] >= reached.min[0] - 1; at[0]--) {
+    for (at[1] = shown.max[1]; at[1] >= shown.min[1]; at[1]--) {
+        for (at[2] = shown.max[2]; at[2] >= shown.min[2]; at[2]--) {
+            for (at[0] = shown.max[0]; at[0] >= shown.min[0]; at[0]--) {
                 if (!update_chunk(edit, at, range_holds(&reached, at))) {
                     return false;
                 }

@@ -31,7 +31,7 @@ static tuff_status duplicate_chunks(tuff_context *context, tuff_world *target,
         const int64_t at[3] = {chunk_signed(chunk.x), chunk_signed(chunk.y), chunk_signed(chunk.z)};
         const chunk_entry *entry = world_entry_of_chunk(source, at);
         transaction edit;
-        tuff_transaction_begin(&edit, context, &copy);
+        tuff_transaction_begin(&edit, context, &copy, cells_of_chunks(range_of_one(at)));
         status = tuff_transaction_end(
             &edit, entry->blocks ? tuff_transaction_set_ids(&edit, at, entry->blocks->ids)
                                  : tuff_transaction_set_uniform(&edit, at, entry->uniform));

@@ -47,6 +47,14 @@ static inline int source_offset(unsigned source, int axis) {
     return (int)(source >> (axis == 0 ? 0 : axis == 2 ? 1 : 2) & 1);
 }
 
+/** The chunks whose bitmaps show these cells, as their own or in their aprons. */
+static inline range chunks_showing(range cells) {
+    for (int a = 0; a < 3; a++) {
+        cells.min[a] -= (a == 1 ? PROBE_HEIGHT : PROBE_WIDTH) - 1;
+    }
+    return chunks_of_cells(cells);
+}
+
 /** A chunk's page, made writable. It stays so, and in place, until the world is next copied or the
  *  page is empty. NULL when memory runs out. */
 ALWAYS_INLINE chunk_page *claim_page(tuff_world *world, const int64_t chunk[3]) {

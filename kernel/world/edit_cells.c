@@ -1,9 +1,14 @@
 /* Setting single cells, in place. An edit first claims all that it will write to, which may fail
- * but changes nothing that a caller can see. Then it writes, which cannot fail. */
+ * but changes nothing that a caller can see. Then it writes, which cannot fail. Setting the cell
+ * back writes to the same, so a batch can be undone without memory. */
 #include "base/float_mode.h"
 #include "world/edit.h"
 
 #define OWN_CELL (1u << NEIGHBOR_SELF)
+/** A batch this short keeps its history on the stack. */
+#define SHORT_BATCH 256
+/** How many cells ahead a batch starts to fetch. */
+#define LOOKAHEAD 2
 
 /** The chunks whose bitmaps show a cell: its own, and those below whose aprons it is in. */
 typedef struct showing {
@@ -15,7 +20,6 @@ typedef struct showing {
 
 typedef struct cell_edit {
     showing own;
-    chunk_page *page;
     /** For each bitmap, the neighbours whose bit may change. */
     uint32_t changing[BITMAP_COUNT];
 } cell_edit;
@@ -53,27 +57,51 @@ static NOINLINE bool clone_blocks(tuff_world *world, chunk_page *page, chunk_ent
     return blocks != NULL;
 }
 
-/** Makes writable the bitmaps that show a cell, of those named by `traits`. */
-ALWAYS_INLINE bool claim_bitmaps(tuff_world *world, showing *shown, unsigned traits) {
-    for (unsigned i = shown->sources;; i = (i - 1) & shown->sources) {
-        const int64_t at[3] = {shown->chunk[0] - source_offset(i, 0),
-                               shown->chunk[1] - source_offset(i, 1),
-                               shown->chunk[2] - source_offset(i, 2)};
-        chunk_page *page = claim_page(world, at);
-        if (!page) {
+ALWAYS_INLINE void prefetch_columns(const occupancy *bits, int x, int y, int z) {
+    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, min_i64(y, DIM - 1), z)]);
+    __builtin_prefetch(&bits->columns[COLUMN_INDEX(x, max_i64(y - 4, 0), z)]);
+}
+
+ALWAYS_INLINE bool claim_entry(tuff_world *world, chunk_page *page, chunk_entry *entry,
+                               unsigned traits) {
+    for (int which = 0; which < BITMAP_COUNT; which++) {
+        if (traits >> which & 1 && UNLIKELY(!occupancy_is_writable(entry->bits[which])) &&
+            !clone_bitmap(world, page, entry, which)) {
             return false;
         }
-        chunk_entry *entry = shown->entries[i] = &page->entries[page_index_of(at)];
-        for (int which = 0; which < BITMAP_COUNT; which++) {
-            if (traits >> which & 1 && !occupancy_is_writable(entry->bits[which]) &&
-                !clone_bitmap(world, page, entry, which)) {
+    }
+    return true;
+}
+
+/** Makes writable the bitmaps that show a cell, of those named by `traits`. `own` is the page of
+ * the cell's chunk, already claimed. */
+ALWAYS_INLINE bool claim_bitmaps(tuff_world *world, chunk_page *own, showing *shown,
+                                 unsigned traits) {
+    const int index = page_index_of(shown->chunk);
+    /* The axes along which the chunk is the first of its page, as in `sources`. */
+    const unsigned first = (unsigned)!(index & PAGE_INDEX(PAGE_MASK, 0, 0)) |
+                           (unsigned)!(index & PAGE_INDEX(0, 0, PAGE_MASK)) << 1 |
+                           (unsigned)!(index & PAGE_INDEX(0, PAGE_MASK, 0)) << 2;
+    shown->entries[0] = &own->entries[index];
+    for (unsigned i = shown->sources; i; i = (i - 1) & shown->sources) {
+        const int x = source_offset(i, 0), y = source_offset(i, 1), z = source_offset(i, 2);
+        chunk_page *page = own;
+        int there = index - PAGE_INDEX(x, y, z);
+        if (i & first) {
+            const int64_t at[3] = {shown->chunk[0] - x, shown->chunk[1] - y, shown->chunk[2] - z};
+            there = page_index_of(at);
+            if (!(page = claim_page(world, at))) {
                 return false;
             }
         }
-        if (i == 0) {
-            return true;
+        shown->entries[i] = &page->entries[there];
+        prefetch_columns(page->entries[there].bits[SOLID_BITS], shown->local[0] + x * DIM,
+                         shown->local[1] + y * DIM, shown->local[2] + z * DIM);
+        if (!claim_entry(world, page, shown->entries[i], traits)) {
+            return false;
         }
     }
+    return claim_entry(world, own, shown->entries[0], traits);
 }
 
 /** Writes a cell's bit in one bitmap of each chunk that shows it, and adds to their flags. */
@@ -137,7 +165,8 @@ static NOINLINE bool edit_overhang(tuff_world *world, const cell_edit *edit, con
         showing shown;
         neighbor_of(cell, __builtin_ctz(left), target);
         locate(target, &shown);
-        if (!claim_bitmaps(world, &shown, traits)) {
+        chunk_page *page = claim_page(world, shown.chunk);
+        if (!page || !claim_bitmaps(world, page, &shown, traits)) {
             return false;
         }
         if (write) {
@@ -148,15 +177,23 @@ static NOINLINE bool edit_overhang(tuff_world *world, const cell_edit *edit, con
 }
 
 /** An edit writes to a dozen cache lines. Asking for them all at once overlaps the misses. */
-ALWAYS_INLINE void prefetch(const chunk_blocks *blocks, int index) {
-    __builtin_prefetch(shared_header_of(blocks));
-    __builtin_prefetch(&blocks->ids[index]);
-    UNROLLED
-    for (int row = 0; row <= CHUNK_ROWS; row += 32) {
-        __builtin_prefetch(&blocks->row_start[max_i64(row, index / DIM)]);
+ALWAYS_INLINE void prefetch(const chunk_entry *entry, const int64_t cell[3]) {
+    const int x = (int)(cell[0] & DIM_MASK), y = (int)(cell[1] & DIM_MASK),
+              z = (int)(cell[2] & DIM_MASK);
+    const occupancy *bits = entry->bits[SOLID_BITS];
+    const chunk_blocks *blocks = entry->blocks;
+    if (!blocks) {
+        return;
     }
-    __builtin_prefetch(&blocks->list[blocks->row_start[index / DIM]]);
-    __builtin_prefetch(&blocks->list[blocks->row_start[CHUNK_ROWS]]);
+    __builtin_prefetch(&blocks->ids[cell_index(x, y, z)]);
+    __builtin_prefetch(blocks);
+    UNROLLED
+    for (int row = 32; row <= CHUNK_ROWS; row += 32) {
+        __builtin_prefetch(&blocks->row_start[row]);
+    }
+    __builtin_prefetch(bits);
+    __builtin_prefetch(&bits->bricks[BRICK_INDEX(x, y, z)]);
+    prefetch_columns(bits, x, y, z);
 }
 
 static bool may_be_uniform(const chunk_blocks *blocks) {
@@ -169,7 +206,6 @@ ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_en
     if (type->reached[PARTIAL_BITS] | (type->cube_class & ~world->usage.cube_classes)) {
         tuff_usage_add(&world->usage, type);
     }
-    freeze_types(world->blocks, id / 32, 1u << id % 32);
     entry->flags |= type->reached[PARTIAL_BITS] & ~OWN_CELL ? ENTRY_OVERHANG : 0;
     entry->own_classes |= (uint8_t)type->cube_class;
     tuff_chunk_set((chunk_blocks *)entry->blocks, cell_index_of(cell), id);
@@ -185,57 +221,66 @@ ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_en
     }
 }
 
-typedef enum outcome { EDIT_FAILED, EDIT_DONE, EDIT_MAY_BE_UNIFORM } outcome;
+/** What setting a cell did. */
+typedef struct change {
+    tuff_block old;
+    bool loaded_chunk;
+    bool may_be_uniform; /**< Its chunk is now all air, or has none. */
+} change;
 
-/** Claims what setting a cell needs, and may then set it. */
-static outcome edit_cell(tuff_world *world, const tuff_cell *where, tuff_block id, bool write) {
+/** False, with no cell changed, when memory runs out. */
+static bool set_cell(tuff_world *world, const tuff_cell *where, tuff_block id, change *made) {
     const int64_t cell[3] = {where->x, where->y, where->z};
     cell_edit edit;
     locate(cell, &edit.own);
     const int index = page_index_of(edit.own.chunk);
-    const chunk_entry *before = &directory_page(&world->chunks, edit.own.chunk)->entries[index];
-    if (before->blocks) {
-        prefetch(before->blocks, cell_index_of(cell));
-    }
+    const chunk_page *found = directory_page(&world->chunks, edit.own.chunk);
+    const chunk_entry *before = &found->entries[index];
+    prefetch(before, cell);
     const tuff_block old = entry_block(before, cell_index_of(cell));
-    if (old == id && before->flags & ENTRY_LOADED) {
-        return EDIT_DONE;
+    *made = (change){old, !(before->flags & ENTRY_LOADED), false};
+    if (old == id && !made->loaded_chunk) {
+        return true;
     }
-    if (!(edit.page = claim_page(world, edit.own.chunk))) {
-        return EDIT_FAILED;
+    chunk_page *page =
+        page_is_writable(found) ? (chunk_page *)found : claim_page(world, edit.own.chunk);
+    if (!page) {
+        return false;
     }
-    chunk_entry *entry = &edit.page->entries[index];
-    const block_type *going = &world->blocks->types[old], *coming = &world->blocks->types[id];
-    for (int which = 0; which < BITMAP_COUNT; which++) {
-        edit.changing[which] = going->reached[which] ^ coming->reached[which];
+    chunk_entry *entry = &page->entries[index];
+    if (old != id) {
+        if (UNLIKELY(!entry->blocks || !shared_is_writable(entry->blocks)) &&
+            !clone_blocks(world, page, entry)) {
+            return false;
+        }
+        const chunk_blocks *blocks = entry->blocks;
+        __builtin_prefetch(&blocks->list[blocks->row_start[cell_index_of(cell) / DIM]]);
+        __builtin_prefetch(&blocks->list[blocks->row_start[CHUNK_ROWS]]);
+        const block_type *going = &world->blocks->types[old], *coming = &world->blocks->types[id];
+        for (int which = 0; which < BITMAP_COUNT; which++) {
+            edit.changing[which] = going->reached[which] ^ coming->reached[which];
+        }
+        /* The bit stays, but the entries that show it must learn of the new class. */
+        edit.changing[SOLID_BITS] |= going->cube_class != coming->cube_class ? OWN_CELL : 0;
+        const unsigned traits = traits_changing(&edit, NEIGHBOR_SELF);
+        const bool overhang = (edit.changing[SOLID_BITS] | edit.changing[PARTIAL_BITS]) & ~OWN_CELL;
+        if ((traits && !claim_bitmaps(world, page, &edit.own, traits)) ||
+            (overhang && !edit_overhang(world, &edit, cell, false))) {
+            return false;
+        }
+        write_cell(world, &edit, entry, cell, id);
+        if (overhang) {
+            edit_overhang(world, &edit, cell, true);
+        }
+        made->may_be_uniform = may_be_uniform(blocks);
     }
-    /* The bit stays, but the entries that show it must learn of the new class. */
-    edit.changing[SOLID_BITS] |= going->cube_class != coming->cube_class ? OWN_CELL : 0;
-    const unsigned traits = traits_changing(&edit, NEIGHBOR_SELF);
-    const bool overhang = (edit.changing[SOLID_BITS] | edit.changing[PARTIAL_BITS]) & ~OWN_CELL;
-    if ((old != id && !(entry->blocks && shared_is_writable(entry->blocks)) &&
-         !clone_blocks(world, edit.page, entry)) ||
-        (traits && !claim_bitmaps(world, &edit.own, traits)) ||
-        (overhang && !edit_overhang(world, &edit, cell, false))) {
-        return EDIT_FAILED;
-    }
-    if (!write) {
-        return EDIT_DONE;
-    }
-    page_note_edit(edit.page, index, ++world->version);
-    if (!(entry->flags & ENTRY_LOADED)) {
+    page_note_edit(page, index, ++world->version);
+    if (made->loaded_chunk) {
         entry->flags |= ENTRY_LOADED;
-        edit.page->used |= (uint64_t)1 << index;
+        page->used |= (uint64_t)1 << index;
         world->loaded_count++;
     }
-    if (old == id) {
-        return EDIT_DONE;
-    }
-    write_cell(world, &edit, entry, cell, id);
-    if (overhang) {
-        edit_overhang(world, &edit, cell, true);
-    }
-    return may_be_uniform(entry->blocks) ? EDIT_MAY_BE_UNIFORM : EDIT_DONE;
+    return true;
 }
 
 /** Gives back what a chunk holds for nothing: the blocks of one id, and after a failure, bitmaps
@@ -252,6 +297,9 @@ static void tidy(tuff_world *world, const int64_t chunk[3], bool failed) {
         entry.uniform = entry.blocks->ids[0];
         entry.blocks = NULL;
     }
+    if (!failed && entry.blocks) {
+        return;
+    }
     for (int which = 0; failed && which < BITMAP_COUNT; which++) {
         if (occupancy_equal(entry.bits[which], &tuff_empty_occupancy)) {
             entry.bits[which] = &tuff_empty_occupancy;
@@ -262,43 +310,61 @@ static void tidy(tuff_world *world, const int64_t chunk[3], bool failed) {
     tuff_world_prune(world, page->number);
 }
 
-static NOINLINE void tidy_around(tuff_world *world, const tuff_cell *cells, size_t count,
-                                 bool failed) {
-    for (size_t i = 0; i < count; i++) {
+static range chunk_of(const tuff_cell *cell) {
+    return chunks_of_cells(range_of_one((int64_t[3]){cell->x, cell->y, cell->z}));
+}
+
+/** Takes back the first `count` changes, after the next has failed. */
+static NOINLINE void undo(tuff_world *world, const tuff_cell *cells, const change *history,
+                          size_t count) {
+    for (size_t i = count; i-- > 0;) {
+        change undone;
+        set_cell(world, &cells[i], history[i].old, &undone);
+        if (history[i].loaded_chunk) {
+            const range chunk = chunk_of(&cells[i]);
+            ((chunk_entry *)world_entry_of_chunk(world, chunk.min))->flags &=
+                ~(uint32_t)ENTRY_LOADED;
+            world->loaded_count--;
+        }
+    }
+    for (size_t i = 0; i <= count; i++) {
         range near = range_of_one((int64_t[3]){cells[i].x, cells[i].y, cells[i].z});
-        for (int a = 0; failed && a < 3; a++) {
-            near.min[a] -= PROBE_HEIGHT;
+        for (int a = 0; a < 3; a++) {
+            near.min[a]--;
             near.max[a]++;
         }
-        near = chunks_of_cells(near);
+        near = chunks_showing(near);
         FOR_RANGE (at, near) {
-            tidy(world, at, failed);
+            tidy(world, at, true);
         }
     }
 }
 
 ALWAYS_INLINE tuff_status set_cells(tuff_context *context, tuff_world *world,
-                                    const tuff_cell *cells, size_t count, const tuff_block *ids) {
+                                    const tuff_cell *cells, size_t count, const tuff_block *ids,
+                                    change *history) {
     for (size_t i = 0; i < count; i++) {
         TRY(check_cell(context, (int64_t[3]){cells[i].x, cells[i].y, cells[i].z}));
         TRY(check_block(context, world->blocks, ids[i]));
     }
-    /* The first cell claims as it is set. What the others claim now serves whatever their cells
-     * hold by then, since any bit in which two types differ, one of them differs in from a third.
-     */
-    bool claimed = true, untidy = false;
-    for (size_t i = 1; i < count && claimed; i++) {
-        claimed = edit_cell(world, &cells[i], ids[i], false) != EDIT_FAILED;
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOKAHEAD < count) {
+            const tuff_cell *next = &cells[i + LOOKAHEAD];
+            const int64_t cell[3] = {next->x, next->y, next->z};
+            prefetch(world_entry_at(world, cell), cell);
+        }
+        if (!set_cell(world, &cells[i], ids[i], &history[i])) {
+            undo(world, cells, history, i);
+            return FAIL_MEMORY(context, "a chunk");
+        }
     }
-    for (size_t i = 0; i < count && claimed; i++) {
-        const outcome result = edit_cell(world, &cells[i], ids[i], true);
-        claimed = result != EDIT_FAILED;
-        untidy |= result == EDIT_MAY_BE_UNIFORM;
+    for (size_t i = 0; i < count; i++) {
+        freeze_types(world->blocks, ids[i] / 32, 1u << ids[i] % 32);
+        if (history[i].may_be_uniform) {
+            tidy(world, chunk_of(&cells[i]).min, false);
+        }
     }
-    if (untidy || !claimed) {
-        tidy_around(world, cells, count, !claimed);
-    }
-    return claimed ? TUFF_OK : FAIL_MEMORY(context, "a chunk");
+    return TUFF_OK;
 }
 
 tuff_status tuff_world_set_cells(tuff_context *context, tuff_world *world, const tuff_cell *cells,
@@ -308,11 +374,19 @@ tuff_status tuff_world_set_cells(tuff_context *context, tuff_world *world, const
         REQUIRE(context, cells);
         REQUIRE(context, ids);
     }
-    return set_cells(context, world, cells, count, ids);
+    change few[SHORT_BATCH];
+    change *many = count > SHORT_BATCH ? tuff_allocate(&world->heap, count, sizeof *many) : NULL;
+    if (count > SHORT_BATCH && !many) {
+        return FAIL_MEMORY(context, "a batch of cells");
+    }
+    const tuff_status status = set_cells(context, world, cells, count, ids, many ? many : few);
+    tuff_release(&world->heap, many);
+    return status;
 }
 
 tuff_status tuff_world_set_cell(tuff_context *context, tuff_world *world, tuff_cell cell,
                                 tuff_block id) {
     REQUIRE(context, world);
-    return set_cells(context, world, &cell, 1, &id);
+    change made;
+    return set_cells(context, world, &cell, 1, &id, &made);
 }

@@ -48,13 +48,12 @@ static inline uint32_t occupancy_columns(const occupancy *bits, int x, int y, in
 
 /** Sets a cell, which may be in the apron, in the columns alone. */
 static inline void occupancy_set_column(occupancy *bits, int x, int y, int z, bool value) {
-    /* A cell is in the low half of one slab and the high half of the one below. Where one of them
-     * does not exist, the other is written twice, which is quicker than a branch. */
-    const int slabs[2] = {y < DIM ? y : y - 4, y >= 4 ? y - 4 : y};
-    for (int i = 0; i < 2; i++) {
-        uint8_t *column = &bits->columns[COLUMN_INDEX(x, slabs[i], z)];
-        const int bit = y - (slabs[i] & ~3);
-        *column = (uint8_t)((*column & ~(1 << bit)) | value << bit);
+    const int bit = y & 3, low = COLUMN_INDEX(x, y, z), high = low - COLUMN_SIDE * COLUMN_SIDE;
+    if (y < DIM) {
+        bits->columns[low] = (uint8_t)((bits->columns[low] & ~(1 << bit)) | value << bit);
+    }
+    if (y >= 4) {
+        bits->columns[high] = (uint8_t)((bits->columns[high] & ~(16 << bit)) | value << (bit + 4));
     }
 }
 

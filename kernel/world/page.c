@@ -60,7 +60,8 @@ chunk_page *tuff_page_clone(const tuff_allocator *allocator, const chunk_page *s
         return NULL;
     }
     /* Not the hash, which another thread may be storing. */
-    memcpy(page, source, offsetof(chunk_page, hash));
+    const size_t from = offsetof(chunk_page, used);
+    memcpy((char *)page + from, (const char *)source + from, sizeof *page - from);
     atomic_init(&page->hash, 0);
     const void *held[MAX_HELD];
     for (size_t i = list_held(page, held); i-- > 0;) {

@@ -55,12 +55,12 @@ static inline uint32_t entry_octants(const chunk_entry *entry, int which) {
 
 /** A shared block, which owns what its entries point to. */
 typedef struct chunk_page {
-    chunk_entry entries[PAGE_CHUNKS];
-    uint64_t edited[PAGE_CHUNKS]; /**< The world's version when each chunk last changed. */
-    uint64_t used;                /**< A bit for each entry that is loaded or has a bitmap. */
-    uint32_t number;              /**< Its place in the list of every directory that has it. */
     /** The page's part of the world's hash, or 0 until that is asked for. */
     _Atomic uint64_t hash;
+    uint64_t used;   /**< A bit for each entry that is loaded or has a bitmap. */
+    uint32_t number; /**< Its place in the list of every directory that has it. */
+    _Alignas(32) chunk_entry entries[PAGE_CHUNKS];
+    uint64_t edited[PAGE_CHUNKS]; /**< The world's version when each chunk last changed. */
 } chunk_page;
 
 /** Stands for every page that a world does not have. */

@@ -4,7 +4,7 @@
 #include "tuff/region.h"
 
 /** A box this small is quicker cell by cell than by building its chunks anew. */
-#define SMALL_BOX 64
+#define SMALL_BOX 125
 
 tuff_status tuff_check_box(tuff_context *context, const char *what, tuff_cell from, tuff_cell to,
                            range *box) {
@@ -48,7 +48,7 @@ tuff_status tuff_write_chunks(tuff_context *context, tuff_world *world, const ra
                               chunk_writer write, const void *user) {
     const range chunks = chunks_of_cells(*box);
     transaction edit;
-    tuff_transaction_begin(&edit, context, world);
+    tuff_transaction_begin(&edit, context, world, *box);
     FOR_RANGE (at, chunks) {
         const range part = range_intersection(cells_of_chunks(range_of_one(at)), box);
         const tuff_status status = write(&edit, at, &part, user);
@@ -194,6 +194,6 @@ tuff_status tuff_world_get_chunk(tuff_context *context, const tuff_world *world,
 tuff_status tuff_world_drop_chunk(tuff_context *context, tuff_world *world, tuff_chunk chunk) {
     REQUIRE(context, world);
     transaction edit;
-    tuff_transaction_begin(&edit, context, world);
+    tuff_transaction_begin(&edit, context, world, cells_of_chunks(range_of_chunk(chunk)));
     return tuff_transaction_end(&edit, tuff_transaction_drop(&edit, range_of_chunk(chunk).min));
 }

@@ -1,16 +1,18 @@
 #include "world/shared.h"
 
-/** So that no directory entry straddles two cache lines. */
-#define ALIGNMENT 32
+/** A block begins in the middle of a cache line. Then its header comes with its first bytes, and no
+ *  entry of a page straddles two lines. */
+#define CACHE_LINE 64
 
 void *tuff_shared_create(const tuff_allocator *allocator, size_t size) {
-    size += sizeof(shared_header) + ALIGNMENT - 1;
+    size += sizeof(shared_header) + CACHE_LINE - 1;
     char *memory = allocator->allocate(allocator->user, size);
     if (!memory) {
         return NULL;
     }
     const size_t offset =
-        sizeof(shared_header) + (0 - ((uintptr_t)memory + sizeof(shared_header))) % ALIGNMENT;
+        sizeof(shared_header) +
+        (CACHE_LINE / 2 - ((uintptr_t)memory + sizeof(shared_header))) % CACHE_LINE;
     shared_header *header = shared_header_of(memory + offset);
     atomic_init(&header->owners, 1);
     header->size = (uint32_t)size;

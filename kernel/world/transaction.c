@@ -3,12 +3,13 @@
 /** Enough for one chunk and those whose aprons show it. */
 #define FIRST_LOG 16
 
-void tuff_transaction_begin(transaction *edit, tuff_context *context, tuff_world *world) {
+void tuff_transaction_begin(transaction *edit, tuff_context *context, tuff_world *world,
+                            range cells) {
     edit->context = context;
     edit->world = world;
     edit->log = NULL;
     edit->log_count = edit->log_capacity = edit->placed_words = 0;
-    edit->changed = range_of_nothing();
+    edit->cells = cells;
     edit->overhangs = false;
     edit->old_usage = world->usage;
     edit->old_loaded_count = world->loaded_count;
@@ -44,22 +45,37 @@ typedef struct contents {
     unsigned traits, classes;
 } contents;
 
-static tuff_status place_new_type(transaction *edit, tuff_block id) {
-    TRY(check_block(edit->context, edit->world->blocks, id));
+static tuff_status place_type(transaction *edit, tuff_block id, contents *found) {
+    const tuff_blocks *blocks = edit->world->blocks;
+    TRY(check_block(edit->context, blocks, id));
     for (; edit->placed_words <= id / 32u; edit->placed_words++) {
         edit->placed[edit->placed_words] = 0;
     }
-    edit->placed[id / 32] |= 1u << id % 32;
-    tuff_usage_add(&edit->world->usage, &edit->world->blocks->types[id]);
+    if (!(edit->placed[id / 32] >> id % 32 & 1)) {
+        edit->placed[id / 32] |= 1u << id % 32;
+        tuff_usage_add(&edit->world->usage, &blocks->types[id]);
+    }
+    found->traits |= blocks->traits[id];
+    found->classes |= blocks->types[id].cube_class;
     return TUFF_OK;
 }
 
-ALWAYS_INLINE tuff_status place_type(transaction *edit, tuff_block id, contents *found) {
-    if (UNLIKELY(id / 32u >= edit->placed_words || !(edit->placed[id / 32] >> id % 32 & 1))) {
-        TRY(place_new_type(edit, id));
+static tuff_status place_types(transaction *edit, const tuff_block ids[CHUNK_CELLS],
+                               contents *found) {
+    /* The last id that was met with each low byte. Air needs no placing. */
+    tuff_block met[UINT8_MAX + 1] = {TUFF_AIR};
+    for (const tuff_block *row = ids; row < ids + CHUNK_CELLS; row += DIM) {
+        if (met[(uint8_t)row[0]] == row[0] && row_is_uniform(row)) {
+            continue;
+        }
+        UNROLLED
+        for (int x = 0; x < DIM; x++) {
+            if (UNLIKELY(met[(uint8_t)row[x]] != row[x])) {
+                met[(uint8_t)row[x]] = row[x];
+                TRY(place_type(edit, row[x], found));
+            }
+        }
     }
-    found->traits |= edit->world->blocks->traits[id];
-    found->classes |= edit->world->blocks->types[id].cube_class;
     return TUFF_OK;
 }
 
@@ -75,13 +91,15 @@ static tuff_status set_chunk(transaction *edit, const int64_t chunk[3], const ch
     entry.blocks = blocks;
     entry.uniform = uniform;
     entry.own_classes = (uint8_t)found.classes;
-    entry.flags &= ~(uint32_t)(ENTRY_LOADED | ENTRY_OVERHANG);
+    /* An overhang that has gone may have left a bitmap beside the chunk. The flag stays until an
+     * edit of the whole chunk has looked there. */
+    const range cells = cells_of_chunks(range_of_one(chunk));
+    const bool whole = range_holds(&edit->cells, cells.min) && range_holds(&edit->cells, cells.max);
+    entry.flags &= ~(uint32_t)(ENTRY_LOADED | (whole ? ENTRY_OVERHANG : 0));
     entry.flags |= (loaded ? ENTRY_LOADED : 0) | (overhangs ? ENTRY_OVERHANG : 0);
     if (!tuff_transaction_replace(edit, chunk, &entry, true)) {
         return FAIL_MEMORY(edit->context, "a chunk");
     }
-    const range one = range_of_one(chunk);
-    edit->changed = range_union(edit->changed, &one);
     world->loaded_count = world->loaded_count + loaded - was_loaded;
     return TUFF_OK;
 }
@@ -98,11 +116,7 @@ tuff_status tuff_transaction_set_ids(transaction *edit, const int64_t chunk[3],
         return tuff_transaction_set_uniform(edit, chunk, ids[0]);
     }
     contents found = {0};
-    for (const tuff_block *row = ids; row < ids + CHUNK_CELLS; row += DIM) {
-        for (int x = row_is_uniform(row) ? DIM - 1 : 0; x < DIM; x++) {
-            TRY(place_type(edit, row[x], &found));
-        }
-    }
+    TRY(place_types(edit, ids, &found));
     chunk_blocks *blocks = tuff_chunk_create(&edit->world->heap.allocator);
     if (!blocks) {
         return FAIL_MEMORY(edit->context, "a chunk");

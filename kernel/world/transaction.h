@@ -18,7 +18,7 @@ typedef struct transaction {
     tuff_world *world;
     replacement *log;
     size_t log_count, log_capacity;
-    range changed;  /**< Bounds the chunks that were set. Ending costs as much as it holds. */
+    range cells;    /**< No other cell may change. Ending costs as much as this holds. */
     bool overhangs; /**< Among the blocks that come or go. */
     usage old_usage;
     size_t old_loaded_count;
@@ -26,7 +26,8 @@ typedef struct transaction {
     size_t placed_words;
 } transaction;
 
-void tuff_transaction_begin(transaction *edit, tuff_context *context, tuff_world *world);
+void tuff_transaction_begin(transaction *edit, tuff_context *context, tuff_world *world,
+                            range cells);
 
 /* Each of these sets a chunk. The world's ids show that at once; its bitmaps do not. */
 

@@ -7,6 +7,8 @@
 
 /** A small view is at most a chunk long each way, and so lies in at most eight. */
 #define SMALL_SIDE DIM
+/** The ids in a cache line. */
+#define LINE_IDS 32
 
 typedef struct view_job {
     const tuff_world *world;
@@ -57,9 +59,9 @@ static void find_source(const view_job *job, located_view *view, int x, int y, i
     }
     const tuff_block *first = entry->blocks->ids + cell_index_of(cell);
     small->sources[y][z][x] = (row_source){first, (ptrdiff_t)DIM * DIM, DIM};
-    const int line = 64 / sizeof(tuff_block), last = (small->lengths[2][z] - 1) * DIM;
+    const int last = (small->lengths[2][z] - 1) * DIM;
     for (int layer = 0; layer < small->lengths[1][y]; layer++, first += (ptrdiff_t)DIM * DIM) {
-        for (int i = 0; i < last; i += line) {
+        for (int i = 0; i < last; i += LINE_IDS) {
             __builtin_prefetch(first + i);
         }
         __builtin_prefetch(first + last);
@@ -139,6 +141,9 @@ static void write_view(const view_job *job, const located_view *view, loose_bloc
     }
     tuff_block staged[SMALL_SIDE * SMALL_SIDE * SMALL_SIDE + DIM];
     const bool direct = view->turns == 0 && job->views->order == TUFF_ORDER_YZX && spare >= DIM;
+    for (size_t i = 0; i < job->cells; i += LINE_IDS) {
+        __builtin_prefetch(ids + i, 1);
+    }
     if (view->small.lengths[0][1]) {
         gather(&view->small, direct ? ids : staged, 2);
     } else {
