@@ -26,6 +26,10 @@ typedef struct tuff_import_def {
     const char *table_folder;
     uint32_t table_details;
 
+    /** Optional, with a table: the types defined here take the place of the table's with the same
+     *  ids. This is how to change a type before the world uses it. */
+    const tuff_blocks *changed_types;
+
     /** Of a Minecraft world or build, only the cells between these corners, both included, are
      *  loaded. Default: all. */
     tuff_cell area_min, area_max;

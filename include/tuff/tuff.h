@@ -23,6 +23,7 @@
 #include "tuff/position.h"
 #include "tuff/query.h"
 #include "tuff/region.h"
+#include "tuff/restore.h"
 #include "tuff/shape.h"
 #include "tuff/traits.h"
 #include "tuff/types.h"

@@ -4,12 +4,7 @@
 
 #include "base/float_mode.h"
 #include "base/numbers.h"
-
-/** A solid, shared by the types that were defined alike. */
-typedef struct geometry {
-    solid *solid;
-    size_t users;
-} geometry;
+#include "world/geometry.h"
 
 const piece tuff_cube_piece = {.max = {1, 1, 1}};
 static const solid cube_solid = {.max = {1, 1, 1}, .pieces = &tuff_cube_piece, .piece_count = 1};
@@ -58,8 +53,7 @@ static void release_parts(tuff_blocks *blocks, const block_type *type) {
     for (uint32_t i = 0; i < type->part_count; i++) {
         geometry *shared = type->parts[i].geometry;
         if (shared && --shared->users == 0) {
-            tuff_release(&blocks->heap, shared->solid);
-            tuff_release(&blocks->heap, shared);
+            tuff_geometry_destroy(&blocks->heap, shared);
         }
     }
 }
@@ -132,12 +126,11 @@ static tuff_status append_part(tuff_context *context, tuff_blocks *blocks, block
         TRY(build_solid(context, &blocks->heap, part, type->part_count, &built));
     }
     if (built && !fills_cell(built)) {
-        made.geometry = tuff_allocate(&blocks->heap, 1, sizeof(geometry));
+        made.geometry = tuff_geometry_create(&blocks->heap, built, part);
         if (!made.geometry) {
             tuff_release(&blocks->heap, built);
             return FAIL_MEMORY(context, "a block part");
         }
-        *made.geometry = (geometry){built, 1};
         made.solid = built;
     } else {
         tuff_release(&blocks->heap, built);

@@ -57,7 +57,8 @@ Test(manners, misuse_exits_2_and_names_the_option) {
 }
 
 Test(manners, bad_data_exits_1_and_names_the_file) {
-    static const char *const readers[] = {"query", "simulate", "render -o a.png"};
+    static const char *const readers[] = {"query", "simulate", "render -o a.png",
+                                          "convert -o a.tuff"};
     write_cube_model("whole.vox", 2);
     shell("head -c 50 whole.vox >cut.vox; echo Dear diary >notes.txt; : >empty.vox");
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
@@ -67,6 +68,21 @@ Test(manners, bad_data_exits_1_and_names_the_file) {
         expect_refusal(shell("tuff %s empty.vox", readers[i]), 1, "empty.vox");
         expect_refusal(shell("tuff %s whole.vox --blocks nowhere", readers[i]), 1, "nowhere");
     }
+}
+
+Test(manners, every_command_takes_what_convert_wrote) {
+    write_cube_model("cube.vox", 2);
+    expect_refusal(shell("tuff convert cube.vox"), 2, "--output");
+    expect_refusal(shell("tuff convert cube.vox -o nowhere/cube.tuff"), 1, "nowhere/cube.tuff");
+    expect_refusal(shell("tuff convert cube.vox -o a --area 1,2,3"), 2, "two corners");
+    expect_text(shell("tuff convert cube.vox -o cube.tuff --area 1,2,3,4").err,
+                "--area has no effect");
+    expect_text(query("cube.tuff", "{'op':'info'}").out, "'solid_cells':8");
+    expect_text(shell("tuff info cube.tuff").out, "Tuff save, version 1");
+    ending run = shell("tuff render cube.tuff -o a.png --width 40 --height 30 && "
+                       "tuff render cube.vox -o b.png --width 40 --height 30 && cmp a.png b.png && "
+                       "tuff simulate cube.tuff --entities 9 --frames 1 && echo all ran");
+    expect_text(run.out, "all ran");
 }
 
 Test(manners, two_dashes_end_the_options) {

@@ -1,6 +1,7 @@
 /* usage: fuzz_seeds FOLDER. Writes each target's first inputs into a folder of its name. */
 #include "fuzz/fuzz.h"
 #include "io/minecraft_samples.h"
+#include "io/save_sample.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -126,6 +127,30 @@ static void save_regions(void) {
     }
 }
 
+/** The sample's types, its entities, and a small world, each as sections and as a whole file. */
+static void save_saves(void) {
+    const sample_state state = sample_state_create(context);
+    bytes schematic = sample_schem(2);
+    tuff_scene *scene;
+    REQUIRE(tuff_scene_read(context, schematic.data, schematic.size, NULL, &scene) == TUFF_OK);
+    tuff_save_def defs[] = {
+        save_def_of((sample_state){.blocks = state.blocks}),
+        save_def_of((sample_state){.entities = state.entities}),
+        save_def_of((sample_state){tuff_scene_blocks(scene), tuff_scene_world(scene), NULL})};
+    defs[2].names = scene;
+    for (size_t i = 0; i < sizeof defs / sizeof *defs; i++) {
+        tuff_buffer file;
+        REQUIRE(tuff_save_to_memory(context, &defs[i], &file) == TUFF_OK);
+        bytes body = save_body(file.data, file.size);
+        save("save", save_around(body.data, body.size));
+        save("save", body);
+        tuff_buffer_release(&file);
+    }
+    tuff_scene_destroy(scene);
+    free(schematic.data);
+    sample_state_destroy(state);
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2 && tuff_context_create(NULL, &context) == TUFF_OK);
     folder = argv[1];
@@ -144,6 +169,7 @@ int main(int argc, char **argv) {
     save("litematic", sample_litematic());
     save("structure", sample_structure(3465));
     save_regions();
+    save_saves();
     save("scn", bytes_of(sample_scene));
     bytes table = {0};
     put_bytes(&table, sample_blocks_json, strlen(sample_blocks_json) + 1);

@@ -5,7 +5,8 @@ find_package(ZLIB REQUIRED)
 
 tuff_add_suite(io LIBRARIES tuff::io ZLIB::ZLIB ${TUFF_LZ4_LIBRARY})
 target_include_directories(test_io PRIVATE ${PROJECT_SOURCE_DIR}/tools/io)
-target_compile_definitions(test_io PRIVATE _XOPEN_SOURCE=700)
+target_compile_definitions(test_io PRIVATE _XOPEN_SOURCE=700
+  SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # Few machines have a locale with a decimal comma, so the tests bring their own. localedef warns of
 # the categories that it lacks.

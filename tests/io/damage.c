@@ -1,5 +1,6 @@
 /* Files that are cut off or foreign, and memory that runs out. */
 #include "io/harness.h"
+#include "io/save_sample.h"
 
 IO_SUITE(damage);
 
@@ -123,6 +124,33 @@ static tuff_status make_blocks(bytes file, uint64_t *digest) {
     tuff_block_table_destroy(table);
     tuff_blocks_destroy(blocks);
     return status;
+}
+
+static tuff_status load_and_save(bytes file, uint64_t *digest) {
+    tuff_scene *scene = NULL;
+    tuff_buffer again = {0};
+    tuff_status status = tuff_scene_read(context, file.data, file.size, NULL, &scene);
+    const tuff_save_def def = save_def_of((sample_state){
+        tuff_scene_blocks(scene), tuff_scene_world(scene), tuff_scene_entities(scene)});
+    status = status == TUFF_OK ? tuff_save_to_memory(context, &def, &again) : status;
+    for (size_t i = 0; i < again.size; i++) {
+        *digest = *digest * 31 + again.data[i];
+    }
+    tuff_buffer_release(&again);
+    tuff_scene_destroy(scene);
+    return status;
+}
+
+Test(damage, any_allocation_of_a_load_or_a_save_may_fail) {
+    const sample_state state = sample_state_create(context);
+    const tuff_save_def def = save_def_of(state);
+    tuff_buffer file;
+    bytes copy = {0};
+    SUCCEEDS(tuff_save_to_memory(context, &def, &file));
+    put_bytes(&copy, file.data, file.size);
+    tuff_buffer_release(&file);
+    sample_state_destroy(state);
+    fail_each_allocation(load_and_save, copy);
 }
 
 Test(damage, any_allocation_may_fail) {

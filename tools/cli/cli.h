@@ -35,7 +35,7 @@ typedef struct cli_group {
 /** Runs the command that `argv[1]` names, or answers --help or --version. */
 int cli_dispatch(const cli_group *group, int argc, char **argv);
 
-cli_main cli_simulate, cli_query, cli_render, cli_info, cli_shape, cli_backends;
+cli_main cli_simulate, cli_query, cli_render, cli_info, cli_convert, cli_shape, cli_backends;
 
 /** Prints the facts that `tuff shape info` and `tuff info` give of a shape. */
 void cli_print_shape(tuff_context *context, const tuff_shape *shape);

@@ -8,6 +8,7 @@ int main(int argc, char **argv) {
         {"render", cli_render, "draw a world or a shape as the collision code sees it"},
         {"query", cli_query, "answer questions about a world, as JSON lines"},
         {"info", cli_info, "describe a world, mesh or bytecode file"},
+        {"convert", cli_convert, "save a world of any format as a .tuff file"},
         {"shape", cli_shape, "make and read shapes: meshes, bytecode and its text"},
         {"backends", cli_backends, "list the back ends that this CPU can run"},
     };

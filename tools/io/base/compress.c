@@ -7,7 +7,7 @@
 #define XXH_NO_LONG_LONG
 #include <xxhash.h>
 
-enum { GZIP_OR_ZLIB_WINDOW_BITS = 32 + MAX_WBITS, INFLATE_STEP = 1 << 16 };
+enum { GZIP_OR_ZLIB_WINDOW_BITS = 32 + MAX_WBITS, OUTPUT_STEP = 1 << 16 };
 
 static voidpf allocate_for_zlib(voidpf context, uInt count, uInt size) {
     return tuff_io_allocate(context, count, size);
@@ -26,6 +26,26 @@ z_stream tuff_io_zlib_stream(tuff_context *context, const uint8_t *bytes, size_t
                       .opaque = context};
 }
 
+tuff_status tuff_io_deflate(tuff_context *context, const uint8_t *bytes, size_t size,
+                            tuff_buffer *out) {
+    /* Higher levels take several times as long over cells, for a tenth less. */
+    const int level = 4;
+    z_stream stream = tuff_io_zlib_stream(context, bytes, size);
+    if (deflateInit(&stream, level) != Z_OK) {
+        return OUT_OF_MEMORY(context);
+    }
+    tuff_status status = TUFF_OK;
+    for (int result = Z_OK; result == Z_OK && status == TUFF_OK;) {
+        uint8_t packed[OUTPUT_STEP];
+        stream.next_out = packed;
+        stream.avail_out = sizeof packed;
+        result = deflate(&stream, Z_FINISH);
+        status = tuff_io_append(context, out, packed, sizeof packed - stream.avail_out);
+    }
+    deflateEnd(&stream);
+    return status;
+}
+
 static tuff_status too_large(tuff_context *context, size_t limit) {
     return FAIL(context, TUFF_ERROR_LIMIT, "the data unpacks to more than the limit of %zu bytes",
                 limit);
@@ -35,7 +55,7 @@ static tuff_status inflate_all(tuff_context *context, z_stream *stream, size_t l
                                tuff_buffer *out) {
     for (int result = Z_OK; result != Z_STREAM_END;) {
         /* One byte past the limit is enough to know. */
-        size_t step = limit - out->size < INFLATE_STEP ? limit - out->size + 1 : INFLATE_STEP;
+        size_t step = limit - out->size < OUTPUT_STEP ? limit - out->size + 1 : OUTPUT_STEP;
         TRY(tuff_io_reserve(context, &out->data, out->size + step, 1));
         stream->next_out = out->data + out->size;
         stream->avail_out = (uInt)step;

@@ -14,6 +14,10 @@ static inline bool is_gzip(const uint8_t *bytes, size_t size) {
 /** A stream over at most 1 GiB of input, whose memory comes from the context. */
 z_stream tuff_io_zlib_stream(tuff_context *context, const uint8_t *bytes, size_t size);
 
+/** Appends a zlib stream to `out`. */
+tuff_status tuff_io_deflate(tuff_context *context, const uint8_t *bytes, size_t size,
+                            tuff_buffer *out);
+
 /* These two replace the contents of `out`, and keep its room. More than `limit` bytes, itself at
  * most 1 GiB, is a LIMIT error. */
 

@@ -88,6 +88,7 @@ bool tuff_table_folder_has_versions(const char *folder);
 /** Remembers what it has defined in `blocks`, so that equal states share their geometry. */
 typedef struct state_definer {
     tuff_blocks *blocks;
+    const tuff_blocks *changed; /**< Types that take the place of the table's, or NULL. */
     key_set kinds;
     LIST(tuff_block) first_of_kind;
     tuff_bounds *boxes;

@@ -132,10 +132,23 @@ static tuff_status define_sensors(tuff_context *context, state_collision collisi
     return TUFF_OK;
 }
 
+static tuff_status copy_type(tuff_context *context, const tuff_blocks *from, tuff_block id,
+                             tuff_blocks *to) {
+    TRY(tuff_blocks_define_like(context, to, id, TUFF_AIR));
+    tuff_part part;
+    for (size_t i = 0; tuff_blocks_get_part(from, id, i, &part); i++) {
+        TRY(tuff_blocks_add_part(context, to, id, &part)); /*ONEWAY*/
+    }
+    return TUFF_OK;
+}
+
 tuff_status tuff_table_define(tuff_context *context, const tuff_block_table *table,
                               tuff_block state, state_definer *definer) {
     if (state == TUFF_AIR || tuff_blocks_get_info(definer->blocks, state).defined) {
         return TUFF_OK;
+    }
+    if (tuff_blocks_get_info(definer->changed, state).defined) {
+        return copy_type(context, definer->changed, state, definer->blocks);
     }
     state_collision collision = table->states.items[state].collision;
     size_t kind;

@@ -218,7 +218,7 @@ tuff_status tuff_read_minecraft(tuff_context *context, const uint8_t *bytes, siz
     in->context = context;
     in->scene = scene;
     in->def = def;
-    in->definer.blocks = scene->blocks;
+    in->definer = (state_definer){.blocks = scene->blocks, .changed = def->changed_types};
     tuff_status status = import(in, bytes, size);
     tuff_block_table_destroy(in->own_table);
     tuff_definer_release(&in->definer);

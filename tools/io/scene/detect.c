@@ -33,6 +33,9 @@ tuff_format tuff_detect_format(const void *bytes, size_t size) {
     static const char *const obj_words[] = {"v", "vt", "vn", "vp", "f",      "l",
                                             "o", "g",  "s",  "p",  "mtllib", "usemtl"};
     span file = {bytes, bytes ? size : 0};
+    if (starts_with(file, SAVE_SIGNATURE, strlen(SAVE_SIGNATURE))) {
+        return TUFF_FORMAT_SAVE;
+    }
     if (starts_with(file, "VOX ", 4)) {
         return TUFF_FORMAT_VOX;
     }
@@ -80,6 +83,9 @@ const char *tuff_name_unsupported(const uint8_t *bytes, size_t size) {
         return holds(tail, "levelname.txt") || holds(tail, "db/CURRENT")
                    ? "a zipped .mcworld file: " BEDROCK_WORLD
                    : "a zip archive: unpack it first";
+    }
+    if (size >= strlen(SAVE_SIGNATURE) && starts_with(file, SAVE_SIGNATURE, 5)) {
+        return "a .tuff save that was copied as text, which damaged it";
     }
     /* Bedrock's NBT is little-endian, and in level.dat follows a version and a length. */
     if (size > 11 && little_endian_32(bytes + 4) == size - 8 &&

@@ -66,6 +66,8 @@ static tuff_status read_format(tuff_context *context, const uint8_t *bytes, size
     case TUFF_FORMAT_SCHEM:
     case TUFF_FORMAT_ANVIL:
         return tuff_read_minecraft(context, bytes, size, def, scene);
+    case TUFF_FORMAT_SAVE:
+        return tuff_read_save(context, bytes, size, scene);
     case TUFF_FORMAT_SCN:
         return tuff_read_scn(context, bytes, size, scene);
     case TUFF_FORMAT_OBJ:

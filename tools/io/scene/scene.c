@@ -76,7 +76,7 @@ const char *tuff_scene_block_name(const tuff_scene *scene, tuff_block id) {
 }
 
 bool tuff_scene_block_color(const tuff_scene *scene, tuff_block id, uint32_t *rgb) {
-    bool given = scene && scene->info.format == TUFF_FORMAT_VOX && id > 0 && id < VOX_COLORS;
+    bool given = scene && id > 0 && id < scene->color_count;
     if (given && rgb) {
         *rgb = scene->colors[id];
     }

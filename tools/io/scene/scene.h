@@ -29,7 +29,8 @@ struct tuff_scene {
     tuff_entities *entities;
     name_table block_names, entity_names;
     key_set warnings;
-    uint32_t colors[VOX_COLORS]; /**< By block id, for a .vox file. */
+    uint32_t colors[VOX_COLORS]; /**< By block id. */
+    size_t color_count;
 };
 
 /** Adds a warning, unless the scene has the same one already. */
@@ -42,6 +43,7 @@ tuff_status tuff_names_add(tuff_context *context, name_table *table, uint64_t id
 void tuff_scene_allow_for(tuff_scene *scene, uint64_t file_size);
 bool tuff_has_area(const tuff_import_def *def);
 
+#define SAVE_SIGNATURE "\x89TUFF\r\n\x1A"
 #define WORLD_FORMATS ".tuff, .vox, .schem, .litematic, .nbt, .mca or .scn"
 #define BEDROCK_WORLD "a world of Bedrock Edition, which is unsupported: convert it to Java Edition"
 
@@ -54,6 +56,8 @@ tuff_status tuff_read_vox(tuff_context *context, const uint8_t *bytes, size_t si
 /** With `bytes` NULL, reads the folder at `def->path`. */
 tuff_status tuff_read_minecraft(tuff_context *context, const uint8_t *bytes, size_t size,
                                 const tuff_import_def *def, tuff_scene *scene);
+tuff_status tuff_read_save(tuff_context *context, const uint8_t *bytes, size_t size,
+                           tuff_scene *scene);
 tuff_status tuff_read_scn(tuff_context *context, const uint8_t *bytes, size_t size,
                           tuff_scene *scene);
 

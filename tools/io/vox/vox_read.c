@@ -312,6 +312,7 @@ tuff_status tuff_read_vox(tuff_context *context, const uint8_t *bytes, size_t si
                           tuff_scene *scene) {
     vox_reader in = {.context = context, .scene = scene, .bytes = bytes};
     set_default_palette(scene->colors);
+    scene->color_count = VOX_COLORS;
     tuff_status status = read_chunks(&in, size);
     if (status == TUFF_OK) {
         status = tuff_vox_place(context, &in.file, scene);
