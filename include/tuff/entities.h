@@ -80,9 +80,15 @@ TUFF_API tuff_boxes tuff_entities_boxes(const tuff_entities *entities);
 
 /** Opens an edit, or goes on with the open one. */
 TUFF_API tuff_entity_arrays tuff_entities_edit(tuff_entities *entities);
-/** Ends the edit and brings the index up to date; it allocates nothing. If a row's position, size
- *  or kind makes no sense, the error names the row and the edit stays open to mend it. */
+/** Ends the edit and brings the index up to date; it allocates nothing. If a row's position, size,
+ *  kind or trait makes no sense, the error names the row and the edit stays open to mend it. */
 TUFF_API tuff_status tuff_entities_commit(tuff_context *context, tuff_entities *entities);
+
+/** Commits, and puts the rows in order of kind, size and place. Steps and queries that follow the
+ *  rows then reach memory in order, which pays from some tens of thousands; a few blocks of drift
+ * do no harm, so sort every few seconds. Ids and the arrays stay valid; row numbers and the hash
+ * change. */
+TUFF_API tuff_status tuff_entities_sort(tuff_context *context, tuff_entities *entities);
 
 /** Makes `target` the same as `source`, to save a state or to restore one: rows, ids, the ids yet
  *  to be given out, and who is in which area. */

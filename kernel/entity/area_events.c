@@ -1,65 +1,23 @@
 /* Who entered or left an area: the difference between who is inside now and who was last time. */
 #include "entity/pairs.h"
 
-enum { VISIT_KEY };
-
-typedef struct visit_job {
-    const tuff_kernels *kernels;
-    const tuff_entities *entities;
-} visit_job;
-
-typedef struct area_search {
-    const tuff_entities *entities;
-    uint32_t area;
-    list_sink *sink;
-} area_search;
-
-/** Slots are small enough for both to fit in one sort key. */
-static uint64_t visit_key(area_visit visit) {
-    return (visit.area & SLOT_MASK) << SLOT_BITS | (visit.entity & SLOT_MASK);
-}
+#include "simd/kernels.h"
 
 static area_visit visit_of_key(const tuff_entities *entities, uint64_t key) {
     return (area_visit){entities->slots[key >> SLOT_BITS].id, entities->slots[key & SLOT_MASK].id};
 }
 
-static bool visit_body(void *user, uint32_t row) {
-    const area_search *search = user;
-    if (tuff_rows_overlap(search->entities, search->area, row)) {
-        uint64_t key = visit_key(
-            (area_visit){search->entities->rows.id[search->area], search->entities->rows.id[row]});
-        if (search->sink->count < search->sink->capacity) {
-            WRITE_ROW(search->sink->columns[VISIT_KEY], search->sink->count, key);
-        }
-        search->sink->count++;
-    }
-    return true;
-}
-
-static void visit_tile(const void *data, size_t first, int count, list_sink *sink) {
-    const visit_job *job = data;
-    const tuff_entity_arrays *rows = &job->entities->rows;
-    for (size_t row = first; row < first + (size_t)count; row++) {
-        if (rows->kind[row] == TUFF_ENTITY_AREA) {
-            area_search search = {job->entities, (uint32_t)row, sink};
-            grid_box box = entity_box(job->entities, row);
-            layer_rule rule = {RULE_PHYSICS, rows->collision_layers[row],
-                               rows->collision_mask[row]};
-            tuff_search_roles(job->kernels, job->entities, ROLES_BODY, &box, &rule, visit_body,
-                              &search);
-        }
-    }
-}
-
 /** Leaves the sorted keys of all who are inside an area in `visit_keys`, and counts them. */
 static tuff_status list_visits(tuff_context *context, tuff_entities *entities, size_t *count) {
-    const visit_job job = {context->kernels, entities};
-    size_t rows = entities->index.roles & ROLES_AREA ? entities->rows.count : 0;
+    size_t areas = 0;
+    FOR_GROUPS(number, groups_of_kinds(&entities->index, 1u << TUFF_ENTITY_AREA)) {
+        areas += entities->index.groups[number].totals.count;
+    }
     for (;;) {
-        list_sink sink = {.columns = {entities->visit_keys},
-                          .sizes = {sizeof(uint64_t)},
+        list_sink sink = {.columns = {[PAIR_SLOTS] = entities->visit_keys},
+                          .sizes = {[PAIR_SLOTS] = sizeof(uint64_t)},
                           .capacity = entities->visit_key_capacity};
-        TRY(tuff_run_list(context, rows, visit_tile, &job, &sink));
+        TRY(tuff_run_list(context, areas, context->kernels->list_visits, entities, &sink));
         if (!tuff_reserve(&entities->heap, &entities->visit_keys, &entities->visit_key_capacity,
                           sink.count, sizeof(uint64_t)) ||
             !tuff_reserve(&entities->heap, &entities->visits, &entities->visit_capacity, sink.count,
@@ -86,8 +44,9 @@ static void append_event(tuff_area_events *out, area_visit visit, uint8_t entere
 static void list_changes(const tuff_entities *entities, size_t count, tuff_area_events *out) {
     out->count = 0;
     for (size_t old = 0, now = 0; old < entities->visit_count || now < count;) {
-        uint64_t old_key =
-            old < entities->visit_count ? visit_key(entities->visits[old]) : UINT64_MAX;
+        uint64_t old_key = old < entities->visit_count
+                               ? slots_key(entities->visits[old].area, entities->visits[old].entity)
+                               : UINT64_MAX;
         uint64_t new_key = now < count ? entities->visit_keys[now] : UINT64_MAX;
         area_visit left = old_key <= new_key ? entities->visits[old++] : (area_visit){0};
         area_visit came = new_key <= old_key ? visit_of_key(entities, entities->visit_keys[now++])

@@ -1,6 +1,7 @@
 #include "entity/pairs.h"
 
 #include "base/float_mode.h"
+#include "simd/kernels.h"
 
 static NOINLINE tuff_status cull(tuff_context *context, cull_job *job, tuff_visible *out) {
     const tuff_camera *camera = &job->camera;

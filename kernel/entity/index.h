@@ -1,145 +1,194 @@
-/* The entity index. Entities fall into groups by role and size. Each group is sorted by the grid
- * cell of its boxes' low corners, with cells no smaller than its boxes, and a table says where each
- * cell's run begins. Cells along X have adjacent keys, so a row of cells is one run.
+/* The entity index. Entities fall into groups by role and size. A group is sorted by the cell that
+ * holds each centre, and a table says where each cell's run begins. Cells lie in strips along X and
+ * have adjacent keys, so a stretch of a strip is one run. Four cells make a square column, for
+ * which the range of heights is kept.
  *
- * The sorted boxes are coarse: 2^-14 steps, rounded outwards, wrapping every 2^18 blocks. They can
- * only let too much through, and whatever they leave in doubt is checked against the store. */
+ * The sorted centres are coarse, and wrap around. They can only let too much through, and exact
+ * boxes are read from the store. The layout follows from the rows alone. */
 #ifndef TUFF_ENTITY_INDEX_H
 #define TUFF_ENTITY_INDEX_H
 
 #include "base/grid.h"
 #include "base/tasks.h"
-#include "simd/kernels.h"
-#include "tuff/layers.h"
+#include "tuff/entities.h"
 
-#define COARSE_BITS 14
-#define COARSE_DROP (GRID_BITS - COARSE_BITS)
-/** Coarse boxes that overlap by more than this really do, unless they lie a wrap apart. */
-#define COARSE_DOUBT 8
+/** Coarse steps in a block. It is no round number, so that arenas a round number of blocks apart
+ *  do not wrap onto the same keys. */
+#define COARSE_ONE 15013
+/** Coarse centres tell apart all that lies within this many blocks either side of one place. */
+#define COARSE_RANGE 100000
+/** No search reaches further than this many chunks. */
+#define SEARCH_CHUNKS ((1 << 17) / DIM)
 
-/** Shy movers ignore their own kind, as bullets do; a group of them can skip its pairs outright. */
-enum { ROLE_MOVER, ROLE_SOLID, ROLE_AREA, ROLE_SHY_MOVER, ROLE_COUNT };
-#define ROLES_SOLID (1u << ROLE_SOLID)
-#define ROLES_AREA (1u << ROLE_AREA)
-#define ROLES_BODY (1u << ROLE_MOVER | 1u << ROLE_SHY_MOVER | ROLES_SOLID)
-
-/** Each level holds boxes up to four times the size of the last, from 1/8 of a block. */
-#define SIZE_LEVELS 10
+/** Movers that ignore their own layers, as bullets do, are kept apart so that their pairs can be
+ *  skipped outright. What seldom moves comes first, and so keeps its place in the sorted arrays. */
+enum { ROLE_SOLID, ROLE_AREA, ROLE_MOVER, ROLE_SELF_IGNORING, ROLE_COUNT };
+/** Each level holds half extents up to four times those of the last, from 1/16 of a block. */
+#define SIZE_LEVELS 8
 #define MAX_GROUPS (ROLE_COUNT * SIZE_LEVELS)
-/** With this many keys or more, a cell's neighbours all have different keys. */
-#define MIN_KEYS 128
-/** How many rows ahead a sort fetches what it will write. */
-#define SORT_AHEAD 32
+#define ALL_KINDS 7u
 
-/** A box's corner, as one load or store. */
-typedef struct box_corner {
+/** A group this small is always scanned whole. */
+#define FEW_MEMBERS 8
+#define COLUMN_BITS 2
+/** Level n of the heights covers 2 << n columns each way. */
+#define HEIGHT_LEVELS 3
+#define MAX_HEIGHT 32767
+
+#define ROW_BITS 24
+#define ROW_MASK ((1 << ROW_BITS) - 1)
+
+typedef struct entity_record {
     _Alignas(16) int32_t at[3];
-    uint32_t row;
-} box_corner;
+    /** Its row, below the eight of its layer bits that begin at the group's `tag_shift`. */
+    uint32_t word;
+} entity_record;
+
+/** What is known of some entities together. */
+typedef struct group_totals {
+    uint32_t count;
+    int32_t min_chunk[3], max_chunk[3]; /**< Of their centres. */
+    int32_t min_half[3], max_half[3];   /**< The bits of floats. */
+    tuff_layers all_layers, all_masks, any_layers, any_masks;
+} group_totals;
+
+/** What a stretch of rows holds. */
+typedef struct row_survey {
+    group_totals totals[MAX_GROUPS]; /**< Set only for the groups that are `present`. */
+    uint32_t present, changed;       /**< A bit for each group. */
+    size_t faulty;                   /**< The first row that makes no sense, or SIZE_MAX. */
+} row_survey;
+
+/** How coarse centres become keys. Where the cells outnumber the keys, far cells share them. */
+typedef struct cell_grid {
+    int32_t origin[3];
+    int shift[3];
+    int32_t min_cell[3], max_cell[3];
+    /** No two cells share a key in a box that is at most this many across. */
+    int32_t period[3];
+    int32_t key_step[3], key_bias, key_mask, key_count;
+    bool layered; /**< Cells are cut along Y too, as for a tower. */
+    bool wraps;   /**< The members are too far apart for COARSE_RANGE. */
+    bool has_heights;
+    int height_shift;
+} cell_grid;
 
 typedef struct entity_group {
-    uint32_t first, count; /**< Its stretch of the sorted arrays. */
-    uint32_t role;
+    group_totals totals;
+    uint32_t first; /**< Of its stretch of the sorted arrays. */
+    tuff_entity_kind kind;
+    int32_t half[3]; /**< The largest, in coarse steps. */
+    bool one_size;   /**< Then it has no `halves`. */
+    int tag_shift;
+    cell_grid grid;
+    uint32_t key_room;
     uint32_t *table; /**< For each key, and one more, where its run begins. */
-    uint32_t key_mask, key_step[3];
-    int shift[3];      /**< From coarse steps to cells. */
-    int32_t extent[3]; /**< Of its largest coarse box. */
-    bool one_size;     /**< Then its high corners are not stored. */
-    range chunks;      /**< Those that hold its centres. */
-    /** The layers and mask bits that all its members have, and that any has. */
-    tuff_layers all_layers, all_masks, any_layers, any_masks;
+    /** For each level and column: the highest centre, above MAX_HEIGHT less the lowest. Zero is
+     *  empty. */
+    int32_t *heights;
+    int32_t height_stride;
 } entity_group;
 
 typedef struct entity_index {
     entity_group groups[MAX_GROUPS];
-    uint32_t group_count;
-    uint32_t roles; /**< A bit for each role that has a group. */
-    bool wraps;     /**< Entities lie so far apart that coarse boxes may overlap by wrapping. */
+    uint32_t present, sorted; /**< A bit for each group. */
+    unsigned kinds;           /**< A bit for each tuff_entity_kind. */
+    bool wraps;               /**< Coarse boxes may overlap only because they wrap. */
 
-    /* By row. `keys` holds each row's group while the groups are formed. */
-    int32_t *row_min[3];
-    uint32_t *keys;
-    uint32_t *members; /**< The rows of each group, before sorting. */
+    /* By row, as last surveyed. */
+    size_t surveyed;
+    int32_t *center[3];
+    tuff_layers *layers;
+    uint8_t *group;
 
-    /* Sorted. */
-    box_corner *low, *high;
-    uint32_t *layers, *mask; /**< Not stored for a group whose members all have the same. */
-
+    /* By group, and sorted. */
+    entity_record *records, *halves;
     uint32_t *tables;
+
+    /* Room to work in. */
+    uint32_t *members, *keys, *task_members, *task_keys;
+    row_survey *surveys;
+    size_t max_tasks;
 } entity_index;
 
-/** A box that travels, in coarse steps. Its `reach` is its half size and a margin for rounding. */
-typedef struct coarse_path {
-    int32_t origin[3];
-    float travel[3], inverse[3], reach[3];
-} coarse_path;
+/** The members of a group that have keys from `first_key` up to `end_key`. */
+typedef struct sort_job {
+    entity_index *index;
+    const entity_group *group;
+    const uint32_t *members; /**< NULL for all the rows. */
+    int32_t first_key, end_key;
+} sort_job;
 
-/** A box to search with. It must span less than 2^16 blocks. */
-typedef struct coarse_box {
-    int32_t min[3], max[3];
-    /** The physics rule's test, made before the geometry's. The caller must already have asked
-     *  group_refuses(), which settles it for a group with one surface. */
-    bool tests_layers;
-    tuff_layers layers, mask;
-    const coarse_path *path; /**< Optional: only what lies near this is wanted. */
-} coarse_box;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */
+/** Runs the statement that follows with the number of each group in a set. */
+#define FOR_GROUPS(number, set)                                                                    \
+    for (uint32_t left_##number = (set), number = 0;                                               \
+         left_##number && ((number) = (uint32_t)__builtin_ctz(left_##number), true);               \
+         left_##number &= left_##number - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-/** The bias keeps the wrap away from the origin. */
-static inline int32_t coarse_of(int64_t at) {
-    return (int32_t)((uint32_t)(at >> COARSE_DROP) + 0x80000000u);
+/** The groups of these kinds, each of which is a bit. */
+static inline uint32_t groups_of_kinds(const entity_index *index, unsigned kinds) {
+    const uint32_t levels = (1u << SIZE_LEVELS) - 1;
+    const uint32_t movers =
+        levels << ROLE_MOVER * SIZE_LEVELS | levels << ROLE_SELF_IGNORING * SIZE_LEVELS;
+    return index->present & ((kinds >> TUFF_ENTITY_SOLID & 1) * levels << ROLE_SOLID * SIZE_LEVELS |
+                             (kinds >> TUFF_ENTITY_AREA & 1) * levels << ROLE_AREA * SIZE_LEVELS |
+                             (kinds >> TUFF_ENTITY_MOVER & 1) * movers);
 }
 
-static inline uint32_t cell_of_coarse(const entity_group *group, int axis, int32_t at) {
-    return (uint32_t)at >> group->shift[axis];
+/* A half extent in coarse steps is rounded up by enough to cover its centre's rounding too. */
+#define COARSE_HALF_SCALE (COARSE_ONE + 0.01f)
+#define COARSE_HALF_MARGIN 2
+
+static inline int32_t coarse_half(float half) {
+    return (int32_t)(half * COARSE_HALF_SCALE) + COARSE_HALF_MARGIN;
+}
+
+/** Coarse boxes whose half extents add up to `reach` truly overlap if they do by more than this,
+ *  unless the index wraps. */
+static inline int32_t coarse_doubt(int32_t reach) {
+    return 10 + (reach >> 19);
+}
+
+static inline int32_t cell_of_coarse(const cell_grid *grid, int axis, int32_t at) {
+    return axis == 1 && !grid->layered ? 0 : (at - grid->origin[axis]) >> grid->shift[axis];
+}
+
+/** The bits of a record's word that stand for any of these layers. */
+static inline int32_t tag_of_layers(const entity_group *group, tuff_layers layers) {
+    return (int32_t)(layers >> group->tag_shift << ROW_BITS);
 }
 
 /** Whether the physics rule turns down every member, by bits that they all share. */
-static inline bool group_refuses(const entity_group *group, tuff_layers layers, tuff_layers mask) {
+static inline bool group_refuses(const group_totals *group, tuff_layers layers, tuff_layers mask) {
     return (mask & group->all_layers) || (layers & group->all_masks) || mask == TUFF_LAYERS_ALL ||
            group->all_masks == TUFF_LAYERS_ALL;
 }
 
-/** Whether its members all accept each other. */
-static inline bool group_is_sociable(const entity_group *group) {
-    return !(group->any_masks & group->any_layers) && group->any_masks != TUFF_LAYERS_ALL;
+/** Whether it accepts every member. */
+static inline bool group_accepts(const group_totals *group, tuff_layers layers, tuff_layers mask) {
+    return !(mask & group->any_layers) && !(layers & group->any_masks) && mask != TUFF_LAYERS_ALL &&
+           group->any_masks != TUFF_LAYERS_ALL;
 }
 
-static inline bool group_has_one_surface(const entity_group *group) {
+static inline bool group_has_one_layer_set(const group_totals *group) {
     return group->all_layers == group->any_layers && group->all_masks == group->any_masks;
 }
 
-/** The cells that its boxes may reach. */
-static inline range group_reach(const entity_group *group) {
-    range cells = cells_of_chunks(group->chunks);
-    for (int a = 0; a < 3; a++) {
-        int64_t margin = (group->extent[a] >> (COARSE_BITS + 1)) + 1;
-        cells.min[a] -= margin;
-        cells.max[a] += margin;
-    }
-    return cells;
-}
+void tuff_add_totals(group_totals *sum, const group_totals *more);
 
-/** Words of `tables` that any grouping of this many entities can need. */
-static inline size_t index_table_words(size_t capacity) {
-    return capacity * 3 + min_size(capacity, MAX_GROUPS) * (MIN_KEYS + 2);
-}
+struct carver;
+/** Lays out the index of so many rows. Unless that is only being measured, it must be built again.
+ */
+void tuff_carve_index(struct carver *from, size_t capacity, entity_index *index);
 
-/** Builds the index. Returns the first row that makes no sense, or SIZE_MAX. */
-size_t tuff_index_build(const tuff_kernels *kernels, struct tuff_entities *entities);
+/** Checks every row, and brings the groups of these kinds up to date. Returns the first row that
+ *  makes no sense, or SIZE_MAX. */
+size_t tuff_index_build(const tuff_context *context, tuff_entities *entities, unsigned kinds);
 
-struct grid_box;
-struct layer_rule;
-
-/** Visits the rows of the group whose boxes may touch `box`, each once. `path` and `rule` may be
- * NULL; they only save work, and the visitor must apply them. False if the visitor ended the
- * search. */
-bool tuff_search_group(const tuff_kernels *kernels, const struct tuff_entities *entities,
-                       const entity_group *group, const struct grid_box *box,
-                       const coarse_path *path, const struct layer_rule *rule, row_visitor visit,
-                       void *user);
-/** The same, over the groups with any of these roles. */
-bool tuff_search_roles(const tuff_kernels *kernels, const struct tuff_entities *entities,
-                       unsigned roles, const struct grid_box *box, const struct layer_rule *rule,
-                       row_visitor visit, void *user);
+/** Chooses the cells of a group whose totals and table are set. `members` is as in a sort_job. */
+void tuff_choose_cells(const tuff_context *context, entity_index *index, entity_group *group,
+                       const uint32_t *members);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the pair queries share with their vector kernel. */
+/* What the pair queries share with their vector kernels. */
 #ifndef TUFF_ENTITY_PAIRS_H
 #define TUFF_ENTITY_PAIRS_H
 
@@ -6,33 +6,26 @@
 #include "entity/store.h"
 #include "tuff/pairs.h"
 
-enum { PAIR_FIRST_ROW, PAIR_SECOND_ROW, PAIR_FIRST, PAIR_SECOND };
+/** The columns of a list of pairs. The last is their slots, as one key to sort by. */
+enum { PAIR_FIRST_ROW, PAIR_SECOND_ROW, PAIR_FIRST, PAIR_SECOND, PAIR_SLOTS };
 enum { VISIBLE_ROW, VISIBLE_ENTITY };
+
+typedef struct pair_job {
+    const tuff_entities *entities;
+    /** For each group, the groups that its members search. */
+    uint32_t searched[MAX_GROUPS];
+} pair_job;
+
+typedef struct neighbor_job {
+    const tuff_entities *entities;
+    tuff_neighbor_def def;
+    uint32_t *counts;
+} neighbor_job;
 
 typedef struct cull_job {
     const tuff_entities *entities;
     tuff_camera camera;
     place origin;
 } cull_job;
-
-static inline void append_pair(list_sink *sink, const tuff_entities *entities, uint32_t first,
-                               uint32_t second) {
-    size_t at = sink->count++;
-    if (at < sink->capacity) {
-        WRITE_ROW(sink->columns[PAIR_FIRST_ROW], at, first);
-        WRITE_ROW(sink->columns[PAIR_SECOND_ROW], at, second);
-        WRITE_ROW(sink->columns[PAIR_FIRST], at, entities->rows.id[first]);
-        WRITE_ROW(sink->columns[PAIR_SECOND], at, entities->rows.id[second]);
-    }
-}
-
-/** Appends the lower row first. */
-static inline void append_ordered_pair(list_sink *sink, const tuff_entities *entities, uint32_t one,
-                                       uint32_t other) {
-    append_pair(sink, entities, one < other ? one : other, one < other ? other : one);
-}
-
-/** The exact test of their boxes. */
-bool tuff_rows_overlap(const tuff_entities *entities, uint32_t one, uint32_t other);
 
 #endif

@@ -1,282 +1,218 @@
-/* The pairs within one group of the entity index. Each entity looks only at those that come after
- * it, by cell in Y, Z, X order and then by sorted place: the rest of its own row of cells, and the
- * four later rows around it. */
-#include "entity/pairs.h"
-#include "entity/search.h"
+/* Lists pairs, a tile of sorted entities at a time. Within a group each entity looks only at those
+ * that come after it: the rest of its own strip, and the next strip. */
+#include "entity/partners.h"
 
-/** The same on every back end, since it decides the order of the pairs. */
-#define LONG_RUN 6
+/** So many of an entity's successors are tested a vector of entities at a time. It is the same on
+ *  every back end, since it decides the order of the pairs. */
+#define NEAR_SUCCESSORS 12
+#define WINDOW (TILE_BUFFER + 2 * MAX_LANES)
 
-#define LATER_ROWS 4
-static const int row_offsets[LATER_ROWS][2] = {{0, 1}, {1, -1}, {1, 0}, {1, 1}};
+/** A tile of sorted entities and their nearest successors, side by side. */
+typedef struct pair_window {
+    _Alignas(64) int32_t at[3][WINDOW];
+    int32_t half[3][WINDOW], row[WINDOW];
+    int32_t successors[TILE_BUFFER]; /**< How many in its own strip are within reach along X. */
+} pair_window;
 
-/** For some entities, the keys of the cells to look at in one row, both ends included. */
-typedef struct key_list {
-    uint32_t entity[TILE_BUFFER], low[TILE_BUFFER], high[TILE_BUFFER];
-    int count;
-} key_list;
-
-/** Stretches of the sorted arrays, each to be tested against one entity. */
-#define MAX_RUNS ((1 + LATER_ROWS) * TILE_ROWS + MAX_LANES)
+/** Stretches of keys or of the sorted arrays, each to be tested against one of the tile. */
 typedef struct run_list {
-    uint32_t entity[MAX_RUNS], next[MAX_RUNS], end[MAX_RUNS];
+    _Alignas(64) int32_t member[TILE_BUFFER];
+    int32_t begin[TILE_BUFFER], end[TILE_BUFFER];
     int count;
 } run_list;
 
-typedef struct pair_buffer {
-    uint32_t lower[TILE_BUFFER], higher[TILE_BUFFER];
-} pair_buffer;
+typedef struct pair_tile {
+    pair_window window;
+    run_list own_strip, next_strip;
+    /** Those whose cells or keys wrap. */
+    int32_t odd[TILE_BUFFER];
+    int odd_count;
+} pair_tile;
 
-ALWAYS_INLINE void append_keys(key_list *keys, lane_mask wanted, lane_i32 entity, lane_i32 low,
-                               lane_i32 high) {
-    const int count = keys->count;
-    lane_packing packing = lane_packing_of(wanted);
-    lane_pack(keys->entity + count, entity, packing);
-    lane_pack(keys->low + count, low, packing);
-    lane_pack(keys->high + count, high, packing);
-    keys->count = count + mask_count(wanted);
+ALWAYS_INLINE int append_runs(run_list *runs, int count, lane_mask wanted, lane_i32 member,
+                              lane_i32 begin, lane_i32 end) {
+    append_lanes(runs->member, count, wanted, member);
+    append_lanes(runs->begin, count, wanted, begin);
+    return append_lanes(runs->end, count, wanted, end);
 }
 
-ALWAYS_INLINE int append_runs(run_list *runs, int count, lane_mask wanted, lane_i32 entity,
-                              lane_i32 next, lane_i32 end) {
-    wanted &= lane_less(next, end);
-    lane_packing packing = lane_packing_of(wanted);
-    lane_pack(runs->entity + count, entity, packing);
-    lane_pack(runs->next + count, next, packing);
-    lane_pack(runs->end + count, end, packing);
-    return count + mask_count(wanted);
-}
-
-/** Lists a vector of entities' keys. Returns the lanes whose cells or keys wrap, which get none. */
-ALWAYS_INLINE lane_mask list_keys(const entity_index *index, const entity_group *group, uint32_t at,
-                                  lane_mask live, key_list lists[1 + LATER_ROWS]) {
-    const int32_t key_mask = (int32_t)group->key_mask;
-    const lane_box box = sorted_boxes(index, group, at, lanes_in_order);
-    lane_i32 key = lane_int(0), ahead[3], behind[3];
-    lane_mask plain = live;
-    FOR_AXES (a) {
-        lane_i32 cell = lane_shift_unsigned(box.min[a], group->shift[a]);
-        ahead[a] = lane_shift_unsigned(box.max[a], group->shift[a]) - cell;
-        behind[a] = cell - lane_shift_unsigned(box.min[a] - group->extent[a], group->shift[a]);
-        plain &= lane_within(cell - 1, (int32_t)(UINT32_MAX >> group->shift[a]) - 1);
-        key += cell * (int32_t)group->key_step[a];
-    }
-    lane_i32 keys[1 + LATER_ROWS];
-    UNROLLED
-    for (int row = 0; row <= LATER_ROWS; row++) {
-        int32_t offset = row ? row_offsets[row - 1][0] * (int32_t)group->key_step[1] +
-                                   row_offsets[row - 1][1] * (int32_t)group->key_step[2]
-                             : 0;
-        keys[row] = (key + offset) & key_mask;
-        plain &= lane_within(keys[row] - 1, key_mask - 1);
-    }
-    lane_i32 entity = lane_numbers() + (int32_t)at;
-    append_keys(&lists[0], plain, entity, keys[0], keys[0] + ahead[0]);
-    UNROLLED
-    for (int row = 1; row <= LATER_ROWS; row++) {
-        const int dy = row_offsets[row - 1][0], dz = row_offsets[row - 1][1];
-        lane_mask wanted = plain & lane_at_least(ahead[1], dy) &
-                           lane_at_least(dz < 0 ? behind[2] : ahead[2], dz * dz);
-        if (dy == 0 || mask_any(wanted)) {
-            append_keys(&lists[row], wanted, entity, keys[row] - behind[0], keys[row] + ahead[0]);
+ALWAYS_INLINE void fill_window(const entity_index *index, const entity_group *group, uint32_t first,
+                               int count, bool one_size, pair_window *window) {
+    const int filled =
+        (int)min_i64(count + NEAR_SUCCESSORS, group->first + group->totals.count - first);
+    int done = 0;
+    for (; done < filled; done += LANES) {
+        lane_i32 record[4], half[4];
+        load_records(index->records + first + done, record);
+        if (!one_size) {
+            load_records(index->halves + first + done, half);
         }
-    }
-    return mask_without(live, plain);
-}
-
-/** In its own row, an entity's run begins just after itself. */
-ALWAYS_INLINE void find_runs(const uint32_t *table, key_list *keys, bool own_row, run_list *runs) {
-    const int count = keys->count;
-    int found = runs->count;
-    lane_store(keys->low + count, lane_int(0));
-    lane_store(keys->high + count, lane_int(0));
-    for (int at = 0; at < count; at += LANES) {
-        lane_i32 entity = lane_load(keys->entity + at);
-        found = append_runs(runs, found, mask_first(count - at), entity,
-                            own_row ? entity + 1 : lane_gather(table, lane_load(keys->low + at)),
-                            lane_gather(table + 1, lane_load(keys->high + at)));
-    }
-    runs->count = found;
-}
-
-static void flush_pairs(const tuff_entities *entities, const pair_buffer *pairs, int count,
-                        list_sink *sink) {
-    const size_t room = sink->capacity - min_size(sink->count, sink->capacity),
-                 fitting = min_size((size_t)count, room);
-    for (int side = 0; side < 2 && fitting > 0; side++) {
-        const uint32_t *rows = side ? pairs->higher : pairs->lower;
-        uint32_t *row_column = sink->columns[PAIR_FIRST_ROW + side];
-        tuff_entity *id_column = sink->columns[PAIR_FIRST + side];
-        if (row_column) {
-            memcpy((char *)row_column + sink->count * sizeof *rows, rows, fitting * sizeof *rows);
-        }
-        for (size_t i = 0; id_column && i < fitting; i++) {
-            WRITE_ROW(id_column, sink->count + i, entities->rows.id[rows[i]]);
-        }
-    }
-    sink->count += (size_t)count;
-}
-
-/** Takes out the lanes whose true boxes do not overlap. */
-ALWAYS_INLINE lane_mask settle_doubts(const tuff_entities *entities, lane_i32 one, lane_i32 other,
-                                      lane_mask found, lane_mask doubtful) {
-    unsigned kept = mask_bits(found);
-    FOR_LANES (lane, mask_bits(doubtful)) {
-        if (!tuff_rows_overlap(entities, (uint32_t)lane_get(one, lane),
-                               (uint32_t)lane_get(other, lane))) {
-            kept &= ~(1u << lane);
-        }
-    }
-    return mask_from_bits(kept);
-}
-
-/** Where the entities at these places in the sorted arrays accept each other. */
-ALWAYS_INLINE lane_mask accepts(const entity_index *index, lane_i32 one, lane_i32 other) {
-    return lane_rule_accepts(RULE_PHYSICS, lane_gather(index->layers, one),
-                             lane_gather(index->mask, one), lane_gather(index->layers, other),
-                             lane_gather(index->mask, other));
-}
-
-/** Adds the lanes whose boxes overlap to the buffer, and returns its new length. */
-ALWAYS_INLINE int add_overlapping(const tuff_entities *entities, const lane_box *one,
-                                  const lane_box *other, lane_mask found, pair_buffer *pairs,
-                                  int count, list_sink *sink) {
-    lane_i32 depth = coarse_depth(one, other);
-    found &= lane_greater(depth, 0);
-    lane_mask doubtful =
-        found & lane_at_most(depth, entities->index.wraps ? INT32_MAX : COARSE_DOUBT);
-    if (UNLIKELY(mask_any(doubtful))) {
-        found = settle_doubts(entities, one->row, other->row, found, doubtful);
-    }
-    append_lanes(pairs->lower, count, found, lane_min(one->row, other->row));
-    count = append_lanes(pairs->higher, count, found, lane_max(one->row, other->row));
-    if (UNLIKELY(count >= TILE_ROWS)) {
-        flush_pairs(entities, pairs, count, sink);
-        return 0;
-    }
-    return count;
-}
-
-/** In a crowd, runs are long enough to fill vectors. */
-ALWAYS_INLINE void test_long_runs(const tuff_entities *entities, const entity_group *group,
-                                  bool tests_layers, run_list *runs, list_sink *sink) {
-    static const int32_t same_place[MAX_LANES] = {0};
-    const entity_index *index = &entities->index;
-    pair_buffer pairs;
-    int found = 0;
-    for (int at = 0, count = runs->count; at < count; at += LANES) {
-        const lane_i32 length = lane_load(runs->end + at) - lane_load(runs->next + at);
-        FOR_LANES (lane, mask_bits(mask_first(count - at) & lane_at_least(length, LONG_RUN))) {
-            const uint32_t run = (uint32_t)at + lane, entity = runs->entity[run],
-                           end = runs->end[run];
-            const lane_box one = sorted_boxes(index, group, entity, same_place);
-            for (uint32_t next = runs->next[run]; next < end; next += LANES) {
-                lane_mask live = mask_first((int)(end - next));
-                if (tests_layers) {
-                    live &= sorted_accept(index, next, index->layers[entity], index->mask[entity]);
-                }
-                if (!tests_layers || mask_any(live)) {
-                    const lane_box other = sorted_boxes(index, group, next, lanes_in_order);
-                    found = add_overlapping(entities, &one, &other, live, &pairs, found, sink);
-                }
+        FOR_AXES (a) {
+            lane_store(window->at[a] + done, record[a]);
+            if (!one_size) {
+                lane_store(window->half[a] + done, half[a]);
             }
         }
+        lane_store(window->row + done, record[3] & ROW_MASK);
     }
-    flush_pairs(entities, &pairs, found, sink);
 }
 
-/** Most runs are too short to fill a vector, so each pass takes one step along all that are left.
- */
-ALWAYS_INLINE void test_short_runs(const tuff_entities *entities, const entity_group *group,
-                                   bool tests_layers, run_list *runs, list_sink *sink) {
-    const entity_index *index = &entities->index;
-    pair_buffer pairs;
-    int found = 0;
-    for (int left = runs->count, kept = 0; left > 0; left = kept, kept = 0) {
-        lane_store(runs->entity + left, lane_int((int32_t)group->first));
-        lane_store(runs->next + left, lane_int((int32_t)group->first));
-        for (int at = 0; at < left; at += LANES) {
-            const lane_i32 entity = lane_load(runs->entity + at), next = lane_load(runs->next + at),
-                           end = lane_load(runs->end + at);
-            const lane_mask live = mask_first(left - at) & lane_less(end - next, LONG_RUN),
-                            wanted = tests_layers ? live & accepts(index, entity, next) : live;
-            if (!tests_layers || mask_any(wanted)) {
-                const lane_box one = sorted_boxes(index, group, 0, runs->entity + at),
-                               other = sorted_boxes(index, group, 0, runs->next + at);
-                found = add_overlapping(entities, &one, &other, wanted, &pairs, found, sink);
-            }
-            kept = append_runs(runs, kept, live, entity, next + 1, end);
-        }
-    }
-    flush_pairs(entities, &pairs, found, sink);
-}
-
-typedef struct wrapped_search {
-    const tuff_entities *entities;
-    const entity_group *group;
-    uint32_t row;
-    list_sink *sink;
-} wrapped_search;
-
-/** Within a cell, the sort keeps rows in order. */
-static bool comes_later(const wrapped_search *search, uint32_t other) {
-    static const int order[3] = {1, 2, 0};
-    const entity_index *index = &search->entities->index;
-    for (int i = 0; i < 3; i++) {
-        int a = order[i];
-        uint32_t cells = cell_of_coarse(search->group, a, index->row_min[a][other]) -
-                         cell_of_coarse(search->group, a, index->row_min[a][search->row]);
-        if (cells != 0) {
-            return (int32_t)(cells << search->group->shift[a]) > 0;
-        }
-    }
-    return other > search->row;
-}
-
-static bool visit_wrapped(void *user, uint32_t other) {
-    const wrapped_search *search = user;
-    if (comes_later(search, other) && tuff_rows_overlap(search->entities, search->row, other)) {
-        append_ordered_pair(search->sink, search->entities, search->row, other);
-    }
-    return true;
-}
-
-static void pair_wrapped(const tuff_entities *entities, const entity_group *group, uint32_t at,
-                         list_sink *sink) {
-    const entity_index *index = &entities->index;
-    const uint32_t row = index->low[at].row;
-    wrapped_search search = {entities, group, row, sink};
-    coarse_box box = {.tests_layers = true,
-                      .layers = entities->rows.collision_layers[row],
-                      .mask = entities->rows.collision_mask[row]};
-    for (int a = 0; a < 3; a++) {
-        box.min[a] = index->row_min[a][row];
-        box.max[a] = group->one_size ? box.min[a] + group->extent[a] : index->high[at].at[a];
-    }
-    LANE_NAME(search_group)(entities, group, &box, visit_wrapped, &search);
-}
-
-void LANE_NAME(pair_group)(const tuff_entities *entities, const entity_group *group, uint32_t first,
-                           int count, list_sink *sink) {
-    const entity_group own = *group;
-    key_list keys[1 + LATER_ROWS];
-    run_list runs;
-    runs.count = 0;
-    for (int row = 0; row <= LATER_ROWS; row++) {
-        keys[row].count = 0;
-    }
+ALWAYS_INLINE void find_runs(const entity_group *group, uint32_t first, int count, bool one_size,
+                             pair_tile *tile) {
+    const cell_grid grid = group->grid;
+    const uint32_t *table = group->table;
+    const int32_t largest[3] = {group->half[0], group->half[1], group->half[2]};
+    int long_runs = 0, next_runs = 0, odd = 0;
     for (int done = 0; done < count; done += LANES) {
-        uint32_t at = first + (uint32_t)done;
-        FOR_LANES (lane, mask_bits(list_keys(&entities->index, &own, at, mask_first(count - done),
-                                             keys))) {
-            pair_wrapped(entities, group, at + lane, sink);
+        const lane_i32 member = lane_numbers() + done;
+        lane_mask live = mask_first(count - done);
+        lane_i32 at[3], reach[3];
+        for (int a = 0; a < 3; a += 2) {
+            at[a] = lane_load(tile->window.at[a] + done) - grid.origin[a];
+            reach[a] = (one_size ? lane_int(largest[a]) : lane_load(tile->window.half[a] + done)) +
+                       largest[a];
+        }
+        const lane_i32 z = at[2] >> grid.shift[2],
+                       far_z = lane_min((at[2] + reach[2]) >> grid.shift[2], grid.max_cell[2]);
+        const lane_i32 low = lane_max((at[0] - reach[0]) >> grid.shift[0], grid.min_cell[0]),
+                       high = lane_min((at[0] + reach[0]) >> grid.shift[0], grid.max_cell[0]);
+        const lane_i32 key = (low + z * grid.key_step[2] + grid.key_bias) & grid.key_mask,
+                       next_key = (key + grid.key_step[2]) & grid.key_mask, length = high - low + 1;
+        if (grid.wraps || grid.key_mask != -1) {
+            const lane_mask wraps =
+                live & (lane_less(high, low) | lane_less(far_z, z) |
+                        lane_greater(lane_max(key, next_key) + length, grid.key_count));
+            odd = append_lanes(tile->odd, odd, wraps, member);
+            live = mask_without(live, wraps);
+        }
+        const lane_i32 after = member + (int32_t)first + 1,
+                       end = lane_gather(table, lane_select(live, key + length, 0));
+        const lane_i32 successors = lane_select(live, end - after, 0);
+        lane_store(tile->window.successors + done, successors);
+        const lane_mask many = lane_greater(successors, NEAR_SUCCESSORS);
+        if (UNLIKELY(mask_any(many))) {
+            long_runs = append_runs(&tile->own_strip, long_runs, many, member,
+                                    after + NEAR_SUCCESSORS, end);
+        }
+        next_runs = append_runs(&tile->next_strip, next_runs, live & lane_greater(far_z, z), member,
+                                next_key, next_key + length);
+    }
+    tile->own_strip.count = long_runs;
+    tile->odd_count = odd;
+
+    run_list *runs = &tile->next_strip;
+    lane_store(runs->begin + next_runs, lane_int(0));
+    lane_store(runs->end + next_runs, lane_int(0));
+    runs->count = 0;
+    for (int at = 0; at < next_runs; at += LANES) {
+        const lane_i32 begin = lane_gather(table, lane_load(runs->begin + at)),
+                       end = lane_gather(table, lane_load(runs->end + at));
+        runs->count = append_runs(runs, runs->count, lane_less(begin, end),
+                                  lane_load(runs->member + at), begin, end);
+    }
+}
+
+/** Pass k tests every entity against the one k places on, in the vectors that have any left. */
+ALWAYS_INLINE void test_successors(pair_queue *queue, const entity_group *group,
+                                   const pair_window *window, int count, int32_t doubt,
+                                   bool one_size) {
+    const int32_t reach[3] = {2 * group->half[0], 2 * group->half[1], 2 * group->half[2]};
+    int16_t vectors[TILE_ROWS / LANES];
+    int left = 0, found = queue->count;
+    for (int done = 0; done < count; done += LANES) {
+        vectors[left] = (int16_t)done;
+        left += mask_any(lane_greater(lane_load(window->successors + done), 0));
+    }
+    for (int k = 1; k <= NEAR_SUCCESSORS && left > 0; k++) {
+        int kept = 0;
+        for (int i = 0; i < left; i++) {
+            const int at = vectors[i];
+            const lane_i32 successors = lane_load(window->successors + at);
+            lane_i32 depth = lane_int(INT32_MAX);
+            FOR_AXES (a) {
+                const lane_i32 both = one_size ? lane_int(reach[a])
+                                               : lane_load(window->half[a] + at) +
+                                                     lane_load(window->half[a] + at + k);
+                depth = lane_min(depth, both - coarse_distance(lane_load(window->at[a] + at),
+                                                               lane_load(window->at[a] + at + k)));
+            }
+            found = queue_pairs(queue, found, lane_greater(successors, k - 1), depth, doubt,
+                                lane_load(window->row + at), lane_load(window->row + at + k));
+            vectors[kept] = (int16_t)at;
+            kept += mask_any(lane_greater(successors, k));
+            if (UNLIKELY(found >= PAIR_ROWS)) {
+                found = flush_count(queue, found);
+            }
+        }
+        left = kept;
+    }
+    queue->count = found;
+}
+
+ALWAYS_INLINE void test_runs(pair_queue *queue, const entity_group *group, uint32_t first,
+                             const run_list *runs, int32_t doubt, bool one_size) {
+    int found = queue->count;
+    for (int i = 0; i < runs->count; i++) {
+        const seeker from =
+            seeker_at(&queue->entities->index, group, first + (uint32_t)runs->member[i]);
+        found = scan_partners(queue, found, group, &from, doubt, (uint32_t)runs->begin[i],
+                              (uint32_t)runs->end[i], one_size, false);
+    }
+    queue->count = found;
+}
+
+ALWAYS_INLINE void pair_along_strips(pair_queue *queue, const entity_group *group, uint32_t first,
+                                     int count, bool one_size) {
+    const entity_index *index = &queue->entities->index;
+    const int32_t doubt = doubt_between(index, group->half, group->half);
+    pair_tile tile;
+    fill_window(index, group, first, count, one_size, &tile.window);
+    find_runs(group, first, count, one_size, &tile);
+    test_successors(queue, group, &tile.window, count, doubt, one_size);
+    test_runs(queue, group, first, &tile.own_strip, doubt, one_size);
+    test_runs(queue, group, first, &tile.next_strip, doubt, one_size);
+    for (int i = 0; i < tile.odd_count; i++) {
+        const seeker from = seeker_at(index, group, first + (uint32_t)tile.odd[i]);
+        LANE_NAME(seek_partners)(queue, group, &from, true);
+    }
+}
+
+/** Whether one member's cells all have keys of their own, and lie in one layer. */
+static bool lies_in_strips(const cell_grid *grid) {
+    return !grid->layered &&
+           (grid->key_mask == -1 || (grid->period[0] > 2 << COLUMN_BITS && grid->period[2] > 2));
+}
+
+static void pair_groups(pair_queue *queue, const entity_group *from, const entity_group *into,
+                        uint32_t begin, uint32_t end) {
+    queue->tests_layers =
+        !group_accepts(&into->totals, from->totals.any_layers, from->totals.any_masks);
+    if (from != into || !lies_in_strips(&from->grid)) {
+        for (uint32_t at = begin; at < end; at++) {
+            const seeker member = seeker_at(&queue->entities->index, from, at);
+            LANE_NAME(seek_partners)(queue, into, &member, from == into);
+        }
+    } else if (from->one_size) {
+        pair_along_strips(queue, from, begin, (int)(end - begin), true);
+    } else {
+        pair_along_strips(queue, from, begin, (int)(end - begin), false);
+    }
+    LANE_NAME(flush_pairs)(queue);
+}
+
+/** The rows are places in the sorted arrays. */
+void LANE_NAME(list_pairs)(const void *data, size_t first, int count, list_sink *sink) {
+    const pair_job *job = data;
+    const entity_index *index = &job->entities->index;
+    pair_queue queue;
+    begin_pairs(&queue, job->entities, sink, true);
+    FOR_GROUPS(number, index->present) {
+        const entity_group *group = &index->groups[number];
+        const uint32_t begin = (uint32_t)max_i64((int64_t)first, group->first),
+                       end = (uint32_t)min_i64((int64_t)first + count,
+                                               group->first + group->totals.count);
+        FOR_GROUPS(other, begin < end ? job->searched[number] : 0) {
+            pair_groups(&queue, group, &index->groups[other], begin, end);
         }
     }
-    find_runs(own.table, &keys[0], true, &runs);
-    for (int row = 1; row <= LATER_ROWS; row++) {
-        find_runs(own.table, &keys[row], false, &runs);
-    }
-    const bool tests_layers = !group_is_sociable(group) && !group_has_one_surface(group);
-    test_long_runs(entities, &own, tests_layers, &runs, sink);
-    test_short_runs(entities, &own, tests_layers, &runs, sink);
 }

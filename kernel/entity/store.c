@@ -6,19 +6,6 @@
 #include "batch/arrays.h"
 #include "entity/columns.h"
 
-static void carve_index(carver *from, size_t capacity, entity_index *index) {
-    for (int a = 0; a < 3; a++) {
-        index->row_min[a] = carve(from, capacity, 4);
-    }
-    index->keys = carve(from, capacity, 4);
-    index->members = carve(from, capacity, 4);
-    index->low = carve(from, capacity, sizeof(box_corner));
-    index->high = carve(from, capacity, sizeof(box_corner));
-    index->layers = carve(from, capacity, 4);
-    index->mask = carve(from, capacity, 4);
-    index->tables = carve(from, index_table_words(capacity), 4);
-}
-
 /** Makes room for rows and their index, which must then be built again. */
 static bool reserve_rows(tuff_entities *entities, size_t needed) {
     if (entities->storage && needed <= entities->capacity) {
@@ -29,14 +16,14 @@ static bool reserve_rows(tuff_entities *entities, size_t needed) {
     entity_index measured;
     carver sizes = {NULL, CACHE_LINE};
     tuff_carve_columns(&sizes, capacity, entities);
-    carve_index(&sizes, capacity, &measured);
+    tuff_carve_index(&sizes, capacity, &measured);
     char *storage = tuff_allocate_zeroed(&entities->heap, sizes.used, 1);
     if (!storage) {
         return false;
     }
     carver block = {storage, -(uintptr_t)storage % CACHE_LINE};
     tuff_carve_columns(&block, capacity, entities);
-    carve_index(&block, capacity, &entities->index);
+    tuff_carve_index(&block, capacity, &entities->index);
     tuff_release(&entities->heap, entities->storage);
     entities->storage = storage;
     entities->capacity = capacity;
@@ -274,36 +261,6 @@ tuff_boxes tuff_entities_boxes(const tuff_entities *entities) {
                         .center = tuff_positions_f64(view.x, view.y, view.z),
                         .halves = tuff_vectors_f32(view.half_x, view.half_y, view.half_z),
                         .ignore = view.id};
-}
-
-tuff_entity_arrays tuff_entities_edit(tuff_entities *entities) {
-    if (!entities) {
-        return (tuff_entity_arrays){0};
-    }
-    entities->editing = true;
-    return entities->rows;
-}
-
-static NOINLINE tuff_status commit(tuff_context *context, tuff_entities *entities) {
-    size_t faulty = tuff_index_build(context->kernels, entities);
-    if (faulty != SIZE_MAX) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "the entity in row %zu: %s", faulty,
-                    tuff_row_fault(entities, faulty));
-    }
-    entities->editing = false;
-    return TUFF_OK;
-}
-
-tuff_status tuff_entities_commit(tuff_context *context, tuff_entities *entities) {
-    REQUIRE(context, context);
-    REQUIRE(context, entities);
-    WITH_STANDARD_FLOATS(tuff_status, entities->editing ? commit(context, entities) : TUFF_OK);
-}
-
-tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities) {
-    return entities && entities->editing
-               ? FAIL(context, TUFF_ERROR_STATE, "the entities are being edited: commit them first")
-               : TUFF_OK;
 }
 
 tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,

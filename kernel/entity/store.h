@@ -52,23 +52,30 @@ static inline layer_set entity_layers(const tuff_entities *entities, size_t row)
 
 /** A bit for each tuff_entity_kind that a committed store holds. */
 static inline unsigned entity_kinds_present(const tuff_entities *entities) {
-    return (entities->index.roles | entities->index.roles >> ROLE_SHY_MOVER) & 7;
+    return entities->index.kinds;
+}
+
+/** The columns that hold each entity's upright bounds. The index reads them only through this, so
+ *  they need not be its position and size. */
+typedef struct entity_bounds {
+    const double *center[3];
+    const float *half[3];
+} entity_bounds;
+
+static inline entity_bounds bounds_of_entities(const tuff_entities *entities) {
+    const tuff_entity_arrays *rows = &entities->rows;
+    return (entity_bounds){{rows->x, rows->y, rows->z}, {rows->half_x, rows->half_y, rows->half_z}};
+}
+
+/** Slots are small enough for two to fit in one sort key. */
+static inline uint64_t slots_key(tuff_entity first, tuff_entity second) {
+    return (first & SLOT_MASK) << SLOT_BITS | (second & SLOT_MASK);
 }
 
 /** A committed entity's box, on the grid. */
 typedef struct grid_box {
     int64_t min[3], max[3];
 } grid_box;
-
-ALWAYS_INLINE void prefetch_entity_box(const tuff_entities *entities, size_t row) {
-    const tuff_entity_arrays *rows = &entities->rows;
-    __builtin_prefetch(rows->x + row);
-    __builtin_prefetch(rows->y + row);
-    __builtin_prefetch(rows->z + row);
-    __builtin_prefetch(rows->half_x + row);
-    __builtin_prefetch(rows->half_y + row);
-    __builtin_prefetch(rows->half_z + row);
-}
 
 static inline grid_box entity_box(const tuff_entities *entities, size_t row) {
     const tuff_entity_arrays *rows = &entities->rows;
@@ -83,18 +90,13 @@ static inline grid_box entity_box(const tuff_entities *entities, size_t row) {
     return box;
 }
 
-/** Deeper than a touch, on every axis. */
-static inline bool grid_boxes_overlap(const grid_box *a, const grid_box *b) {
-    bool overlap = true;
-    for (int axis = 0; axis < 3; axis++) {
-        overlap &= min_i64(a->max[axis] - b->min[axis], b->max[axis] - a->min[axis]) >= GRID_TOUCH;
-    }
-    return overlap;
-}
-
 /** What is wrong with an entity, or NULL. */
 const char *tuff_entity_fault(tuff_dvec3 center, tuff_vec3 half, int kind);
 const char *tuff_row_fault(const tuff_entities *entities, size_t row);
+/** Lets a step commit once. It checks every row as a commit does, but indexes only these kinds,
+ * each a bit, and leaves an open edit open. They may then be searched until they are written to.
+ * Expects the standard floating-point mode. */
+tuff_status tuff_index_kinds(tuff_context *context, tuff_entities *entities, unsigned kinds);
 /** Passes for NULL and for a committed store. */
 tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities);
 

@@ -50,7 +50,7 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
     job->kinds = NULL;
     job->out = *out;
     job->senses = out->sensed && ((world && world->usage.sensors) ||
-                                  (entities && entities->index.roles & ROLES_AREA));
+                                  (entities && entities->index.kinds & ROLES_AREA));
     job->deferred_rows = NULL;
     return TUFF_OK;
 }

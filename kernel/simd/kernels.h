@@ -8,13 +8,12 @@
 #include <stdint.h>
 
 struct chunk_blocks;
-struct coarse_box;
 struct entity_group;
+struct entity_index;
 struct list_sink;
+struct row_survey;
+struct sort_job;
 struct tuff_entities;
-
-/** Returns false to end a search. */
-typedef bool (*row_visitor)(void *user, uint32_t row);
 
 /* `void *job` is a struct in the kernel's own header. */
 #define TUFF_KERNELS(X)                                                                            \
@@ -25,15 +24,20 @@ typedef bool (*row_visitor)(void *user, uint32_t row);
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(int, scan_list,                                                                              \
       (const struct chunk_blocks *blocks, const int low[3], const int high[3], uint16_t *cells))   \
-    X(size_t, survey_entities, (struct tuff_entities * entities))                                  \
-    X(void, key_group, (struct tuff_entities * entities, const struct entity_group *group))        \
-    X(void, sort_group, (struct tuff_entities * entities, const struct entity_group *group))       \
-    X(bool, search_group,                                                                          \
-      (const struct tuff_entities *entities, const struct entity_group *group,                     \
-       const struct coarse_box *box, row_visitor visit, void *user))                               \
-    X(void, pair_group,                                                                            \
-      (const struct tuff_entities *entities, const struct entity_group *group, uint32_t first,     \
-       int count, struct list_sink *sink))                                                         \
+    X(void, survey_entities,                                                                       \
+      (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \
+    X(void, list_members,                                                                          \
+      (const struct entity_index *index, uint32_t group, size_t first, uint32_t count,             \
+       uint32_t *to))                                                                              \
+    X(void, key_entities,                                                                          \
+      (const struct entity_index *index, const struct entity_group *group,                         \
+       const uint32_t *members, size_t begin, size_t end, uint32_t *keys))                         \
+    X(void, sort_entities, (const struct sort_job *job, size_t task))                              \
+    X(void, size_entities, (struct tuff_entities * entities, size_t begin, size_t end))            \
+    X(void, spread_heights, (const struct entity_group *group))                                    \
+    X(void, list_pairs, (const void *job, size_t first, int count, struct list_sink *sink))        \
+    X(void, list_neighbors, (const void *job, size_t first, int count, struct list_sink *sink))    \
+    X(void, list_visits, (const void *entities, size_t first, int count, struct list_sink *sink))  \
     X(void, cull_entities, (const void *job, size_t first, int count, struct list_sink *sink))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type, a name and a parameter list.

@@ -135,6 +135,20 @@ ALWAYS_INLINE wide wide_dot(const wide a[3], const wide b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/** The low 32 bits of each of a full vector's doubles. */
+ALWAYS_INLINE lane_i32 lane_low_words(const wide halves[LANES / WIDE]) {
+#if LANES == 1
+    return lane_load(halves);
+#else
+    int32_t words[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        words[i] = ((lane_i32)halves[i / WIDE])[i % WIDE * 2];
+    }
+    return LANE_LIST(lane_i32, LANES, words);
+#endif
+}
+
 /** Some lanes of a full vector, picked out to be worked on as doubles. The last is repeated to fill
  *  the places that are left. */
 typedef struct wide_pick {

@@ -7,7 +7,7 @@
 
 void tuff_scene_choose_roles(scene *seen, unsigned roles) {
     seen->roles = roles;
-    if (seen->entities && !(seen->entities->index.roles & roles)) {
+    if (seen->entities && !(seen->entities->index.kinds & roles)) {
         seen->entities = NULL;
     }
 }

@@ -6,7 +6,12 @@
 #define TUFF_QUERY_SCENE_H
 
 #include "entity/store.h"
+#include "simd/kernels.h"
 #include "world/world.h"
+
+#define ROLES_SOLID (1u << TUFF_ENTITY_SOLID)
+#define ROLES_AREA (1u << TUFF_ENTITY_AREA)
+#define ROLES_BODY (1u << TUFF_ENTITY_MOVER | ROLES_SOLID)
 
 /** What one row of a query can see. */
 typedef struct scene {

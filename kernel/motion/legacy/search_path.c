@@ -11,7 +11,6 @@
 static bool visit_entity(void *user, uint32_t row) {
     search *region = user;
     const scene *seen = region->scene;
-    prefetch_entity_box(seen->entities, row);
     layer_set other = entity_layers(seen->entities, row);
     if (seen->entities->rows.id[row] == seen->ignore || !rule_accepts(&seen->rule, &other)) {
         return true;
@@ -25,23 +24,20 @@ static bool visit_entity(void *user, uint32_t row) {
     return !search_touches(region, found.min, found.max) || region->visit(region, &found);
 }
 
-static grid_box region_on_grid(const search *region) {
-    grid_box box;
-    for (int a = 0; a < 3; a++) {
-        box.min[a] = region->scene->origin[a] * GRID_ONE + grid_floor(region->min[a]);
-        box.max[a] = region->scene->origin[a] * GRID_ONE + grid_floor(region->max[a]) + 1;
-    }
-    return box;
-}
-
 bool tuff_search_entities(search *region) {
-    const scene *seen = region->scene;
-    if (!seen->entities) {
+    if (!region->scene->entities) {
         return true;
     }
-    grid_box box = region_on_grid(region);
-    return tuff_search_roles(seen->kernels, seen->entities, seen->roles, &box, &seen->rule,
-                             visit_entity, region);
+    const entity_index *index = &region->scene->entities->index;
+    FOR_GROUPS(number, groups_of_kinds(index, region->scene->roles)) {
+        const entity_group *group = &index->groups[number];
+        for (uint32_t at = group->first; at < group->first + group->totals.count; at++) {
+            if (!visit_entity(region, index->records[at].word & ROW_MASK)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool tuff_clip_path(const box_path *path, const double min[3], const double max[3], double *begin,
@@ -119,61 +115,7 @@ bool tuff_walk_blocks(search *region) {
     return true;
 }
 
-static coarse_path stretch_of_path(const search *region, double begin, double end) {
-    const box_path *path = region->path;
-    const double scale = 1 << COARSE_BITS;
-    coarse_path stretch;
-    for (int a = 0; a < 3; a++) {
-        const double from = path->direction[a] * begin, to = path->direction[a] * end,
-                     travel = (to - from) * scale;
-        stretch.origin[a] =
-            coarse_of(region->scene->origin[a] * GRID_ONE + grid_floor(path->center[a] + from));
-        stretch.travel[a] = fabs(travel) < 1.0 ? 1.0f : (float)travel;
-        stretch.inverse[a] = 1.0f / stretch.travel[a];
-        stretch.reach[a] =
-            (float)((path->half[a] + (path->half[a] + fabs(to)) * 4 * MARGIN_PER_BLOCK) * scale +
-                    COARSE_DOUBT);
-    }
-    return stretch;
-}
-
-static bool walk_group(search *region, const entity_group *group) {
-    const scene *seen = region->scene;
-    const box_path *path = region->path;
-    double begin = 0.0, end = path->horizon;
-    if (!clip_to_cells(region, group_reach(group), &begin, &end)) {
-        return true;
-    }
-    double cell = (double)(1 << min_i64(group->shift[0], group->shift[2])) / (1 << COARSE_BITS);
-    double width =
-        max_f64(cell * MIN_STRETCH, max_f64(max_f64(path->half[0], path->half[1]), path->half[2]));
-    /* A small group is scanned whole for each stretch, so it gets few of them. */
-    double stretch = min_f64(max_f64(time_for(path, width), (end - begin) * 32.0 / group->count),
-                             time_for(path, MAX_STRETCH));
-    /* Stretches grow, since a path that has met nothing so far is likely to go on. */
-    const double longest = min_f64(stretch * 8.0, time_for(path, MAX_STRETCH));
-    do {
-        double next = min_f64(begin + stretch, min_f64(end, path->horizon));
-        cover(region, begin, next);
-        const grid_box box = region_on_grid(region);
-        const coarse_path along = stretch_of_path(region, begin, next);
-        stretch = min_f64(stretch * 2.0, longest);
-        if (!tuff_search_group(seen->kernels, seen->entities, group, &box, &along, &seen->rule,
-                               visit_entity, region)) {
-            return false;
-        }
-        begin = next;
-    } while (begin < min_f64(end, path->horizon));
-    return true;
-}
-
 bool tuff_walk_entities(search *region) {
-    const tuff_entities *entities = region->scene->entities;
-    for (uint32_t i = 0; entities && i < entities->index.group_count; i++) {
-        const entity_group *group = &entities->index.groups[i];
-        if (region->scene->roles >> group->role & 1 && !walk_group(region, group)) {
-            return false;
-        }
-    }
-    return true;
+    cover(region, 0.0, region->path->horizon);
+    return tuff_search_entities(region);
 }

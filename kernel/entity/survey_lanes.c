@@ -1,0 +1,229 @@
+/* The first pass of a commit: checks each row, finds its group and coarse centre, and notices which
+ * groups have changed. The store's arrays are padded, so whole vectors pass the last row safely. */
+#include <float.h>
+
+#include "entity/coarse.h"
+
+#define SURVEY_ROWS 1024
+
+/** What is kept of some rows until their groups' totals are known. */
+typedef struct surveyed_rows {
+    _Alignas(64) int32_t chunk[3][SURVEY_ROWS];
+    int32_t group[SURVEY_ROWS]; /**< As a bit, and zero past the last row. */
+} surveyed_rows;
+
+/** Adding this leaves a double's nearest whole number in its low bits. */
+#define ROUNDER 0x1.8p52
+
+ALWAYS_INLINE void read_coordinates(const double *from, lane_i32 *chunk, lane_i32 *coarse) {
+    double chunks[LANES];
+    wide rounded[LANES / WIDE];
+    UNROLLED
+    for (int half = 0; half < LANES / WIDE; half++) {
+        const wide value = wide_load(from + half * WIDE);
+        wide_store(chunks + half * WIDE, value * (1.0 / DIM));
+        rounded[half] = value * COARSE_ONE + ROUNDER;
+    }
+    *chunk = lane_floor_f64(chunks);
+    *coarse = lane_low_words(rounded);
+}
+
+/** For sizes, weights and the like. -0 passes only the slow check. */
+ALWAYS_INLINE lane_mask lie_within(lane_i32 one, lane_i32 other, lane_i32 third, float limit) {
+    return lane_at_least(one | other | third, 0) &
+           lane_at_most(lane_max(lane_max(one, other), third), lane_bits_of(lane_float(limit)));
+}
+
+ALWAYS_INLINE lane_i32 groups_of(lane_i32 largest_half, lane_i32 kind, lane_i32 layers,
+                                 lane_i32 mask) {
+    enum { EXPONENT_OF_ONE = 127 };
+    const lane_i32 level =
+        lane_min(lane_max(((largest_half >> 23) - (EXPONENT_OF_ONE - 6)) >> 1, 0), SIZE_LEVELS - 1);
+    const lane_i32 mover =
+        lane_select(lane_mask_admits(mask, layers), lane_int(ROLE_MOVER), ROLE_SELF_IGNORING);
+    _Static_assert(ROLE_SOLID == TUFF_ENTITY_SOLID - 1 && ROLE_AREA == TUFF_ENTITY_AREA - 1, "");
+    return lane_select(lane_equal(kind, TUFF_ENTITY_MOVER), mover, (kind - 1) & 1) * SIZE_LEVELS +
+           level;
+}
+
+/** Stores a value, and returns the bits in which it differs from what was there. */
+ALWAYS_INLINE lane_i32 replace(void *stored, lane_i32 value) {
+    const lane_i32 old = lane_load(stored);
+    lane_store(stored, value);
+    return old ^ value;
+}
+
+ALWAYS_INLINE uint32_t bits_in_any(lane_i32 value) {
+    uint32_t bits = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        bits |= (uint32_t)lane_get(value, lane);
+    }
+    return bits;
+}
+
+ALWAYS_INLINE int32_t least_of(lane_i32 value) {
+    int32_t least = INT32_MAX;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        least = lane_get(value, lane) < least ? lane_get(value, lane) : least;
+    }
+    return least;
+}
+
+/** Returns the groups that the rows are in. `doubtful` is set if any needs the slow check. */
+static uint32_t read_rows(const tuff_entities *entities, size_t first, int count,
+                          surveyed_rows *out, uint32_t *changed, bool *doubtful) {
+    const entity_bounds bounds = bounds_of_entities(entities);
+    const tuff_entity_arrays rows = entities->rows;
+    const tuff_trait_arrays traits = entities->traits;
+    const entity_index *index = &entities->index;
+    int32_t *const centers[3] = {index->center[0], index->center[1], index->center[2]};
+    tuff_layers *const old_layers = index->layers;
+    uint8_t *const old_groups = index->group;
+    lane_i32 present = lane_int(0), differing = lane_int(0);
+    lane_mask unsure = mask_where(false);
+    for (int done = 0; done < count; done += LANES) {
+        const size_t row = first + (size_t)done;
+        const lane_mask live = mask_first(count - done);
+        const lane_i32 kind = lane_load_u8(rows.kind + row),
+                       layers = lane_load(rows.collision_layers + row);
+        lane_i32 half[3], chunk[3], difference = replace(old_layers + row, layers);
+        FOR_AXES (a) {
+            lane_i32 coarse;
+            read_coordinates(bounds.center[a] + row, &chunk[a], &coarse);
+            lane_store(out->chunk[a] + done, chunk[a]);
+            difference |= replace(centers[a] + row, coarse);
+            half[a] = lane_load(bounds.half[a] + row);
+        }
+        const lane_mask sound =
+            lane_less(lane_max(lane_max(chunk[0], chunk[1]), chunk[2]), INT32_MAX) &
+            lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), INT32_MIN) &
+            lie_within(half[0], half[1], half[2], TUFF_MAX_SIZE) &
+            lane_at_most(kind, TUFF_ENTITY_AREA) &
+            lie_within(lane_load(traits.weight + row), lane_load(traits.drag + row),
+                       lane_load(traits.gravity_scale + row) & INT32_MAX, FLT_MAX) &
+            lane_equal(lane_load(traits.flags + row) & (int32_t)~KNOWN_TRAITS, 0);
+        unsure |= mask_without(live, sound);
+
+        const lane_i32 group = groups_of(lane_max(lane_max(half[0], half[1]), half[2]) & INT32_MAX,
+                                         kind, layers, lane_load(rows.collision_mask + row));
+        difference |= group ^ lane_load_u8(old_groups + row);
+        lane_store_u8(old_groups + row, group);
+        const lane_i32 bit = lane_select(live, lane_bit(group), 0);
+        lane_store(out->group + done, bit);
+        present |= bit;
+        differing |= lane_select(lane_equal(difference, 0), lane_int(0), bit);
+    }
+    const uint32_t groups = bits_in_any(present);
+    *changed |= first + (size_t)count > index->surveyed ? groups : bits_in_any(differing);
+    *doubtful = mask_any(unsure);
+    return groups;
+}
+
+/** The least and greatest of the words that `keep` leaves, among the rows of one group. */
+ALWAYS_INLINE void find_range(const void *words, int32_t keep, const int32_t *groups, int32_t group,
+                              int count, int32_t *min, int32_t *max) {
+    lane_i32 low = lane_int(INT32_MAX), high = lane_int(INT32_MIN);
+    for (int done = 0; done < count; done += LANES) {
+        const lane_mask member =
+            groups ? lane_equal(lane_load(groups + done), group) : mask_where(true);
+        const lane_i32 value = lane_load((const int32_t *)words + done) & keep;
+        low = lane_min(low, groups ? lane_select(member, value, INT32_MAX) : value);
+        high = lane_max(high, groups ? lane_select(member, value, INT32_MIN) : value);
+    }
+    *min = least_of(low);
+    *max = ~least_of(~high);
+}
+
+ALWAYS_INLINE void find_bits(const tuff_layers *words, const int32_t *groups, int32_t group,
+                             int count, tuff_layers *all, tuff_layers *any) {
+    lane_i32 set = lane_int(0), clear = lane_int(0);
+    for (int done = 0; done < count; done += LANES) {
+        const lane_i32 member =
+            groups ? lane_flag(lane_equal(lane_load(groups + done), group), -1) : lane_int(-1);
+        const lane_i32 value = lane_load(words + done);
+        set |= member & value;
+        clear |= member & ~value;
+    }
+    *all = ~bits_in_any(clear);
+    *any = bits_in_any(set);
+}
+
+/** `groups` is NULL where every lane of every vector is a member. */
+ALWAYS_INLINE group_totals total_rows(const tuff_entities *entities, size_t first, int count,
+                                      const surveyed_rows *read, const int32_t *groups,
+                                      int32_t group) {
+    const entity_bounds bounds = bounds_of_entities(entities);
+    group_totals totals = {.count = groups ? 0 : (uint32_t)count};
+    for (int done = 0; groups && done < count; done += LANES) {
+        totals.count += (uint32_t)mask_count(lane_equal(lane_load(groups + done), group));
+    }
+    for (int a = 0; a < 3; a++) {
+        find_range(read->chunk[a], -1, groups, group, count, &totals.min_chunk[a],
+                   &totals.max_chunk[a]);
+        find_range(bounds.half[a] + first, INT32_MAX, groups, group, count, &totals.min_half[a],
+                   &totals.max_half[a]);
+    }
+    find_bits(entities->rows.collision_layers + first, groups, group, count, &totals.all_layers,
+              &totals.any_layers);
+    find_bits(entities->rows.collision_mask + first, groups, group, count, &totals.all_masks,
+              &totals.any_masks);
+    return totals;
+}
+
+/** Checks rows one by one, and mends the chunks of those at the world's very edge. */
+static size_t find_fault(const tuff_entities *entities, size_t first, int count,
+                         surveyed_rows *read) {
+    const entity_bounds bounds = bounds_of_entities(entities);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        if (tuff_row_fault(entities, first + i)) {
+            return first + i;
+        }
+        for (int a = 0; a < 3; a++) {
+            read->chunk[a][i] = (int32_t)floor_i64(bounds.center[a][first + i] * (1.0 / DIM));
+        }
+    }
+    return SIZE_MAX;
+}
+
+void LANE_NAME(survey_entities)(tuff_entities *entities, size_t begin, size_t end,
+                                row_survey *out) {
+    surveyed_rows read;
+    out->present = out->changed = 0;
+    out->faulty = SIZE_MAX;
+    for (size_t first = begin; first < end && out->faulty == SIZE_MAX; first += SURVEY_ROWS) {
+        const int count = (int)min_size(SURVEY_ROWS, end - first);
+        bool doubtful;
+        const uint32_t groups = read_rows(entities, first, count, &read, &out->changed, &doubtful);
+        if (doubtful) {
+            out->faulty = find_fault(entities, first, count, &read);
+        }
+        FOR_GROUPS(number, groups) {
+            const uint32_t bit = 1u << number;
+            const group_totals totals =
+                groups == bit && count % LANES == 0
+                    ? total_rows(entities, first, count, &read, NULL, 0)
+                    : total_rows(entities, first, count, &read, read.group, (int32_t)bit);
+            out->totals[number].count *= (out->present & bit) != 0;
+            out->present |= bit;
+            tuff_add_totals(&out->totals[number], &totals);
+        }
+    }
+}
+
+void LANE_NAME(list_members)(const entity_index *index, uint32_t group, size_t first,
+                             uint32_t count, uint32_t *to) {
+    const uint8_t *groups = index->group;
+    size_t row = first;
+    uint32_t found = 0;
+    /* The last few go one by one, since what follows them belongs to another group or task. */
+    for (; found + LANES <= count; row += LANES) {
+        found = (uint32_t)append_lanes(to, (int)found,
+                                       lane_equal(lane_load_u8(groups + row), (int32_t)group),
+                                       lane_numbers() + (int32_t)row);
+    }
+    for (; found < count; found++) {
+        row = (size_t)((const uint8_t *)memchr(groups + row, (int)group, index->surveyed - row) -
+                       groups);
+        to[found] = (uint32_t)row++;
+    }
+}

@@ -1,0 +1,1 @@
+tuff_add_suite(crowds LIBRARIES test_support)
