@@ -31,6 +31,10 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 
+# Left to itself, GCC clears and copies small structs with string instructions, which are slow to start.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall TUFF_HAS_STRINGOP_STRATEGY)
+
 function(tuff_kernel_objects target)
   add_library(${target} OBJECT ${ARGN})
   tuff_configure_target(${target})
@@ -52,6 +56,9 @@ foreach(backend IN LISTS backends)
   target_compile_options(tuff_${backend} PRIVATE ${${backend}_flags})
   # GCC cannot see that one pass over a tile fills what the next one reads.
   target_compile_options(tuff_${backend} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  if(TUFF_HAS_STRINGOP_STRATEGY)
+    target_compile_options(tuff_${backend} PRIVATE -mstringop-strategy=libcall)
+  endif()
   if(NOT backend STREQUAL "scalar")
     target_include_directories(tuff_${backend} SYSTEM PRIVATE ${TUFF_SIMDE_DIR})
     # Reading SIMDe again for each file would take a third of the build.

@@ -12,4 +12,11 @@
 /** Before a short loop, so that arrays indexed by its counter can stay in registers. */
 #define UNROLLED _Pragma("GCC unroll 32")
 
+/** Makes the compiler keep a local array in memory. Loading its elements back is quicker than
+ * taking them out of a vector register one by one. */
+#define KEEP_IN_MEMORY(array) __asm__("" : "+m"(array))
+/** Keeps a number in a scalar register, so that the compiler builds no vector out of such numbers.
+ */
+#define KEEP_SCALAR(value) __asm__("" : "+r"(value))
+
 #endif

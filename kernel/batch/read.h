@@ -101,6 +101,14 @@ ALWAYS_INLINE void store_whole_quads(quad *to, const lane_i32 vector[3], lane_i3
     lane_store_records(to, vector[0], vector[1], vector[2], last);
 }
 
+/** For a vector of rows that do not travel. */
+ALWAYS_INLINE void clear_horizons(tile *rows, int at) {
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        lane_store_f32((float *)(rows->inverse + at) + i * LANES, lane_float(0.0f));
+    }
+}
+
 ALWAYS_INLINE void clear_list(row_list *list) {
     list->count = 0;
 }

@@ -121,6 +121,29 @@ ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows)
     return loaded;
 }
 
+/** Only the cells, which is quicker. Returns where they are valid and within 2^30 of the origin. */
+ALWAYS_INLINE lane_mask load_position_cells(const tuff_positions *from, lane_rows rows,
+                                            lane_i32 cell[3]) {
+    const int32_t limit = 1 << 30;
+    if (from->form == TUFF_FORM_F64 && rows.count == LANES) {
+        FOR_AXES (a) {
+            double buffer[LANES];
+            cell[a] = lane_floor_f64(packed_doubles(from, a, rows, buffer));
+        }
+    } else {
+        int32_t words[6][LANES];
+        const lane_mask usable = mask_from_bits(LANE_NAME(check_places)(from, rows, words));
+        FOR_AXES (a) {
+            cell[a] = lane_select(
+                usable,
+                lane_min(lane_max(lane_load(words[a]), -limit / DIM - 1), limit / DIM) * DIM +
+                    (lane_load(words[3 + a]) >> GRID_BITS),
+                limit);
+        }
+    }
+    return lane_at_least((cell[0] + limit) | (cell[1] + limit) | (cell[2] + limit), 0);
+}
+
 /** Writes every row's low `size` bytes, 1, 2 or 4, to an array that may be NULL. */
 ALWAYS_INLINE void store_elements(void *array, size_t stride, size_t size, lane_rows rows,
                                   lane_i32 value) {

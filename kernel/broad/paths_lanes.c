@@ -8,6 +8,7 @@
 #define PLACE_ROUNDING 0x1p-14f
 /** Left free in a probe for that rounding, at the longest length. */
 #define ROUNDING_ROOM 0.25f
+#define CENTER_SAMPLES 3
 
 typedef struct stride_front {
     row_list list;
@@ -22,7 +23,15 @@ ALWAYS_INLINE void find_room(const scene *seen, const lane_f32 extent[3], lane_f
     }
 }
 
-ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int at, probe_aim *aim) {
+/** A stride of a vector of rows. Places are measured from the probe's corner. */
+typedef struct lane_stride {
+    probe_aim aim;
+    lane_f32 start[3], unit[3], inverse[3], extent[3];
+    lane_f32 begin, end, rounding;
+} lane_stride;
+
+ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int at,
+                              lane_stride *step) {
     const search *finder = queue->finder;
     const int32_t *rows = front->list.rows + at;
     const lane_mask live = mask_first(front->list.count - at);
@@ -47,65 +56,127 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
         high[a] = lane_floor(start + lane_max(from, to) + reach);
     }
     lane_store_f32(front->time + at, end);
-    aim_probe(finder->scene, &queue->view, lane_load(rows), home, low, high, live, aim);
+    aim_probe(finder->scene, &queue->view, lane_load(rows), home, low, high, live, &step->aim);
+    FOR_AXES (a) {
+        step->start[a] =
+            lane_to_f32(center[a]) * (float)GRID_STEP - lane_to_f32(step->aim.corner[a]);
+        step->unit[a] = unit[a];
+        step->inverse[a] = inverse[a];
+        step->extent[a] = extent[a];
+    }
+    step->begin = begin;
+    step->end = end;
+    step->rounding = rounding;
     if (finder->scene->missing) {
         LANE_NAME(offer_missing)(queue, &live, rows, low, high);
     }
 }
 
-/** Queues the probe's cubes that each row's bounds pass through. */
-ALWAYS_INLINE void queue_cubes_in_the_way(candidate_queue *queue, const int32_t *rows,
-                                          const lane_probe *probe) {
-    const tile *from = queue->finder->rows;
-    lane_i32 center[4];
-    lane_f32 extent[4], inverse[4], first[3], last[3];
-    lane_gather_records(from->center, rows, center);
-    lane_gather_quads(from->extent, rows, extent);
-    lane_gather_quads(from->inverse, rows, inverse);
-    FOR_AXES (a) {
-        const lane_f32 middle = lane_to_f32(probe->corner[a]) -
-                                (lane_to_f32(center[a]) * (float)GRID_STEP - 0.5f),
-                       reach = (extent[a] +
-                                (lane_abs(middle) * TIME_ROUNDING + (0.5f + PLACE_ROUNDING))) *
-                               lane_abs(inverse[a]);
-        first[a] = middle * inverse[a] - reach;
-        last[a] = middle * inverse[a] + reach;
-    }
-    const lane_i32 row = lane_load(rows);
-    for (int z = 0; z < PROBE_WIDTH; z++) {
-        const lane_f32 along = inverse[2] * (float)z, enter = lane_max(first[2] + along, 0.0f),
-                       exit = lane_min(last[2] + along, lane_max(inverse[3], 0.0f));
-        for (lane_i32 word = probe->cubes[z]; mask_any(lane_nonzero(word)); word &= word - 1) {
-            const lane_i32 bit = lane_lowest_bit(word), x = bit >> 3, y = bit & 7;
-            const lane_f32 across = lane_to_f32(x) * inverse[0], up = lane_to_f32(y) * inverse[1];
-            const lane_mask met =
-                lane_at_most(lane_max(lane_max(first[0] + across, first[1] + up), enter),
-                             lane_min(lane_min(last[0] + across, last[1] + up), exit));
-            queue_cubes(queue, met & lane_nonzero(word), row,
-                        (const lane_i32[3]){probe->corner[0] + x, probe->corner[1] + y,
-                                            probe->corner[2] + z});
+/** A time by which each row has surely hit a cube, or the stride's end. It looks at a few places on
+ *  the centre's path, and takes the first cube there. */
+ALWAYS_INLINE lane_f32 time_of_sure_hit(const lane_stride *step, const lane_probe *probe,
+                                        float solid_share) {
+    lane_f32 sampled = step->end;
+    lane_mask found = mask_where(false);
+    for (int sample = CENTER_SAMPLES; sample > 0; sample--) {
+        const lane_f32 time =
+            step->begin + (step->end - step->begin) * ((float)sample / CENTER_SAMPLES);
+        lane_i32 cell[3];
+        FOR_AXES (a) {
+            cell[a] = lane_truncate(step->start[a] + step->unit[a] * time);
         }
+        const lane_mask in_cube = is_cube_at(probe, cell);
+        sampled = lane_select(in_cube, time, sampled);
+        found |= in_cube;
+    }
+    lane_f32 enter = lane_float(0.0f), exit = lane_float(NEVER);
+    FOR_AXES (a) {
+        const lane_f32 middle =
+                           lane_to_f32(lane_truncate(step->start[a] + step->unit[a] * sampled)) +
+                           0.5f - step->start[a],
+                       reach = (step->extent[a] * solid_share + (0.5f - 4.0f * step->rounding)) *
+                               lane_abs(step->inverse[a]);
+        enter = lane_max(enter, middle * step->inverse[a] - reach);
+        exit = lane_min(exit, middle * step->inverse[a] + reach);
+    }
+    return lane_select(found & lane_less(enter, exit),
+                       lane_min(lane_max(enter, step->begin) + step->rounding, step->end),
+                       step->end);
+}
+
+/** The cells along one axis, from 0 to `last`, that the bounds reach between two times. */
+ALWAYS_INLINE void cells_passed(const lane_stride *step, int axis, lane_f32 from, lane_f32 to,
+                                float last, lane_i32 *low, lane_i32 *high) {
+    const lane_f32 one = step->unit[axis] * from, other = step->unit[axis] * to,
+                   reach = step->extent[axis] + step->rounding;
+    *low = lane_truncate(
+        lane_min(lane_max(lane_min(one, other) + (step->start[axis] - reach), 0.0f), last));
+    *high = lane_truncate(
+        lane_min(lane_max(lane_max(one, other) + (step->start[axis] + reach), 0.0f), last));
+}
+
+/** When, up to `end`, the bounds reach into one layer of cells. Returns where they do at all. */
+ALWAYS_INLINE lane_mask time_in_layer(const lane_stride *step, int axis, int layer, lane_f32 end,
+                                      lane_f32 *from, lane_f32 *to) {
+    const lane_f32 middle = ((float)layer + 0.5f - step->start[axis]) * step->inverse[axis],
+                   reach = (step->extent[axis] + (step->rounding + 0.5f)) *
+                           lane_abs(step->inverse[axis]);
+    *from = lane_max(middle - reach, step->begin);
+    *to = lane_min(middle + reach, end);
+    return lane_at_most(*from, *to);
+}
+
+/** Clears the cells that the bounds do not pass through by `end`. A box passes through a cell when
+ * it does so as seen along each axis. */
+ALWAYS_INLINE void keep_cells_passed(const scene *seen, const lane_stride *step, lane_f32 end,
+                                     lane_probe *probe) {
+    lane_i32 from_the_front = lane_int(0), low, high;
+    lane_f32 from, to;
+    UNROLLED
+    for (int x = 0; x < PROBE_WIDTH; x++) {
+        const lane_mask reached = time_in_layer(step, 0, x, end, &from, &to);
+        cells_passed(step, 1, from, to, WORD_HEIGHT - 1, &low, &high);
+        from_the_front |= (((lane_bit(high) << 1) - lane_bit(low)) & lane_flag(reached, -1))
+                          << 8 * x;
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        lane_i32 passed =
+            from_the_front & lane_flag(time_in_layer(step, 2, z, end, &from, &to), -1);
+        cells_passed(step, 0, from, to, PROBE_WIDTH - 1, &low, &high);
+        passed &= bits_for_x(low, high);
+        cells_passed(step, 1, from, to, WORD_HEIGHT - 1, &low, &high);
+        passed &= bits_for_y(low, high);
+        probe->cubes[z] &= passed;
+        probe->partial[z] = with_owners(seen, probe->partial[z], passed);
     }
 }
 
 static void stride(candidate_queue *queue, stride_front *front) {
     const scene *seen = queue->finder->scene;
     const int count = front->list.count;
-    probe_aim aims[AIMED_VECTORS];
+    lane_stride steps[AIMED_VECTORS];
     pad_list(&front->list);
     for (int done = 0; done < count; done += AIMED_ROWS) {
         const int vectors = ((int)min_i64(count - done, AIMED_ROWS) + LANES - 1) / LANES;
         for (int i = 0; i < vectors; i++) {
-            aim_stride(queue, front, done + i * LANES, &aims[i]);
-            fetch_probe(seen, &aims[i]);
+            aim_stride(queue, front, done + i * LANES, &steps[i]);
+            fetch_probe(seen, &steps[i].aim);
         }
         for (int i = 0; i < vectors; i++) {
-            const int32_t *rows = front->list.rows + done + i * LANES;
-            const lane_probe probe = read_probe(seen, &aims[i]);
-            if (mask_any(probe.any_cube)) {
-                queue_cubes_in_the_way(queue, rows, &probe);
+            const lane_i32 row = lane_load(front->list.rows + done + i * LANES);
+            lane_probe probe = read_probe(seen, &steps[i].aim);
+            if (!mask_any(probe.any_cube | probe.any_partial)) {
+                continue;
             }
-            queue_partial(queue, probe.any_partial, lane_load(rows), &probe);
+            const search *finder = queue->finder;
+            keep_cells_passed(seen, &steps[i],
+                              finder->stops_at_cubes
+                                  ? time_of_sure_hit(&steps[i], &probe, finder->solid_share)
+                                  : steps[i].end,
+                              &probe);
+            queue_words(queue, &queue->cube_words, probe.any_cube, row, probe.corner, probe.cubes);
+            queue_partial(queue, probe.any_partial, row, &probe);
         }
     }
     LANE_NAME(flush_queue)(queue);

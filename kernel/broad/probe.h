@@ -141,7 +141,7 @@ ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32
     }
     aim->depth = last[2] - corner[2];
     aim->refused = home[3];
-    lane_store(aim->column,
+    lane_spill(aim->column,
                COLUMN_INDEX(corner[0] & DIM_MASK, corner[1] & DIM_MASK, corner[2] & DIM_MASK));
     find_cell_entries(view, row, home, corner, aim->active, aim->entries);
 }
@@ -150,6 +150,7 @@ ALWAYS_INLINE void fetch_words(probe_aim *aim, int bitmap) {
     UNROLLED
     for (int i = 0; i < LANES; i++) {
         const uint8_t *first = aim->entries[i]->bits[bitmap]->columns + aim->column[i];
+        KEEP_SCALAR(first);
         aim->words[bitmap][i] = first;
         __builtin_prefetch(first);
         __builtin_prefetch(first + COLUMN_SIDE + 3);
@@ -180,6 +181,14 @@ ALWAYS_INLINE lane_i32 read_word(const probe_aim *aim, int bitmap, int z) {
     return z == 0 ? word : word & lane_flag(reaches, -1);
 }
 
+/** The partial cells among those that are `wanted`, and the blocks above and below that may
+ * overhang them. An overhang sets the bit of the cell that it reaches, as well as its owner's. */
+ALWAYS_INLINE lane_i32 with_owners(const scene *seen, lane_i32 partial, lane_i32 wanted) {
+    wanted &= partial;
+    return partial & (wanted | lane_shift_unsigned(wanted, seen->usage.reach_up[1]) |
+                      wanted << seen->usage.reach_down[1]);
+}
+
 ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     lane_probe probe;
     lane_i32 any_cube = lane_int(0), any_partial = lane_int(0);
@@ -194,10 +203,7 @@ ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
         lane_i32 partial = lane_int(0);
         if (near_partial) {
             partial = read_word(aim, PARTIAL_BITS, z) & (seen->sensors ? lane_int(-1) : filled);
-            /* An overhang sets the bit of the cell that it reaches, as well as its owner's. */
-            const lane_i32 inner = partial & aim->across;
-            partial &= inner | lane_shift_unsigned(inner, 1) | inner << 1;
-            partial |= filled & refused;
+            partial = with_owners(seen, partial, aim->across) | (filled & refused);
         }
         probe.partial[z] = partial;
         probe.cubes[z] = filled & aim->across & ~partial;
@@ -207,6 +213,15 @@ ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     probe.any_cube = lane_nonzero(any_cube);
     probe.any_partial = lane_nonzero(any_partial);
     return probe;
+}
+
+/** For a cell of the probe, counted from its corner. */
+ALWAYS_INLINE lane_mask is_cube_at(const lane_probe *probe, const lane_i32 cell[3]) {
+    const lane_mask odd = lane_equal(cell[2] & 1, 1);
+    const lane_i32 word =
+        lane_select(lane_less(cell[2], 2), lane_select(odd, probe->cubes[1], probe->cubes[0]),
+                    lane_select(odd, probe->cubes[3], probe->cubes[2]));
+    return lane_nonzero(word & lane_bit(cell[0] << 3 | cell[1]));
 }
 
 /** The first of these cells in Z, X, Y order. There must be one. */

@@ -10,8 +10,9 @@
 /** A probe adds up to a vector for each of its words before the queue is looked at. */
 #define QUEUE_ROOM (QUEUE_ROWS + (PROBE_WIDTH + 1) * LANES)
 
-/** In a cell's `first`: only a block that overhangs is wanted. */
-#define OVERHANGS_ONLY 1
+/* In a cell's `first`: whether only a block that overhangs is wanted, or also the blocks that may
+ * overhang the cell. */
+enum { CELL_ALONE, OVERHANGS_ONLY, CELL_AND_OWNERS };
 
 typedef struct cell_queue {
     _Alignas(64) int32_t row[QUEUE_ROOM];
@@ -99,18 +100,6 @@ ALWAYS_INLINE void queue_cells(candidate_queue *queue, lane_mask mask, lane_i32 
     push_cells(&queue->cells, mask, row, cell, &first, NULL);
     if (queue->cells.count >= QUEUE_ROWS) {
         LANE_NAME(open_cells)(queue);
-    }
-}
-
-/** Queues the blocks that may overhang these cells from any of a set of neighbours. */
-ALWAYS_INLINE void queue_owners(candidate_queue *queue, lane_mask mask, lane_i32 row,
-                                const lane_i32 cell[3], uint32_t reached) {
-    for (uint32_t left = reached & ~(1u << NEIGHBOR_SELF); left; left &= left - 1) {
-        lane_i32 owner[3];
-        FOR_AXES (a) {
-            owner[a] = cell[a] - neighbor_offset(__builtin_ctz(left), a);
-        }
-        queue_cells(queue, mask, row, owner, OVERHANGS_ONLY);
     }
 }
 

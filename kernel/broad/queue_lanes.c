@@ -50,7 +50,7 @@ ALWAYS_INLINE void load_pieces(const search *finder, lane_i32 row, lane_i32 numb
     const packed_piece *table = seen->blocks->pieces.pieces;
     int32_t quads[LANES];
     lane_i32 low[4], high[4], other_mask = lane_int(0);
-    lane_store(quads, number * PIECE_QUADS);
+    lane_spill(quads, number * PIECE_QUADS);
     lane_gather_records(table->min, quads, low);
     lane_gather_records(table->max, quads, high);
     if (seen->rule.kind != RULE_QUERY) {
@@ -78,7 +78,7 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     candidates found;
     const lane_i32 row = lane_load(from->row + at), number = lane_load(from->first + at),
                    end = lane_load(from->end + at), next = number + 1;
-    lane_store(rows, row);
+    lane_spill(rows, row);
     load_cells(from, at, found.box.cell);
     found.box.spread[0] = found.box.spread[1] = found.box.spread[2] = lane_int(0);
     found.row = rows;
@@ -127,8 +127,7 @@ static void open_blocks(candidate_queue *queue, int kept) {
     }
 }
 
-void LANE_NAME(open_cells)(candidate_queue *queue) {
-    cell_queue *cells = &queue->cells;
+static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
     const search *finder = queue->finder;
     const world_view view = queue->view;
     const uint32_t *spans = finder->scene->blocks->pieces.spans;
@@ -153,7 +152,7 @@ void LANE_NAME(open_cells)(candidate_queue *queue) {
         const lane_i32 span = lane_load(found + at), first = span >> SPAN_FIRST_SHIFT,
                        end = first + (span & SPAN_COUNT);
         const lane_mask wanted =
-            lane_equal(lane_load(cells->first + at) * SPAN_OVERHANGS & ~span, 0);
+            lane_equal((lane_load(cells->first + at) & OVERHANGS_ONLY) * SPAN_OVERHANGS & ~span, 0);
         lane_i32 cell[3];
         load_cells(cells, at, cell);
         push_cells(&queue->blocks, mask_first(count - at) & wanted & lane_less(first, end),
@@ -164,9 +163,33 @@ void LANE_NAME(open_cells)(candidate_queue *queue) {
     }
 }
 
+void LANE_NAME(open_cells)(candidate_queue *queue) {
+    cell_queue *cells = &queue->cells, owners;
+    const lane_i32 only = lane_int(OVERHANGS_ONLY);
+    for (uint32_t left = queue->finder->scene->usage.reached & ~(1u << NEIGHBOR_SELF); left;
+         left &= left - 1) {
+        const int neighbor = __builtin_ctz(left);
+        owners.count = 0;
+        for (int at = 0; at < cells->count; at += LANES) {
+            const lane_mask wanted = lane_equal(lane_load(cells->first + at), CELL_AND_OWNERS) |
+                                     mask_where(!(IN_COLUMN >> neighbor & 1));
+            lane_i32 owner[3];
+            FOR_AXES (a) {
+                owner[a] = lane_load(cells->cell[a] + at) - neighbor_offset(neighbor, a);
+            }
+            push_cells(&owners, wanted & mask_first(cells->count - at), lane_load(cells->row + at),
+                       owner, &only, NULL);
+        }
+        if (owners.count > 0) {
+            look_up_cells(queue, &owners);
+        }
+    }
+    look_up_cells(queue, cells);
+}
+
 /** Each round takes the lowest bit out of every word that has one left. */
 void LANE_NAME(open_words)(candidate_queue *queue, cell_queue *words) {
-    const uint32_t sideways = queue->finder->scene->usage.reached & ~IN_COLUMN;
+
     while (words->count > 0) {
         const int count = words->count;
         words->count = 0;
@@ -180,11 +203,8 @@ void LANE_NAME(open_words)(candidate_queue *queue, cell_queue *words) {
             const lane_i32 cell[3] = {corner[0] + (bit >> 3), corner[1] + (bit & 7), corner[2]};
             if (words == &queue->cube_words) {
                 queue_cubes(queue, live, row, cell);
-                continue;
-            }
-            queue_cells(queue, live, row, cell, 0);
-            if (UNLIKELY(sideways)) {
-                queue_owners(queue, live, row, cell, sideways);
+            } else {
+                queue_cells(queue, live, row, cell, CELL_ALONE);
             }
         }
     }

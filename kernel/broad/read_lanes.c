@@ -1,13 +1,10 @@
 #include "broad/search.h"
 
-void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
-                          tile *to, row_list lists[COLLIDER_KINDS]) {
+void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t first, int begin,
+                          int count, tile *to) {
     const lane_f32 zero = lane_float(0.0f);
     lane_size size = load_sizes(&(tuff_vectors){0}, from->half, (lane_rows){0, LANES});
-    for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
-        clear_list(&lists[kind]);
-    }
-    for (int done = 0; done < count; done += LANES) {
+    for (int done = begin; done < count; done += LANES) {
         const lane_rows rows = rows_at(first, done, count);
         const lane_place center = load_places(&from->position, rows);
         if (from->halves.x) {
@@ -20,7 +17,7 @@ void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t
             store_vector_quads(to->direction + done, path.unit, path.length);
             store_vector_quads(to->inverse + done, path.inverse, REACH_OF(path.length));
         } else {
-            memset(to->inverse + done, 0, LANES * sizeof(quad));
+            clear_horizons(to, done);
         }
         const lane_i32 layers = load_layers(seen->row_layers, rows, seen->rule.layers),
                        mask = load_layers(seen->row_masks, rows, seen->rule.mask),
@@ -37,16 +34,33 @@ void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t
         lane_store(to->kind + done, kind);
         store_vector_quads(to->extent + done, extent,
                            from->kind == COLLIDER_SPHERE ? extent[0] : zero);
-        add_rows(&lists[from->kind], sized, lane_numbers() + done);
-        if (UNLIKELY(mask_any(mask_without(valid, sized)))) {
-            add_rows(&lists[COLLIDER_POINT], mask_without(valid, sized), lane_numbers() + done);
-        }
-    }
-    for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
-        pad_list(&lists[kind]);
     }
     if (seen->entities && seen->ignore_by_row) {
-        memcpy(to->ignore, (const char *)from->ignore + first * sizeof *to->ignore,
-               (size_t)count * sizeof *to->ignore);
+        memcpy(to->ignore + begin,
+               (const char *)from->ignore + (first + (size_t)begin) * sizeof *to->ignore,
+               (size_t)(count - begin) * sizeof *to->ignore);
+    }
+    for (int i = begin; seen->world_by_row && i < count; i++) {
+        to->world[i] = seen->worlds[(first + (size_t)i) / seen->rows_per_world];
+    }
+}
+
+void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
+                          tile *to, row_list lists[COLLIDER_KINDS]) {
+    LANE_NAME(read_rows)(seen, from, first, 0, count, to);
+    unsigned present = 0;
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 kind = lane_load(to->kind + at);
+        FOR_LANES (lane, mask_bits(mask_not(lane_equal(kind, (int32_t)from->kind)))) {
+            present |= 1u << to->kind[at + (int)lane];
+        }
+    }
+    present |= 1u << from->kind;
+    for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
+        clear_list(&lists[kind]);
+        for (int at = 0; present >> kind & 1 && at < count; at += LANES) {
+            add_rows(&lists[kind], lane_equal(lane_load(to->kind + at), kind), lane_numbers() + at);
+        }
+        pad_list(&lists[kind]);
     }
 }

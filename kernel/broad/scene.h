@@ -24,6 +24,10 @@ typedef struct scene {
     /** Whether each row has its own, in the tile. All such worlds share `world`'s block table. */
     bool rule_by_row, ignore_by_row, world_by_row;
 
+    /** For read_tile(), with `world_by_row`: the caller's worlds, each for a run of rows. */
+    const tuff_world *const *worlds;
+    size_t rows_per_world;
+
     /* These follow from the rest. */
     const tuff_blocks *blocks;
     usage usage;

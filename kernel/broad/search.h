@@ -30,6 +30,11 @@ typedef struct search {
     const scene *scene;
     tile *rows;
     void (*collect)(struct search *self, const candidates *found);
+    /** Set when only the nearest hit along each path matters, so that a source may stop at a cube
+     * that is sure to be hit. This share of a row's bounds, about its centre, lies within its
+     * collider. */
+    bool stops_at_cubes;
+    float solid_share;
 } search;
 
 /* Each takes a padded list, and has offered everything by the time that it returns. Rows whose
@@ -48,6 +53,9 @@ void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
 /** Those that its bounds touch anywhere along its path, up to its horizon. */
 void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
 
+/** Reads the rows of a tile from `begin`, a multiple of LANES, up to `count`. */
+void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t first, int begin,
+                          int count, tile *to);
 /** Reads and checks up to TILE_ROWS colliders, and lists the rows of each kind. */
 void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
                           tile *to, row_list lists[COLLIDER_KINDS]);

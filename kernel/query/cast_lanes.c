@@ -7,6 +7,8 @@
 #define START_TRIES (STEP_TRIES + 8)
 /** Along the axes that a ray moves on, it is further to the outside of a slope. */
 #define HULL_TOUCHES 4
+/** Just under the half extent of the cube in a sphere of radius one. */
+#define SPHERE_SOLID_SHARE 0.577f
 
 static void search_scene(hit_search *best, collider_kind kind, const row_list *list) {
     search *finder = &best->search;
@@ -91,6 +93,10 @@ void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *
     best->search.collect = kind == COLLIDER_POINT ? LANE_NAME(collect_rays)
                            : kind == COLLIDER_BOX ? LANE_NAME(collect_box_casts)
                                                   : LANE_NAME(collect_sphere_casts);
+    best->search.stops_at_cubes = true;
+    best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
+                               : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE
+                                                         : 0.0f;
     search_scene(best, kind, list);
     if (kind != COLLIDER_POINT) {
         return;
@@ -116,7 +122,7 @@ void LANE_NAME(cast_tile)(const void *job, size_t first, int count) {
     tile_hits hits;
     row_list lists[COLLIDER_KINDS];
     hit_search best = {
-        {&asked->scene, &rows, NULL}, &hits, asked->any_hit, asked->out.point.x != NULL};
+        {.scene = &asked->scene, .rows = &rows}, &hits, asked->any_hit, asked->out.point.x != NULL};
     LANE_NAME(read_tile)(&asked->scene, &asked->colliders, first, count, &rows, lists);
     clear_hits(&hits, count);
     for (collider_kind kind = 0; kind < COLLIDER_KINDS; kind++) {

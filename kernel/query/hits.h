@@ -73,18 +73,6 @@ void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_
 void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const tile *rows,
                            const tile_hits *hits);
 
-/** The rows of a list that have hit nothing yet. */
-ALWAYS_INLINE void keep_misses(const tile_hits *hits, row_list *list) {
-    const int count = list->count;
-    clear_list(list);
-    for (int at = 0; at < count; at += LANES) {
-        const lane_i32 row = lane_load(list->rows + at);
-        add_rows(list, mask_first(count - at) & lane_equal(lane_gather(hits->rank, row), RANK_NONE),
-                 row);
-    }
-    pad_list(list);
-}
-
 /** The picked candidates' hulls, and their rows' centres as measured from them. */
 ALWAYS_INLINE wide_hulls pick_hulls(const search *finder, const candidates *found,
                                     const wide_pick *pick, const lane_i32 center[3],

@@ -6,6 +6,12 @@
 typedef struct overlap_search {
     hit_search best;
     overlap_test test;
+    const query *asked;
+    size_t first;
+    int count;
+    /** Whether the whole tile has been read. Otherwise only the rows that need it are. */
+    bool all_read;
+    row_list hard; /**< The rows that the short cuts cannot take. */
     _Alignas(64) int32_t sensed[TILE_BUFFER];
 } overlap_search;
 
@@ -45,195 +51,338 @@ static void collect_layers(search *self, const candidates *found) {
     }
 }
 
-/** Gives a vector of a list's rows their first result: a cube, or nothing. */
-ALWAYS_INLINE void start_with_cubes(const hit_search *best, const row_list *list, int at,
-                                    lane_mask hit, const lane_i32 cell[3],
-                                    const lane_i32 center[3]) {
-    tile_hits *hits = best->hits;
-    const int32_t *rows = list->rows + at;
-    const lane_i32 rank = lane_select(hit, lane_int(RANK_INSIDE), RANK_NONE), none = lane_int(0);
-    const lane_i32 order = best->any_hit ? none : order_of(OWNER_BLOCK, none, cell, none, center);
-    if (at + LANES <= list->count && rows[LANES - 1] - rows[0] == LANES - 1) {
-        lane_store(hits->rank + rows[0], rank);
-        lane_store(hits->order + rows[0], order);
-        if (!best->any_hit) {
-            store_whole_quads(hits->owner + rows[0], cell, lane_int(CUBE_PIECE));
-        }
-        return;
-    }
-    FOR_LANES (lane, mask_bits(hit)) {
-        hits->rank[rows[lane]] = RANK_INSIDE;
-        hits->order[rows[lane]] = lane_get(order, lane);
-        hits->owner[rows[lane]] = (quad){{lane_get(cell[0], lane), lane_get(cell[1], lane),
-                                          lane_get(cell[2], lane), CUBE_PIECE}};
+/** Makes sure that a vector of rows is in the tile. */
+ALWAYS_INLINE void read_vector(overlap_search *overlap, int at) {
+    if (!overlap->all_read) {
+        LANE_NAME(read_rows)
+        (&overlap->asked->scene, &overlap->asked->colliders, overlap->first, at,
+         (int)min_i64(at + LANES, overlap->count), overlap->best.search.rows);
     }
 }
 
-static void overlap_points(hit_search *best, const row_list *list) {
-    const scene *seen = best->search.scene;
-    const tile *rows = best->search.rows;
-    const chunk_entry *entries[TILE_BUFFER];
-    _Alignas(64) int32_t places[TILE_BUFFER], bricks[2][TILE_BUFFER], cells[3][TILE_BUFFER],
-        refused[TILE_BUFFER];
-    candidate_queue queue;
-    begin_queue(&queue, &best->search, false);
-    const world_view view = queue.view;
-    const int count = list->count;
-    for (int at = 0; at < count; at += LANES) {
-        lane_i32 home[4], cell[4];
-        lane_gather_records(rows->chunk, list->rows + at, home);
-        lane_gather_records(rows->center, list->rows + at, cell);
-        FOR_AXES (a) {
-            cell[a] >>= GRID_BITS;
-            lane_store(cells[a] + at, cell[a]);
+/** Puts in the tile what has been read of a vector of valid rows that have no layers of their own.
+ */
+ALWAYS_INLINE void keep_vector(tile *rows, int at, const lane_i32 home[4], const lane_i32 center[3],
+                               const lane_f32 extent[3], lane_f32 radius) {
+    store_whole_quads(rows->chunk + at, home, home[3]);
+    store_whole_quads(rows->center + at, center, lane_int(0));
+    store_vector_quads(rows->extent + at, extent, radius);
+    clear_horizons(rows, at);
+}
+
+/** Gives a vector of rows their first result: a cube, or nothing. */
+ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, int at, lane_mask hit, lane_mask hard,
+                                    const lane_i32 cell[3], const lane_i32 center[3]) {
+    tile_hits *hits = overlap->best.hits;
+    const lane_i32 none = lane_int(0);
+    lane_store(hits->rank + at, lane_select(hit, lane_int(RANK_INSIDE), RANK_NONE));
+    lane_store(hits->order + at,
+               overlap->best.any_hit ? none : order_of(OWNER_BLOCK, none, cell, none, center));
+    if (!overlap->best.any_hit) {
+        store_whole_quads(hits->owner + at, cell, lane_int(CUBE_PIECE));
+    }
+    if (!overlap->all_read) {
+        lane_store(overlap->best.search.rows->kind + at,
+                   lane_int((int32_t)overlap->asked->colliders.kind));
+    }
+    hard &= mask_first(overlap->count - at);
+    if (UNLIKELY(mask_any(hard))) {
+        read_vector(overlap, at);
+        add_rows(&overlap->hard, hard, lane_numbers() + at);
+    }
+}
+
+ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_rows rows) {
+    const scene *seen = &overlap->asked->scene;
+    if (!seen->rule_by_row) {
+        return lane_int((int32_t)seen->refused_classes);
+    }
+    return classes_refused(seen, load_layers(seen->row_layers, rows, seen->rule.layers),
+                           load_layers(seen->row_masks, rows, seen->rule.mask));
+}
+
+typedef struct point_cells {
+    _Alignas(64) uint32_t page[TILE_BUFFER];
+    uint32_t entry[TILE_BUFFER], brick[TILE_BUFFER];
+    int32_t bit[TILE_BUFFER]; /**< Zero for a point that is left to the sources. */
+    int32_t words[BITMAP_COUNT][TILE_BUFFER], flags[TILE_BUFFER];
+} point_cells;
+
+/** In a loop of its own, which keeps many loads in flight. */
+ALWAYS_INLINE void read_bricks(const lane_directory *view, int count, bool plain,
+                               point_cells *points) {
+    for (ptrdiff_t at = 0; at < count; at += LANES) {
+        UNROLLED
+        for (ptrdiff_t i = at; i < at + LANES; i++) {
+            const chunk_entry *entry = entry_at(view, points->page[i], points->entry[i]);
+            uint32_t filled = entry->bits[SOLID_BITS]->bricks[points->brick[i]];
+            KEEP_SCALAR(filled);
+            points->words[SOLID_BITS][i] = (int32_t)filled;
+            if (!plain) {
+                uint32_t partial = entry->bits[PARTIAL_BITS]->bricks[points->brick[i]],
+                         flags = entry->flags;
+                KEEP_SCALAR(partial);
+                KEEP_SCALAR(flags);
+                points->words[PARTIAL_BITS][i] = (int32_t)partial;
+                points->flags[i] = (int32_t)flags;
+            }
         }
-        find_cell_entries(&view, lane_load(list->rows + at), home, cell, mask_where(true),
-                          entries + at);
-        lane_store(places + at,
+    }
+}
+
+ALWAYS_INLINE void locate_points(const overlap_search *overlap, const lane_directory *view,
+                                 point_cells *points) {
+    const tuff_positions position = overlap->asked->colliders.position;
+    const size_t first = overlap->first;
+    for (int at = 0, count = overlap->count; at < count; at += LANES) {
+        lane_i32 cell[3];
+        const lane_mask near = load_position_cells(&position, rows_at(first, at, count), cell);
+        const lane_entry_places places = locate_entries(
+            view,
+            (const lane_i32[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS},
+            near);
+        lane_store(points->page + at, places.page);
+        lane_store(points->entry + at, places.offset);
+        lane_store(points->brick + at,
                    BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
-        lane_store(refused + at, home[3]);
+        lane_store(points->bit + at,
+                   lane_bit(BRICK_BIT(cell[0], cell[1], cell[2])) & lane_flag(near, -1));
     }
-    for (int bitmap = 0; bitmap <= seen->usage.partial; bitmap++) {
-        for (int at = 0; at < count; at += LANES) {
-            UNROLLED
-            for (int i = at; i < at + LANES; i++) {
-                bricks[bitmap][i] = (int32_t)entries[i]->bits[bitmap]->bricks[places[i]];
+}
+
+/** Reads a few points into the tile one by one, and queues their cells. */
+static void queue_points(overlap_search *overlap, const row_list *typed) {
+    tile *rows = overlap->best.search.rows;
+    candidate_queue queue;
+    begin_queue(&queue, &overlap->best.search, false);
+    for (int i = 0; i < typed->count; i++) {
+        const int32_t row = typed->rows[i];
+        if (!overlap->all_read) {
+            place where = {{0}};
+            read_place(&overlap->asked->colliders.position, overlap->first + (size_t)row, &where);
+            FOR_AXES (a) {
+                rows->chunk[row].whole[a] = (int32_t)(where.at[a] >> (GRID_BITS + DIM_BITS));
+                rows->center[row].whole[a] = (int32_t)(where.at[a] & (DIM * GRID_ONE - 1));
             }
+            rows->extent[row] = rows->inverse[row] = (quad){{0}};
         }
+    }
+    for (int at = 0; at < typed->count; at += LANES) {
+        lane_i32 center[4];
+        lane_gather_records(rows->center, typed->rows + at, center);
+        queue_cells(&queue, mask_first(typed->count - at), lane_load(typed->rows + at),
+                    (const lane_i32[3]){center[0] >> GRID_BITS, center[1] >> GRID_BITS,
+                                        center[2] >> GRID_BITS},
+                    CELL_AND_OWNERS);
+    }
+    LANE_NAME(flush_queue)(&queue);
+}
+
+static void overlap_points(overlap_search *overlap) {
+    const scene *seen = &overlap->asked->scene;
+    const lane_directory view = lane_directory_of(seen->world);
+    const bool plain = !seen->usage.partial && !seen->refused_classes && !seen->rule_by_row;
+    const int count = overlap->count;
+    point_cells points;
+    row_list typed;
+    clear_list(&typed);
+    locate_points(overlap, &view, &points);
+    if (plain) {
+        read_bricks(&view, count, true, &points);
+    } else {
+        read_bricks(&view, count, false, &points);
     }
     for (int at = 0; at < count; at += LANES) {
-        const lane_i32 cell[3] = {lane_load(cells[0] + at), lane_load(cells[1] + at),
-                                  lane_load(cells[2] + at)};
-        const lane_i32 bit = lane_bit(BRICK_BIT(cell[0], cell[1], cell[2])),
-                       classes = lane_load(refused + at);
-        const lane_mask live = mask_first(count - at),
-                        filled = live & lane_nonzero(lane_load(bricks[SOLID_BITS] + at) & bit);
-        lane_mask typed = mask_where(false);
-        if (seen->usage.partial) {
-            typed = lane_nonzero(lane_load(bricks[PARTIAL_BITS] + at) & bit) &
-                    (seen->sensors ? live : filled);
+        const lane_i32 bit = lane_load(points.bit + at);
+        lane_mask cube = lane_nonzero(lane_load(points.words[SOLID_BITS] + at) & bit);
+        lane_i32 center[4] = {0}, cell[3] = {0};
+        if (!plain) {
+            const lane_mask partial =
+                                lane_nonzero(lane_load(points.words[PARTIAL_BITS] + at) & bit),
+                            refused = lane_nonzero(
+                                lane_load(points.flags + at) &
+                                classes_refused_at(overlap, rows_at(overlap->first, at, count)));
+            add_rows(&typed, (cube & (partial | refused)) | (partial & mask_where(seen->sensors)),
+                     lane_numbers() + at);
+            cube = mask_without(cube, partial | refused);
         }
-        if (UNLIKELY(mask_any(lane_nonzero(classes)))) {
-            typed |= filled & lane_nonzero(entry_flags(entries + at) & classes);
+        if (!overlap->best.any_hit) {
+            lane_gather_records(overlap->best.search.rows->center + at, lanes_in_order, center);
+            FOR_AXES (a) {
+                cell[a] = center[a] >> GRID_BITS;
+            }
         }
-        start_with_cubes(
-            best, list, at, mask_without(filled, typed), cell,
-            (const lane_i32[3]){cell[0] << GRID_BITS, cell[1] << GRID_BITS, cell[2] << GRID_BITS});
-        if (seen->usage.partial || mask_any(typed)) {
-            queue_cells(&queue, typed, lane_load(list->rows + at), cell, 0);
-            queue_owners(&queue, typed, lane_load(list->rows + at), cell, seen->usage.reached);
-        }
+        start_with_cubes(overlap, at, cube, lane_equal(bit, 0), cell, center);
     }
-    LANE_NAME(flush_queue)(&queue);
+    if (typed.count > 0) {
+        pad_list(&typed);
+        queue_points(overlap, &typed);
+    }
 }
 
-/** A sphere certainly meets the cube that holds its centre, but any other must be tested. */
-ALWAYS_INLINE lane_mask cube_at_center(const lane_probe *probe, const lane_i32 center[3]) {
-    lane_i32 offset[3], word = lane_int(0);
+/** A vector of boxes or spheres, and its probe. */
+typedef struct aimed_rows {
+    probe_aim aim;
+    lane_i32 home[4], center[3];
+    lane_f32 extent[3];
+} aimed_rows;
+
+ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *view,
+                            const lane_size *common, int at, aimed_rows *to) {
+    const scene *seen = &overlap->asked->scene;
+    const collider_arrays *from = &overlap->asked->colliders;
+    const lane_rows rows = rows_at(overlap->first, at, overlap->count);
+    const lane_place center = load_places(&from->position, rows);
+    const lane_size size = from->halves.x ? load_sizes(&from->halves, from->half, rows) : *common;
+    lane_i32 low[3], high[3];
     FOR_AXES (a) {
-        offset[a] = (center[a] >> GRID_BITS) - probe->corner[a];
+        to->home[a] = center.chunk[a];
+        to->center[a] = center.local[a];
+        to->extent[a] = size.extent[a];
     }
-    UNROLLED
-    for (int z = 0; z < PROBE_WIDTH; z++) {
-        word |= probe->cubes[z] & lane_flag(lane_equal(offset[2], z), -1);
-    }
-    return lane_nonzero(word & lane_bit(offset[0] << 3 | offset[1]));
+    to->home[3] = classes_refused_at(overlap, rows);
+    cells_of_core(center.local, size.extent, low, high);
+    aim_probe(seen, view, lane_numbers() + at, to->home, low, high,
+              center.usable & size.valid & lane_nonzero(kinds_by_size(from->kind, &size)),
+              &to->aim);
+    fetch_probe(seen, &to->aim);
 }
 
-/** Takes the rows that fit a probe, and lists the others. */
-static void overlap_small(hit_search *best, collider_kind kind, const row_list *list,
-                          row_list *large) {
-    const scene *seen = best->search.scene;
-    const tile *rows = best->search.rows;
-    probe_aim aims[AIMED_VECTORS];
+ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, int at,
+                              const aimed_rows *rows) {
+    const bool any_hit = overlap->best.any_hit,
+               is_box = overlap->asked->colliders.kind == COLLIDER_BOX;
+    const lane_probe probe = read_probe(&overlap->asked->scene, &rows->aim);
+    lane_mask hit = probe.any_cube;
+    lane_i32 cell[3] = {0};
+    if (!is_box) {
+        /* A sphere certainly meets the cube that holds its centre, but any other must be tested. */
+        FOR_AXES (a) {
+            cell[a] = (rows->center[a] >> GRID_BITS) - probe.corner[a];
+        }
+        hit = is_cube_at(&probe, cell) & mask_where(any_hit);
+    } else if (!any_hit) {
+        first_cell(probe.corner, probe.cubes, cell);
+    }
+    const lane_mask open = any_hit ? mask_not(hit) : mask_where(true),
+                    cubes = probe.any_cube & mask_without(mask_where(!is_box), hit);
+    const bool tests = mask_any((open & probe.any_partial) | cubes);
+    if (tests && !overlap->all_read) {
+        keep_vector(overlap->best.search.rows, at, rows->home, rows->center, rows->extent,
+                    is_box ? lane_float(0.0f) : rows->extent[0]);
+    }
+    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active), cell, rows->center);
+    if (tests) {
+        if (!is_box) {
+            queue_words(queue, &queue->cube_words, cubes, lane_numbers() + at, probe.corner,
+                        probe.cubes);
+        }
+        queue_partial(queue, open, lane_numbers() + at, &probe);
+    }
+}
+
+static void overlap_volumes(overlap_search *overlap) {
+    const lane_size common =
+        load_sizes(&(tuff_vectors){0}, overlap->asked->colliders.half, (lane_rows){0, LANES});
+    aimed_rows aimed[AIMED_VECTORS];
     candidate_queue queue;
-    begin_queue(&queue, &best->search, false);
+    begin_queue(&queue, &overlap->best.search, false);
     const world_view view = queue.view;
-    for (int done = 0; done < list->count; done += AIMED_ROWS) {
-        const int end = (int)min_i64(list->count, done + AIMED_ROWS);
+    for (int done = 0; done < overlap->count; done += AIMED_ROWS) {
+        const int end = (int)min_i64(overlap->count, done + AIMED_ROWS);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
-            lane_i32 home[4], center[4], low[3], high[3];
-            lane_f32 half[4];
-            lane_gather_records(rows->chunk, list->rows + at, home);
-            lane_gather_records(rows->center, list->rows + at, center);
-            lane_gather_quads(rows->extent, list->rows + at, half);
-            cells_of_core(center, half, low, high);
-            aim_probe(seen, &view, lane_load(list->rows + at), home, low, high,
-                      mask_first(end - at), &aims[i]);
-            fetch_probe(seen, &aims[i]);
+            aim_rows(overlap, &view, &common, at, &aimed[i]);
         }
         for (int i = 0, at = done; at < end; i++, at += LANES) {
-            const lane_probe probe = read_probe(seen, &aims[i]);
-            const lane_i32 row = lane_load(list->rows + at);
-            lane_mask hit = probe.any_cube;
-            lane_i32 center[4] = {0}, cell[3] = {0};
-            if (!best->any_hit || kind != COLLIDER_BOX) {
-                lane_gather_records(rows->center, list->rows + at, center);
-                first_cell(probe.corner, probe.cubes, cell);
-            }
-            if (kind != COLLIDER_BOX) {
-                hit = cube_at_center(&probe, center) & mask_where(best->any_hit);
-            }
-            start_with_cubes(best, list, at, hit, cell, center);
-            if (kind != COLLIDER_BOX) {
-                queue_words(&queue, &queue.cube_words, mask_not(hit), row, probe.corner,
-                            probe.cubes);
-            }
-            queue_partial(&queue, best->any_hit ? mask_not(hit) : mask_where(true), row, &probe);
-            add_rows(large, mask_without(mask_first(end - at), aims[i].active), row);
+            judge_rows(overlap, &queue, at, &aimed[i]);
         }
     }
     LANE_NAME(flush_queue)(&queue);
 }
 
-static void overlap_blocks(hit_search *best, collider_kind kind, const row_list *list) {
-    if (kind == COLLIDER_POINT && best->search.scene->solids) {
-        overlap_points(best, list);
-        return;
+/** Gives a source the rows of each kind in turn. */
+static void search_by_kind(overlap_search *overlap, const row_list *list,
+                           void (*source)(search *, const row_list *)) {
+    search *finder = &overlap->best.search;
+    for (int kind = 0; kind < COLLIDER_KINDS && list->count > 0; kind++) {
+        row_list same;
+        clear_list(&same);
+        for (int at = 0; at < list->count; at += LANES) {
+            const lane_i32 row = lane_load(list->rows + at);
+            add_rows(&same,
+                     mask_first(list->count - at) &
+                         lane_equal(lane_gather(finder->rows->kind, row), kind),
+                     row);
+        }
+        if (same.count > 0) {
+            pad_list(&same);
+            overlap->test = overlap_test_for((collider_kind)kind);
+            source(finder, &same);
+        }
     }
-    row_list large;
-    clear_list(&large);
-    overlap_small(best, kind, list, &large);
-    if (large.count > 0) {
-        pad_list(&large);
-        LANE_NAME(search_blocks_in_bounds)(&best->search, &large);
+}
+
+static void overlap_blocks(overlap_search *overlap) {
+    const scene *seen = &overlap->asked->scene;
+    const collider_kind kind = overlap->asked->colliders.kind;
+    clear_list(&overlap->hard);
+    overlap->test = overlap_test_for(kind);
+    if (kind == COLLIDER_POINT && seen->solids && !seen->world_by_row) {
+        overlap_points(overlap);
+    } else {
+        overlap_volumes(overlap);
     }
+    pad_list(&overlap->hard);
+    search_by_kind(overlap, &overlap->hard, LANE_NAME(search_blocks_in_bounds));
+}
+
+static void overlap_entities(overlap_search *overlap) {
+    const bool wants_all = !overlap->asked->scene.solids;
+    row_list open;
+    clear_list(&open);
+    for (int at = 0; at < overlap->count; at += LANES) {
+        const lane_mask missed =
+            lane_equal(lane_load(overlap->best.hits->rank + at), RANK_NONE) | mask_where(wants_all);
+        add_rows(&open, missed & mask_first(overlap->count - at), lane_numbers() + at);
+    }
+    pad_list(&open);
+    search_by_kind(overlap, &open, LANE_NAME(search_entities_in_bounds));
 }
 
 void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
     const query *asked = job;
     const scene *seen = &asked->scene;
-    const bool any_hit = !wants_details(&asked->out);
+    const bool any_hit = !wants_details(&asked->out),
+               has_blocks = seen->world && (seen->solids || seen->sensors);
     tile rows;
     tile_hits hits;
-    row_list lists[COLLIDER_KINDS];
     overlap_search overlap;
-    overlap.best = (hit_search){{seen, &rows,
-                                 !seen->solids ? collect_layers
-                                 : any_hit     ? collect_any
-                                               : collect_first},
+    overlap.best = (hit_search){{.scene = seen,
+                                 .rows = &rows,
+                                 .collect = !seen->solids ? collect_layers
+                                            : any_hit     ? collect_any
+                                                          : collect_first},
                                 &hits,
                                 any_hit,
                                 false};
-    LANE_NAME(read_tile)(seen, &asked->colliders, first, count, &rows, lists);
-    clear_hits(&hits, count);
+    overlap.asked = asked;
+    overlap.first = first;
+    overlap.count = count;
+    overlap.all_read =
+        !any_hit || !has_blocks || seen->entities || seen->rule_by_row || seen->world_by_row;
+    if (overlap.all_read) {
+        LANE_NAME(read_rows)(seen, &asked->colliders, first, 0, count, &rows);
+    }
     if (!seen->solids) {
         memset(overlap.sensed, 0, (size_t)count * sizeof *overlap.sensed);
     }
-    for (collider_kind kind = 0; kind < COLLIDER_KINDS; kind++) {
-        if (lists[kind].count == 0) {
-            continue;
-        }
-        overlap.test = overlap_test_for(kind);
-        if (seen->world && (seen->solids || seen->sensors)) {
-            overlap_blocks(&overlap.best, kind, &lists[kind]);
-        }
-        if (seen->entities) {
-            if (seen->solids) {
-                keep_misses(&hits, &lists[kind]);
-            }
-            LANE_NAME(search_entities_in_bounds)(&overlap.best.search, &lists[kind]);
-        }
+    if (has_blocks) {
+        overlap_blocks(&overlap);
+    } else {
+        clear_hits(&hits, count);
+    }
+    if (seen->entities) {
+        overlap_entities(&overlap);
     }
     LANE_NAME(write_hits)(asked, first, count, &rows, &hits);
     if (asked->sensed) {

@@ -116,6 +116,14 @@ ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, l
     }
 }
 
+/** Stores lanes that are about to be read one by one, as addresses are. */
+ALWAYS_INLINE void lane_spill(void *to, lane_i32 value) {
+    lane_store(to, value);
+#if LANES > 1
+    KEEP_IN_MEMORY(*(int32_t(*)[LANES])to);
+#endif
+}
+
 /** lane_store_quads() for integers. */
 ALWAYS_INLINE void lane_store_records(void *records, lane_i32 x, lane_i32 y, lane_i32 z,
                                       lane_i32 w) {
