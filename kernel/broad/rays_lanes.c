@@ -7,31 +7,43 @@
 #include "broad/queue.h"
 
 #define ROW_BITS_MASK 0xFFFF
+/** Adding this to a small float leaves the nearest whole number in its low bits. */
+#define ROUNDER 0x1.8p23f
+#define ROUNDER_BITS 0x4B400000
 
-/** Every field is one word for each lane. Cells are counted from the corner of the ray's chunk. */
+/** Every field is one word for each lane. Each axis is mirrored if need be, so that the ray goes up
+ * it: cell c, from the corner of the ray's chunk, then becomes ~c. */
 typedef struct lane_ray {
     lane_i32 row; /**< With the classes of cube that it refuses. */
-    lane_i32 cell[3], chunk[3], center[3];
-    lane_f32 inverse[3];
-    lane_f32 end; /**< Its horizon, or when it has left every block behind. */
+    lane_i32 cell[3], chunk[3];
+    lane_i32 home[3]; /**< The cell below the plane that the origin is measured from. */
+    lane_f32 origin[3];
+    lane_f32 inverse[3]; /**< Not mirrored: its sign says whether the rest is. */
+    lane_f32 end;        /**< Its horizon, or when it has left every block behind. */
 } lane_ray;
 
 enum {
     RAY_ROW,
     RAY_CELL,
     RAY_CHUNK = RAY_CELL + 3,
-    RAY_CENTER = RAY_CHUNK + 3,
-    RAY_INVERSE = RAY_CENTER + 3,
+    RAY_HOME = RAY_CHUNK + 3,
+    RAY_ORIGIN = RAY_HOME + 3,
+    RAY_INVERSE = RAY_ORIGIN + 3,
     RAY_END = RAY_INVERSE + 3,
     RAY_WORDS
 };
 
 typedef struct wavefront {
     _Alignas(64) int32_t words[RAY_WORDS][TILE_BUFFER];
-    /* What each has come to. */
+    /* What each has come to: its chunk, the number of its brick, and its bits there. */
     const chunk_entry *entry[TILE_BUFFER];
-    uint32_t place[TILE_BUFFER]; /**< The number of its brick. */
+    uint32_t place[TILE_BUFFER];
+    int32_t bit[TILE_BUFFER], octant[TILE_BUFFER];
     int32_t flags[TILE_BUFFER], brick[TILE_BUFFER], partial[TILE_BUFFER];
+    /* When it leaves the empty space around it, and for each axis whether it does so later than a
+     * lower one. It has ended if the time is NEVER. */
+    float exit[TILE_BUFFER];
+    int32_t after[2][TILE_BUFFER];
     int count;
 } wavefront;
 
@@ -41,7 +53,8 @@ ALWAYS_INLINE lane_ray load_rays(const wavefront *front, int at) {
     FOR_AXES (a) {
         ray.cell[a] = lane_load(front->words[RAY_CELL + a] + at);
         ray.chunk[a] = lane_load(front->words[RAY_CHUNK + a] + at);
-        ray.center[a] = lane_load(front->words[RAY_CENTER + a] + at);
+        ray.home[a] = lane_load(front->words[RAY_HOME + a] + at);
+        ray.origin[a] = lane_load_f32(front->words[RAY_ORIGIN + a] + at);
         ray.inverse[a] = lane_load_f32(front->words[RAY_INVERSE + a] + at);
     }
     ray.end = lane_load_f32(front->words[RAY_END] + at);
@@ -52,32 +65,34 @@ ALWAYS_INLINE int append_rays(wavefront *to, int count, lane_mask mask, const la
     const lane_packing packing = lane_packing_of(mask);
     lane_pack(to->words[RAY_ROW] + count, ray->row, packing);
     FOR_AXES (a) {
-        lane_pack(to->words[RAY_CELL + a] + count, ray->cell[a], packing);
         lane_pack(to->words[RAY_CHUNK + a] + count, ray->chunk[a], packing);
-        lane_pack(to->words[RAY_CENTER + a] + count, ray->center[a], packing);
+        lane_pack(to->words[RAY_HOME + a] + count, ray->home[a], packing);
+        lane_pack(to->words[RAY_ORIGIN + a] + count, lane_bits_of(ray->origin[a]), packing);
         lane_pack(to->words[RAY_INVERSE + a] + count, lane_bits_of(ray->inverse[a]), packing);
+        lane_pack(to->words[RAY_CELL + a] + count, ray->cell[a], packing);
     }
     lane_pack(to->words[RAY_END] + count, lane_bits_of(ray->end), packing);
     return count + mask_count(mask);
 }
 
-ALWAYS_INLINE lane_i32 home_cell(const lane_ray *ray, int axis) {
-    return ray->center[axis] >> GRID_BITS;
+/** All ones where an axis is mirrored. */
+ALWAYS_INLINE lane_i32 mirror_of(const lane_ray *ray, int axis) {
+    return lane_bits_of(ray->inverse[axis]) >> 31;
 }
 
-/** From the corner of the home cell. */
-ALWAYS_INLINE lane_f32 origin_of(const lane_ray *ray, int axis) {
-    return lane_to_f32(ray->center[axis] & (GRID_ONE - 1)) * (float)GRID_STEP;
+ALWAYS_INLINE void true_cells(const lane_ray *ray, lane_i32 cell[3]) {
+    FOR_AXES (a) {
+        cell[a] = ray->cell[a] ^ mirror_of(ray, a);
+    }
 }
 
-/** `plane` is counted from the ray's home cell. */
-ALWAYS_INLINE lane_f32 crossing_time(const lane_ray *ray, int axis, lane_i32 plane) {
-    return (lane_to_f32(plane) - origin_of(ray, axis)) * ray->inverse[axis];
+/** When the ray leaves a layer of cells. */
+ALWAYS_INLINE lane_f32 time_past(const lane_ray *ray, int axis, lane_i32 cell) {
+    return (lane_to_f32(cell - ray->home[axis]) - ray->origin[axis]) * lane_abs(ray->inverse[axis]);
 }
 
 /** When each ray leaves a range of chunks, or below zero if it never meets it. */
-ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_i32 home[3],
-                                     const lane_ray *ray) {
+ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_ray *ray) {
     const int32_t far = 1 << 14;
     lane_f32 begin = lane_float(0.0f), end = lane_float(FLT_MAX);
     FOR_AXES (a) {
@@ -86,11 +101,11 @@ ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_i32 home[3]
         for (int side = 0; side < 2; side++) {
             const int64_t bound = side ? chunks->max[a] + 1 : chunks->min[a];
             /* In quarters first, which cannot overflow. */
-            const lane_i32 rough = (int32_t)(bound >> 2) - (home[a] >> 2);
+            const lane_i32 rough = (int32_t)(bound >> 2) - (ray->chunk[a] >> 2);
             const lane_i32 apart =
-                lane_select(lane_less(lane_abs(rough), far), (int32_t)bound - home[a],
+                lane_select(lane_less(lane_abs(rough), far), (int32_t)bound - ray->chunk[a],
                             lane_min(lane_max(rough, -far), far));
-            times[side] = crossing_time(ray, a, apart * DIM - home_cell(ray, a));
+            times[side] = time_past(ray, a, (apart * DIM ^ mirror_of(ray, a)) + ~mirror_of(ray, a));
         }
         begin = lane_max(begin, lane_min(times[0], times[1]));
         end = lane_min(end, lane_max(times[0], times[1]));
@@ -104,50 +119,60 @@ ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront 
     const int count = clips && range_is_empty(&seen->world->occupied) ? 0 : list->count;
     int launched = 0;
     for (int at = 0; at < count; at += LANES) {
-        lane_i32 home[4], center[4];
+        lane_i32 chunk[4], center[4];
         lane_f32 inverse[4];
-        lane_gather_records(finder->rows->chunk, list->rows + at, home);
+        lane_gather_records(finder->rows->chunk, list->rows + at, chunk);
         lane_gather_records(finder->rows->center, list->rows + at, center);
         lane_gather_quads(finder->rows->inverse, list->rows + at, inverse);
         lane_ray ray;
-        ray.row = lane_load(list->rows + at) | home[3];
+        ray.row = lane_load(list->rows + at) | chunk[3];
         FOR_AXES (a) {
-            ray.cell[a] = center[a] >> GRID_BITS;
-            ray.chunk[a] = home[a];
-            ray.center[a] = center[a];
+            const lane_f32 origin = lane_to_f32(center[a] & (GRID_ONE - 1)) * (float)GRID_STEP;
+            ray.chunk[a] = chunk[a];
             ray.inverse[a] = inverse[a];
+            ray.cell[a] = center[a] >> GRID_BITS ^ mirror_of(&ray, a);
+            ray.home[a] = ray.cell[a] + ~mirror_of(&ray, a);
+            ray.origin[a] = lane_select(lane_less(inverse[a], 0.0f), -origin, origin);
         }
-        ray.end = clips ? lane_min(time_to_leave(&seen->world->occupied, home, &ray), inverse[3])
-                        : inverse[3];
+        ray.end =
+            clips ? lane_min(time_to_leave(&seen->world->occupied, &ray), inverse[3]) : inverse[3];
         launched = append_rays(front, launched,
                                mask_first(count - at) & lane_at_least(ray.end, 0.0f), &ray);
     }
     front->count = launched;
 }
 
-ALWAYS_INLINE lane_i32 bit_in_brick(const lane_ray *ray) {
-    return lane_bit(BRICK_BIT(ray->cell[0], ray->cell[1], ray->cell[2]));
+/** Gives the lanes past the last ray harmless numbers. */
+ALWAYS_INLINE void pad_rays(wavefront *front) {
+    UNROLLED
+    for (int i = 0; LANES > 1 && i < RAY_WORDS; i++) {
+        lane_store_f32(front->words[i] + front->count, lane_float(i >= RAY_INVERSE ? 1.0f : 0.0f));
+    }
 }
 
 ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
     const int count = front->count;
     for (int at = 0; at < count; at += LANES) {
         const lane_ray ray = load_rays(front, at);
-        find_cell_entries(view, ray.row & ROW_BITS_MASK, ray.chunk, ray.cell,
-                          mask_first(count - at), front->entry + at);
-        lane_store(front->place + at, BRICK_INDEX(ray.cell[0] & DIM_MASK, ray.cell[1] & DIM_MASK,
-                                                  ray.cell[2] & DIM_MASK));
+        lane_i32 cell[3];
+        true_cells(&ray, cell);
+        const lane_i32 x = cell[0] & DIM_MASK, y = cell[1] & DIM_MASK, z = cell[2] & DIM_MASK;
+        lane_store(front->place + at, BRICK_INDEX(x, y, z));
+        lane_store(front->bit + at,
+                   lane_bit(BRICK_BIT(x, y, z)) & lane_flag(mask_first(count - at), -1));
+        lane_store(front->octant + at, lane_bit(OCTANT_BIT(x, y, z)));
+        find_cell_entries(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
+                          front->entry + at);
     }
-    for (int at = 0; at < count; at += LANES) {
+    for (ptrdiff_t at = 0; at < count; at += LANES) {
         UNROLLED
-        for (int i = 0; i < LANES; i++) {
-            const chunk_entry *entry = (front->entry + at)[i];
-            uint32_t flags = entry->flags,
-                     brick = entry->bits[SOLID_BITS]->bricks[(front->place + at)[i]];
+        for (ptrdiff_t i = at; i < at + LANES; i++) {
+            const chunk_entry *entry = front->entry[i];
+            uint32_t flags = entry->flags, brick = entry->bits[SOLID_BITS]->bricks[front->place[i]];
             KEEP_SCALAR(flags);
             KEEP_SCALAR(brick);
-            (front->flags + at)[i] = (int32_t)flags;
-            (front->brick + at)[i] = (int32_t)brick;
+            front->flags[i] = (int32_t)flags;
+            front->brick[i] = (int32_t)brick;
         }
     }
 }
@@ -157,10 +182,13 @@ ALWAYS_INLINE void look_up_partial_bricks(const scene *seen, wavefront *front) {
     int32_t wanted[TILE_BUFFER];
     int count = 0;
     for (int at = 0; at < front->count; at += LANES) {
-        const lane_ray ray = load_rays(front, at);
-        const lane_mask stops = lane_nonzero(lane_load(front->brick + at) & bit_in_brick(&ray));
+        const lane_mask stops =
+                            lane_nonzero(lane_load(front->brick + at) & lane_load(front->bit + at)),
+                        near = lane_nonzero(lane_load(front->flags + at) >> ENTRY_PARTIAL_SHIFT &
+                                            lane_load(front->octant + at));
         lane_store(front->partial + at, lane_int(0));
-        count = append_lanes(wanted, count, stops | mask_where(seen->sensors), lane_numbers() + at);
+        count = append_lanes(wanted, count, near & (stops | mask_where(seen->sensors)),
+                             lane_numbers() + at);
     }
     for (const int32_t *i = wanted; i < wanted + count; i++) {
         front->partial[*i] =
@@ -168,76 +196,95 @@ ALWAYS_INLINE void look_up_partial_bricks(const scene *seen, wavefront *front) {
     }
 }
 
-/** Takes each ray out of the aligned box around its cell, and returns the time. */
-ALWAYS_INLINE lane_f32 leave_box(lane_ray *ray, lane_i32 across, lane_i32 up) {
-    lane_mask forward[3];
-    lane_f32 times[3];
-    FOR_AXES (a) {
-        const lane_i32 size = a == 1 ? up : across;
-        forward[a] = lane_greater(ray->inverse[a], 0.0f);
-        times[a] =
-            crossing_time(ray, a,
-                          lane_select(forward[a], (ray->cell[a] | size) + 1, ray->cell[a] & ~size) -
-                              home_cell(ray, a));
-    }
-    const lane_f32 time = lane_least(times);
-    lane_mask later = mask_where(false);
-    FOR_AXES (a) {
-        const lane_i32 plane = lane_round(origin_of(ray, a) + time / ray->inverse[a]);
-        const lane_f32 there = crossing_time(ray, a, plane);
-        const lane_mask crossed =
-            a == 0 ? lane_at_most(there, time)
-                   : lane_less(there, time) | mask_without(lane_equal(there, time), later);
-        const lane_i32 cell = plane + home_cell(ray, a) - lane_flag(crossed ^ forward[a], 1);
-        ray->cell[a] =
-            lane_select(forward[a], lane_max(cell, ray->cell[a]), lane_min(cell, ray->cell[a]));
-        later |= lane_equal(times[a], time);
-    }
-    return time;
+/** Queues the cells of a vector of rays whose types must be looked up, and returns where they are.
+ */
+ALWAYS_INLINE lane_mask queue_typed(candidate_queue *queue, const wavefront *front, int at,
+                                    const lane_ray *ray, lane_mask filled) {
+    const lane_mask partial =
+                        lane_nonzero(lane_load(front->partial + at) & lane_load(front->bit + at)),
+                    refused =
+                        lane_nonzero(lane_load(front->flags + at) & ray->row & ~ROW_BITS_MASK);
+    const lane_mask typed =
+        (filled & (partial | refused)) | (partial & mask_where(queue->finder->scene->sensors));
+    lane_i32 cell[3];
+    true_cells(ray, cell);
+    queue_cells(queue, typed, ray->row & ROW_BITS_MASK, cell, CELL_AND_OWNERS);
+    return typed;
 }
 
-/** Queues what each ray has come to, and moves on those that may get past it. With `plain`, that
- * can only be a cube which every ray accepts. */
-ALWAYS_INLINE void advance(candidate_queue *queue, wavefront *front, bool plain) {
+/** Offers the chunks that are missing, and returns where they are. */
+static unsigned stop_at_missing(candidate_queue *queue, const wavefront *front, int at) {
+    const lane_mask missing =
+        mask_first(front->count - at) & lane_equal(lane_load(front->flags + at) & ENTRY_LOADED, 0);
+    if (mask_any(missing)) {
+        const lane_ray ray = load_rays(front, at);
+        lane_i32 cell[3];
+        int32_t rows[LANES];
+        true_cells(&ray, cell);
+        lane_store(rows, ray.row & ROW_BITS_MASK);
+        LANE_NAME(offer_missing)(queue, &missing, rows, cell, cell);
+    }
+    return mask_bits(missing);
+}
+
+/** Queues what each ray has come to, and finds when it leaves the largest empty box around it. With
+ *  `plain`, it can only have come to a cube that every ray accepts. */
+ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool plain) {
     const scene *seen = queue->finder->scene;
+    for (int at = 0, count = front->count; at < count; at += LANES) {
+        const lane_ray ray = load_rays(front, at);
+        lane_i32 flags = lane_load(front->flags + at), brick = lane_load(front->brick + at),
+                 cell[3];
+        lane_mask cube = lane_nonzero(brick & lane_load(front->bit + at)),
+                  ends = mask_not(mask_first(count - at));
+        if (!plain) {
+            cube = mask_without(cube, queue_typed(queue, front, at, &ray, cube));
+            if (seen->sensors) {
+                brick |= lane_load(front->partial + at);
+                flags |= flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS;
+            }
+            if (seen->missing) {
+                ends |= mask_from_bits(stop_at_missing(queue, front, at));
+            }
+        }
+        const lane_mask no_brick = lane_equal(brick, 0);
+        const lane_i32 large =
+            lane_flag(lane_equal(flags & lane_load(front->octant + at), 0), DIM / 2 - 1) |
+            lane_flag(lane_equal(flags & ENTRY_OCTANTS, 0), DIM_MASK);
+        lane_f32 times[3];
+        FOR_AXES (a) {
+            times[a] =
+                time_past(&ray, a, ray.cell[a] | large | lane_flag(no_brick, a == 1 ? 1 : 3));
+        }
+        const lane_f32 time = lane_least(times);
+        lane_store_f32(front->exit + at, lane_select(ends | cube, lane_float(NEVER), time));
+        lane_store(front->after[0] + at, lane_flag(lane_equal(times[0], time), -1));
+        lane_store(front->after[1] + at,
+                   lane_flag(lane_equal(lane_min(times[0], times[1]), time), -1));
+        true_cells(&ray, cell);
+        queue_cubes(queue, cube, ray.row & ROW_BITS_MASK, cell);
+    }
+}
+
+/** Takes each ray to the cell that it is in at its exit, and drops those that have ended. */
+ALWAYS_INLINE void advance(wavefront *front) {
     int kept = 0;
     for (int at = 0, count = front->count; at < count; at += LANES) {
         lane_ray ray = load_rays(front, at);
-        const lane_i32 row = ray.row & ROW_BITS_MASK, bit = bit_in_brick(&ray);
-        lane_i32 flags = lane_load(front->flags + at), brick = lane_load(front->brick + at);
-        lane_mask live = mask_first(count - at), cube = live & lane_nonzero(brick & bit);
-        if (!plain) {
-            const lane_i32 partial = lane_load(front->partial + at);
-            const lane_mask typed = (live & lane_nonzero(partial & bit)) |
-                                    (cube & lane_nonzero(flags & (ray.row & ~ROW_BITS_MASK)));
-            cube = mask_without(cube, typed);
-            queue_cells(queue, typed, row, ray.cell, CELL_AND_OWNERS);
-            if (seen->sensors) {
-                brick |= partial;
-                flags |= flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS;
-            }
-            const lane_mask missing = live & lane_equal(flags & ENTRY_LOADED, 0);
-            if (seen->missing && mask_any(missing)) {
-                const lane_i32 cell[3] = {ray.cell[0], ray.cell[1], ray.cell[2]};
-                int32_t rows[LANES];
-                lane_store(rows, row);
-                LANE_NAME(offer_missing)(queue, &missing, rows, cell, cell);
-                live = mask_without(live, missing);
-            }
+        const lane_f32 exit = lane_load_f32(front->exit + at), time = lane_min(exit, ray.end);
+        FOR_AXES (a) {
+            /* The nearest plane has been crossed if it comes earlier, or on a tie is of no later an
+             * axis. As integers, times from zero up keep their order. */
+            const lane_f32 pace = lane_abs(ray.inverse[a]),
+                           plane = ray.origin[a] + time / pace + ROUNDER;
+            const lane_i32 there = lane_bits_of((plane - ROUNDER - ray.origin[a]) * pace);
+            const lane_i32 until =
+                lane_bits_of(time) +
+                (a == 0 ? lane_int(0) : lane_load(front->after[a - (a > 0)] + at));
+            const lane_i32 past = lane_bits_of(plane) + (ray.home[a] - (ROUNDER_BITS - 1));
+            ray.cell[a] = lane_max(past + lane_flag(lane_greater(there, until), -1), ray.cell[a]);
         }
-        queue_cubes(queue, cube, row, ray.cell);
-
-        const lane_mask no_brick = lane_equal(brick, 0),
-                        no_octant = lane_equal(flags & lane_bit(OCTANT_BIT(ray.cell[0] & DIM_MASK,
-                                                                           ray.cell[1] & DIM_MASK,
-                                                                           ray.cell[2] & DIM_MASK)),
-                                               0);
-        const lane_i32 large =
-            lane_select(lane_equal(flags & ENTRY_OCTANTS, 0), lane_int(DIM_MASK), DIM / 2 - 1);
-        const lane_f32 time = leave_box(&ray, lane_select(no_octant, large, lane_flag(no_brick, 3)),
-                                        lane_select(no_octant, large, lane_flag(no_brick, 1)));
-        kept =
-            append_rays(front, kept, mask_without(live, cube) & lane_at_most(time, ray.end), &ray);
+        kept = append_rays(front, kept, lane_at_most(exit, ray.end), &ray);
     }
     front->count = kept;
 }
@@ -266,24 +313,16 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     const world_view view = queue.view;
     launch(finder, list, &front);
     while (front.count > 0) {
-        if (LANES > 1) {
-            const lane_f32 one = lane_float(1.0f);
-            const lane_i32 none = lane_int(0);
-            append_rays(&front, front.count, mask_where(true),
-                        &(lane_ray){none,
-                                    {none, none, none},
-                                    {none, none, none},
-                                    {none, none, none},
-                                    {one, one, one},
-                                    one});
-        }
+        pad_rays(&front);
         look_up_bricks(&view, &front);
         if (plain) {
-            advance(&queue, &front, true);
+            find_exits(&queue, &front, true);
+            advance(&front);
             continue;
         }
         look_up_partial_bricks(seen, &front);
-        advance(&queue, &front, false);
+        find_exits(&queue, &front, false);
+        advance(&front);
         /* A ray goes on past a partial block until its pieces have been tested. */
         if (queue.cells.count + queue.blocks.count >= min_i64(4 * LANES, front.count / 2 + 1)) {
             LANE_NAME(flush_queue)(&queue);
