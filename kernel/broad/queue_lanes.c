@@ -42,34 +42,6 @@ void LANE_NAME(offer_cubes)(candidate_queue *queue) {
     cubes->count = 0;
 }
 
-/** Reads the pieces that a queue's entries have come to, and leaves live those that their rows see.
- */
-ALWAYS_INLINE void load_pieces(const search *finder, lane_i32 row, lane_i32 number,
-                               candidates *found) {
-    const scene *seen = finder->scene;
-    const packed_piece *table = seen->blocks->pieces.pieces;
-    int32_t quads[LANES];
-    lane_i32 low[4], high[4], other_mask = lane_int(0);
-    lane_spill(quads, number * PIECE_QUADS);
-    lane_gather_records(table->min, quads, low);
-    lane_gather_records(table->max, quads, high);
-    if (seen->rule.kind != RULE_QUERY) {
-        other_mask = lane_gather(seen->rule.kind == RULE_AUDIO ? &table->audio_mask : &table->mask,
-                                 number * (PIECE_QUADS * 4));
-    }
-    FOR_AXES (a) {
-        found->box.min[a] = low[a];
-        found->box.max[a] = high[a];
-    }
-    found->piece = number;
-    found->traits = low[3];
-    found->layers = high[3];
-    const lane_mask sensor = lane_nonzero(low[3] & PIECE_SENSOR);
-    found->live &=
-        ((sensor & mask_where(seen->sensors)) | mask_without(mask_where(seen->solids), sensor)) &
-        rows_accept(finder, row, high[3], other_mask);
-}
-
 /** Offers the next piece of each of a vector of entries. What is left of them goes to `rest`, which
  *  may be where they came from, and the children of branches go on the stack. */
 ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *from, int at,

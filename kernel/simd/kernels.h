@@ -7,7 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct chunk_blocks;
 struct entity_group;
 struct entity_index;
 struct list_sink;
@@ -22,8 +21,7 @@ struct tuff_entities;
     X(void, cast_shape_rays, (const void *job, size_t first, int count))                           \
     X(void, overlap_tile, (const void *job, size_t first, int count))                              \
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
-    X(int, scan_list,                                                                              \
-      (const struct chunk_blocks *blocks, const int low[3], const int high[3], uint16_t *cells))   \
+    X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
     X(void, survey_entities,                                                                       \
       (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \
     X(void, list_members,                                                                          \
