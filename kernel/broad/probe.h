@@ -146,13 +146,18 @@ ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32
     find_cell_entries(view, row, home, corner, aim->active, aim->entries);
 }
 
+ALWAYS_INLINE const uint8_t *start_fetching(const void *address) {
+    KEEP_SCALAR(address);
+    __builtin_prefetch(address);
+    return address;
+}
+
 ALWAYS_INLINE void fetch_words(probe_aim *aim, int bitmap) {
     UNROLLED
     for (int i = 0; i < LANES; i++) {
-        const uint8_t *first = aim->entries[i]->bits[bitmap]->columns + aim->column[i];
-        KEEP_SCALAR(first);
+        const uint8_t *first =
+            start_fetching(aim->entries[i]->bits[bitmap]->columns + aim->column[i]);
         aim->words[bitmap][i] = first;
-        __builtin_prefetch(first);
         __builtin_prefetch(first + COLUMN_SIDE + 3);
     }
 }

@@ -102,51 +102,50 @@ ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_ro
 }
 
 typedef struct point_cells {
-    _Alignas(64) uint32_t page[TILE_BUFFER];
-    uint32_t entry[TILE_BUFFER], brick[TILE_BUFFER];
+    _Alignas(64) const uint8_t *bricks[BITMAP_COUNT][TILE_BUFFER];
     int32_t bit[TILE_BUFFER]; /**< Zero for a point that is left to the sources. */
-    int32_t words[BITMAP_COUNT][TILE_BUFFER], flags[TILE_BUFFER];
+    uint32_t flags[TILE_BUFFER];
 } point_cells;
 
-/** In a loop of its own, which keeps many loads in flight. */
-ALWAYS_INLINE void read_bricks(const lane_directory *view, int count, bool plain,
-                               point_cells *points) {
-    for (ptrdiff_t at = 0; at < count; at += LANES) {
-        UNROLLED
-        for (ptrdiff_t i = at; i < at + LANES; i++) {
-            const chunk_entry *entry = entry_at(view, points->page[i], points->entry[i]);
-            uint32_t filled = entry->bits[SOLID_BITS]->bricks[points->brick[i]];
-            KEEP_SCALAR(filled);
-            points->words[SOLID_BITS][i] = (int32_t)filled;
-            if (!plain) {
-                uint32_t partial = entry->bits[PARTIAL_BITS]->bricks[points->brick[i]],
-                         flags = entry->flags;
-                KEEP_SCALAR(partial);
-                KEEP_SCALAR(flags);
-                points->words[PARTIAL_BITS][i] = (int32_t)partial;
-                points->flags[i] = (int32_t)flags;
-            }
-        }
-    }
-}
-
-ALWAYS_INLINE void locate_points(const overlap_search *overlap, const lane_directory *view,
-                                 point_cells *points) {
+/** Finds each point's bricks, and starts to fetch them. */
+ALWAYS_INLINE void locate_points(const overlap_search *overlap, bool plain, point_cells *points) {
+    const lane_directory view = lane_directory_of(overlap->asked->scene.world);
     const tuff_positions position = overlap->asked->colliders.position;
     const size_t first = overlap->first;
-    for (int at = 0, count = overlap->count; at < count; at += LANES) {
-        lane_i32 cell[3];
-        const lane_mask near = load_position_cells(&position, rows_at(first, at, count), cell);
-        const lane_entry_places places = locate_entries(
-            view,
-            (const lane_i32[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS},
-            near);
-        lane_store(points->page + at, places.page);
-        lane_store(points->entry + at, places.offset);
-        lane_store(points->brick + at,
-                   BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
-        lane_store(points->bit + at,
-                   lane_bit(BRICK_BIT(cell[0], cell[1], cell[2])) & lane_flag(near, -1));
+    const int count = overlap->count;
+    _Alignas(64) uint32_t pages[TILE_BUFFER], entries[TILE_BUFFER], numbers[TILE_BUFFER];
+    /* One vector behind, so that its numbers are ready. */
+    for (int at = 0; at < count + LANES; at += LANES) {
+        if (at < count) {
+            lane_i32 cell[3];
+            const lane_mask near = load_position_cells(&position, rows_at(first, at, count), cell);
+            const lane_entry_places places = locate_entries(
+                &view,
+                (const lane_i32[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS},
+                near);
+            lane_store(pages + at, places.page);
+            lane_store(entries + at, places.offset);
+            lane_store(numbers + at,
+                       BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
+            lane_store(points->bit + at,
+                       lane_bit(BRICK_BIT(cell[0], cell[1], cell[2])) & lane_flag(near, -1));
+        }
+        if (at == 0) {
+            continue;
+        }
+        UNROLLED
+        for (ptrdiff_t i = (ptrdiff_t)at - LANES; i < at; i++) {
+            const chunk_entry *entry = entry_at(&view, pages[i], entries[i]);
+            points->bricks[SOLID_BITS][i] =
+                start_fetching(entry->bits[SOLID_BITS]->bricks + numbers[i]);
+            if (!plain) {
+                uint32_t flags = entry->flags;
+                KEEP_SCALAR(flags);
+                points->bricks[PARTIAL_BITS][i] =
+                    start_fetching(entry->bits[PARTIAL_BITS]->bricks + numbers[i]);
+                points->flags[i] = flags;
+            }
+        }
     }
 }
 
@@ -180,25 +179,23 @@ static void queue_points(overlap_search *overlap, const row_list *typed) {
 
 static void overlap_points(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
-    const lane_directory view = lane_directory_of(seen->world);
     const bool plain = !seen->usage.partial && !seen->refused_classes && !seen->rule_by_row;
     const int count = overlap->count;
     point_cells points;
     row_list typed;
     clear_list(&typed);
-    locate_points(overlap, &view, &points);
     if (plain) {
-        read_bricks(&view, count, true, &points);
+        locate_points(overlap, true, &points);
     } else {
-        read_bricks(&view, count, false, &points);
+        locate_points(overlap, false, &points);
     }
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 bit = lane_load(points.bit + at);
-        lane_mask cube = lane_nonzero(lane_load(points.words[SOLID_BITS] + at) & bit);
+        lane_mask cube = lane_nonzero(lane_gather_at(points.bricks[SOLID_BITS] + at, 0) & bit);
         lane_i32 center[4] = {0}, cell[3] = {0};
         if (!plain) {
-            const lane_mask partial =
-                                lane_nonzero(lane_load(points.words[PARTIAL_BITS] + at) & bit),
+            const lane_mask partial = lane_nonzero(
+                                lane_gather_at(points.bricks[PARTIAL_BITS] + at, 0) & bit),
                             refused = lane_nonzero(
                                 lane_load(points.flags + at) &
                                 classes_refused_at(overlap, rows_at(overlap->first, at, count)));
