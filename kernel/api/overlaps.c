@@ -1,5 +1,6 @@
 /* The public calls for points, overlaps and sensing. */
 #include "api/query.h"
+#include "query/among_cubes.h"
 
 static tuff_status overlap_batch(tuff_context *context, const tuff_world *world,
                                  const tuff_entities *entities, const collider_arrays *colliders,
@@ -34,6 +35,9 @@ tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
                             const tuff_entities *entities, const tuff_point *point,
                             const tuff_filter *filter, tuff_hit *out) {
     REQUIRE(context, point);
+    if (context && out && !entities && tuff_point_among_cubes(context, world, point, filter, out)) {
+        return TUFF_OK;
+    }
     const collider_arrays colliders = {
         .count = 1, .position = one_position(&point->position), .ignore = &point->ignore};
     return overlap_one(context, world, entities, &colliders, filter, out);
@@ -51,6 +55,9 @@ tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
                              const tuff_entities *entities, const tuff_box *box,
                              const tuff_filter *filter, tuff_hit *out) {
     REQUIRE(context, box);
+    if (context && out && !entities && tuff_box_among_cubes(context, world, box, filter, out)) {
+        return TUFF_OK;
+    }
     const tuff_boxes one = one_box(box);
     const collider_arrays colliders = describe_boxes(&one);
     return overlap_one(context, world, entities, &colliders, filter, out);

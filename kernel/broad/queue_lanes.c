@@ -79,7 +79,13 @@ static void open_branches(candidate_queue *queue, int kept) {
             stack->count > QUEUE_ROWS - TREE_DEPTH ? 1 : (int)min_i64(stack->count, LANES);
         pad_cells(stack);
         stack->count -= taken;
-        offer_next_pieces(queue, stack, stack->count, mask_first(taken), stack);
+        lane_mask live = mask_first(taken);
+        if (queue->finder->drops_finished) {
+            live &= lane_at_least(lane_gather(horizon_of(queue->finder->rows, 0),
+                                              lane_load(stack->row + stack->count) * 4),
+                                  0);
+        }
+        offer_next_pieces(queue, stack, stack->count, live, stack);
     }
 }
 

@@ -13,6 +13,8 @@ enum {
     SEES_AREAS = 1 << TUFF_ENTITY_AREA
 };
 
+#define SMALL_ROW_CELLS 8
+
 typedef struct scene {
     const tuff_world *world;       /**< May be NULL. */
     const tuff_entities *entities; /**< May be NULL. */
@@ -33,6 +35,9 @@ typedef struct scene {
     usage usage;
     /** The classes of plain cube that must be looked up, as they lie in a chunk's entry. */
     uint32_t refused_classes;
+    /** The lowest and highest chunk from which a row of up to SMALL_ROW_CELLS can reach an entity.
+     */
+    int32_t entity_chunks[2][3];
     bool near_edge; /**< Of the world, so that chunk numbers could wrap. */
     bool skips_short_cuts;
 } scene;

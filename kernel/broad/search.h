@@ -35,6 +35,8 @@ typedef struct search {
      * collider. */
     bool stops_at_cubes;
     float solid_share;
+    /** Set when nothing that a finished row is offered could change its result. */
+    bool drops_finished;
 } search;
 
 /* Each takes a padded list, and has offered everything by the time that it returns. Rows whose

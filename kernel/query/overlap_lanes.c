@@ -12,6 +12,7 @@ typedef struct overlap_search {
     /** Whether the whole tile has been read. Otherwise only the rows that need it are. */
     bool all_read;
     row_list hard; /**< The rows that the short cuts cannot take. */
+    row_list near; /**< Those that may meet an entity. */
     _Alignas(64) int32_t sensed[TILE_BUFFER];
 } overlap_search;
 
@@ -72,7 +73,8 @@ ALWAYS_INLINE void keep_vector(tile *rows, int at, const lane_i32 home[4], const
 
 /** Gives a vector of rows their first result: a cube, or nothing. */
 ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, int at, lane_mask hit, lane_mask hard,
-                                    const lane_i32 cell[3], const lane_i32 center[3]) {
+                                    lane_mask near, const lane_i32 cell[3],
+                                    const lane_i32 center[3]) {
     tile_hits *hits = overlap->best.hits;
     const lane_i32 none = lane_int(0);
     lane_store(hits->rank + at, lane_select(hit, lane_int(RANK_INSIDE), RANK_NONE));
@@ -85,11 +87,23 @@ ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, int at, lane_mask h
         lane_store(overlap->best.search.rows->kind + at,
                    lane_int((int32_t)overlap->asked->colliders.kind));
     }
-    hard &= mask_first(overlap->count - at);
-    if (UNLIKELY(mask_any(hard))) {
+    if (UNLIKELY(mask_any(hard | mask_without(near, hit)))) {
+        const lane_mask live = mask_first(overlap->count - at);
         read_vector(overlap, at);
-        add_rows(&overlap->hard, hard, lane_numbers() + at);
+        add_rows(&overlap->hard, live & hard, lane_numbers() + at);
+        add_rows(&overlap->near, live & (hard | mask_without(near, hit)), lane_numbers() + at);
     }
+}
+
+ALWAYS_INLINE lane_mask is_near_entities(const scene *seen, const lane_i32 chunk[3]) {
+    lane_mask far = mask_where(!seen->entities);
+    if (seen->entities) {
+        FOR_AXES (a) {
+            far |= lane_less(chunk[a], seen->entity_chunks[0][a]) |
+                   lane_greater(chunk[a], seen->entity_chunks[1][a]);
+        }
+    }
+    return mask_not(far);
 }
 
 ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_rows rows) {
@@ -105,6 +119,7 @@ typedef struct point_cells {
     _Alignas(64) const uint8_t *bricks[BITMAP_COUNT][TILE_BUFFER];
     int32_t bit[TILE_BUFFER]; /**< Zero for a point that is left to the sources. */
     uint32_t flags[TILE_BUFFER];
+    lane_mask near[TILE_BUFFER / LANES];
 } point_cells;
 
 /** Finds each point's bricks, and starts to fetch them. */
@@ -119,10 +134,10 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, bool plain, poin
         if (at < count) {
             lane_i32 cell[3];
             const lane_mask near = load_position_cells(&position, rows_at(first, at, count), cell);
-            const lane_entry_places places = locate_entries(
-                &view,
-                (const lane_i32[3]){cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS},
-                near);
+            const lane_i32 chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS,
+                                       cell[2] >> DIM_BITS};
+            const lane_entry_places places = locate_entries(&view, chunk, near);
+            points->near[at / LANES] = is_near_entities(&overlap->asked->scene, chunk);
             lane_store(pages + at, places.page);
             lane_store(entries + at, places.offset);
             lane_store(numbers + at,
@@ -209,7 +224,8 @@ static void overlap_points(overlap_search *overlap) {
                 cell[a] = center[a] >> GRID_BITS;
             }
         }
-        start_with_cubes(overlap, at, cube, lane_equal(bit, 0), cell, center);
+        start_with_cubes(overlap, at, cube, lane_equal(bit, 0), points.near[at / LANES], cell,
+                         center);
     }
     if (typed.count > 0) {
         pad_list(&typed);
@@ -268,7 +284,8 @@ ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, i
         keep_vector(overlap->best.search.rows, at, rows->home, rows->center, rows->extent,
                     is_box ? lane_float(0.0f) : rows->extent[0]);
     }
-    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active), cell, rows->center);
+    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active),
+                     is_near_entities(&overlap->asked->scene, rows->home), cell, rows->center);
     if (tests) {
         if (!is_box) {
             queue_words(queue, &queue->cube_words, cubes, lane_numbers() + at, probe.corner,
@@ -322,7 +339,6 @@ static void search_by_kind(overlap_search *overlap, const row_list *list,
 static void overlap_blocks(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
     const collider_kind kind = overlap->asked->colliders.kind;
-    clear_list(&overlap->hard);
     overlap->test = overlap_test_for(kind);
     if (kind == COLLIDER_POINT && seen->solids && !seen->world_by_row) {
         overlap_points(overlap);
@@ -334,16 +350,22 @@ static void overlap_blocks(overlap_search *overlap) {
 }
 
 static void overlap_entities(overlap_search *overlap) {
-    const bool wants_all = !overlap->asked->scene.solids;
-    row_list open;
-    clear_list(&open);
-    for (int at = 0; at < overlap->count; at += LANES) {
-        const lane_mask missed =
-            lane_equal(lane_load(overlap->best.hits->rank + at), RANK_NONE) | mask_where(wants_all);
-        add_rows(&open, missed & mask_first(overlap->count - at), lane_numbers() + at);
+    row_list *near = &overlap->near;
+    const int count = near->count;
+    pad_list(near);
+    if (overlap->asked->scene.solids) {
+        /* A block is named before an entity. */
+        clear_list(near);
+        for (int at = 0; at < count; at += LANES) {
+            const lane_i32 row = lane_load(near->rows + at);
+            add_rows(near,
+                     mask_first(count - at) &
+                         lane_equal(lane_gather(overlap->best.hits->rank, row), RANK_NONE),
+                     row);
+        }
+        pad_list(near);
     }
-    pad_list(&open);
-    search_by_kind(overlap, &open, LANE_NAME(search_entities_in_bounds));
+    search_by_kind(overlap, near, LANE_NAME(search_entities_in_bounds));
 }
 
 void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
@@ -362,11 +384,13 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
                                 &hits,
                                 any_hit,
                                 false};
+    overlap.best.search.drops_finished = any_hit;
+    clear_list(&overlap.hard);
+    clear_list(&overlap.near);
     overlap.asked = asked;
     overlap.first = first;
     overlap.count = count;
-    overlap.all_read =
-        !any_hit || !has_blocks || seen->entities || seen->rule_by_row || seen->world_by_row;
+    overlap.all_read = !any_hit || !has_blocks || seen->rule_by_row || seen->world_by_row;
     if (overlap.all_read) {
         LANE_NAME(read_rows)(seen, &asked->colliders, first, 0, count, &rows);
     }
@@ -377,6 +401,9 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
         overlap_blocks(&overlap);
     } else {
         clear_hits(&hits, count);
+        for (int at = 0; at < count; at += LANES) {
+            add_rows(&overlap.near, mask_first(count - at), lane_numbers() + at);
+        }
     }
     if (seen->entities) {
         overlap_entities(&overlap);

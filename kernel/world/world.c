@@ -52,6 +52,7 @@ void tuff_usage_add(usage *used, const block_type *type) {
     used->cube_classes |= type->cube_class;
     used->reached |= type->reached[PARTIAL_BITS];
     used->partial = used->reached != 0;
+    used->partial_solids |= !type->cube_class && type->reached[SOLID_BITS];
     for (uint32_t i = 0; !type->cube_class && i < type->part_count; i++) {
         const solid *shape = type->parts[i].solid;
         used->sensors |= type->parts[i].sensor;

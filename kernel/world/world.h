@@ -10,6 +10,7 @@ typedef struct usage {
     uint32_t cube_classes; /**< A bit for each of the table's cube classes. */
     uint32_t reached;      /**< A bit for each neighbour in which some type sets the partial bit. */
     bool partial;          /**< Some cell may have the partial bit. */
+    bool partial_solids;   /**< Some cell may have both bits. */
     bool sensors;
     /** Whether an overhang reaches one cell down, or up, each axis. */
     uint8_t reach_down[3], reach_up[3];
