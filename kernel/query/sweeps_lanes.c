@@ -21,7 +21,7 @@ typedef struct ranked_sweep {
     lane_i32 face;
     lane_i32 fraction; /**< On a slope, the bits of the time that a float has no room for. */
     lane_mask shallow; /**< For a ray that starts inside: it is within a touch of the surface. */
-    lane_mask grazes;  /**< Or it only starts on an edge, which counts as the same. */
+    lane_mask grazes;  /**< Or it starts on an edge or a hull, which counts as the same. */
     lane_i32 point[3]; /**< On a hull, in grid steps from its cell. */
     lane_mask has_point;
 } ranked_sweep;
@@ -103,9 +103,10 @@ static void sweep_slopes(const hit_search *best, const candidates *found, const 
         const wide enter = wide_from_f32(&sweep->enter, &pick),
                    exit = wide_from_f32(bounds_exit, &pick),
                    slack = (wide_max(enter, 0.0) + 1.0) * TIME_ROUNDING;
-        const wide_mask met = wide_at_most(wide_max(slopes.enter, 0.0), slopes.exit) &
-                              wide_at_most(slopes.enter, exit + slack) &
-                              wide_at_most(enter, slopes.exit + slack);
+        const wide_mask met =
+            wide_at_least(slopes.exit, 0.0) &
+            wide_at_most(slopes.enter, slopes.exit + wide_select(slopes.exposed, slack, 0.0)) &
+            wide_at_most(slopes.enter, exit + slack) & wide_at_most(enter, slopes.exit + slack);
         missed |= unpick_bits(~met, &pick);
         if (!wide_any(met)) {
             continue;
@@ -270,7 +271,10 @@ void LANE_NAME(collect_rays)(search *self, const candidates *found) {
                 mask_without(lane_less(lane_min(-gaps.low[a], gaps.high[a]), TUFF_TOUCH),
                              lane_equal(cast.unit[a], 0.0f));
         }
-        ranked.grazes = mask_without(lane_equal(bounds.exit, 0.0f), ranked.sweep.inside);
+        const lane_mask on_hull =
+            lane_nonzero(found->traits & PIECE_HULL) & lane_less(ranked.sweep.touch, (float)SLIVER);
+        ranked.grazes = mask_without(lane_equal(bounds.exit, 0.0f) | on_hull, ranked.sweep.inside);
+        ranked.shallow |= ranked.grazes;
         ranked.sweep.inside |= ranked.grazes;
     }
     offer((hit_search *)self, found, &cast, COLLIDER_POINT, &ranked);
