@@ -2,25 +2,38 @@
  * far as one probe covers, and those whose horizon they have passed drop out. */
 #include "broad/queue.h"
 
-/** A row that could stride less than this along an axis is too large for single probes. */
+/** A row that could stride less than this along an axis is too large for single probes. It is more
+ *  than all the rounding at the longest length. */
 #define LEAST_ROOM 0.5f
 /** Covers the rounding of a place on the path, with TIME_ROUNDING of the distance gone. */
 #define PLACE_ROUNDING 0x1p-14f
-/** Left free in a probe for that rounding, at the longest length. */
-#define ROUNDING_ROOM 0.25f
-#define CENTER_SAMPLES 3
+/** No stride is longer than the diagonal of a probe. */
+#define LONGEST_STRIDE 16.0f
+#define CENTER_SAMPLES 4
 
 typedef struct stride_front {
     row_list list;
     _Alignas(64) float time[TILE_BUFFER];
 } stride_front;
 
-/** How far along each axis a collider can go within one probe. */
-ALWAYS_INLINE void find_room(const scene *seen, const lane_f32 extent[3], lane_f32 room[3]) {
+/** Whether a collider can go some way along each axis within one probe, wherever it is. */
+ALWAYS_INLINE lane_mask fits_probes(const scene *seen, const lane_f32 extent[3]) {
+    lane_f32 room[3];
     FOR_AXES (a) {
-        room[a] = ((float)(a == 1 ? probe_height(seen) : PROBE_WIDTH) - 1.0f - ROUNDING_ROOM) -
-                  2.0f * extent[a];
+        room[a] = ((float)(a == 1 ? probe_height(seen) : PROBE_WIDTH) - 1.0f) - 2.0f * extent[a];
     }
+    return lane_at_least(lane_least(room), LEAST_ROOM);
+}
+
+/** The furthest plane that a probe can reach to, if it must hold the cell at the collider's back.
+ */
+ALWAYS_INLINE lane_i32 probe_limit(const scene *seen, int axis, lane_mask forward, lane_i32 back) {
+    const int32_t below = seen->usage.reach_up[1], above = seen->usage.reach_down[1];
+    if (axis != 1) {
+        return back + lane_select(forward, lane_int(PROBE_WIDTH), 1 - PROBE_WIDTH);
+    }
+    return lane_select(forward, ((back - below) & ~3) + (WORD_HEIGHT - above),
+                       ((back + above) & ~3) + (below - 4));
 }
 
 /** A stride of a vector of rows. Places are measured from the probe's corner. */
@@ -36,30 +49,34 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
     const int32_t *rows = front->list.rows + at;
     const lane_mask live = mask_first(front->list.count - at);
     lane_i32 home[4], center[4], low[3], high[3];
-    lane_f32 extent[4], unit[4], inverse[4], room[3];
+    lane_f32 extent[4], unit[4], inverse[4], start[3], reach[3];
     lane_gather_records(finder->rows->chunk, rows, home);
     lane_gather_records(finder->rows->center, rows, center);
     lane_gather_quads(finder->rows->extent, rows, extent);
     lane_gather_quads(finder->rows->direction, rows, unit);
     lane_gather_quads(finder->rows->inverse, rows, inverse);
-    find_room(finder->scene, extent, room);
-    FOR_AXES (a) {
-        room[a] *= lane_abs(inverse[a]);
-    }
     const lane_f32 begin = lane_select(live, lane_load_f32(front->time + at), 0.0f),
-                   end = lane_min(begin + lane_least(room), inverse[3]),
-                   rounding = end * TIME_ROUNDING + PLACE_ROUNDING;
+                   rounding = (begin + LONGEST_STRIDE) * TIME_ROUNDING + PLACE_ROUNDING;
+    lane_f32 end = inverse[3];
+    lane_i32 back[3];
     FOR_AXES (a) {
-        const lane_f32 start = lane_to_f32(center[a]) * (float)GRID_STEP, from = unit[a] * begin,
-                       to = unit[a] * end, reach = extent[a] + rounding;
-        low[a] = lane_floor(start + lane_min(from, to) - reach);
-        high[a] = lane_floor(start + lane_max(from, to) + reach);
+        const lane_mask forward = lane_greater(inverse[a], 0.0f);
+        start[a] = lane_to_f32(center[a]) * (float)GRID_STEP;
+        reach[a] = lane_select(forward, extent[a] + rounding, -(extent[a] + rounding));
+        back[a] = lane_floor(start[a] + unit[a] * begin - reach[a]);
+        const lane_f32 limit = lane_to_f32(probe_limit(finder->scene, a, forward, back[a]));
+        end = lane_min(end, (limit - start[a] - reach[a]) * inverse[a] -
+                                rounding * lane_abs(inverse[a]));
+    }
+    FOR_AXES (a) {
+        const lane_i32 ahead = lane_floor(start[a] + unit[a] * end + reach[a]);
+        low[a] = lane_min(back[a], ahead);
+        high[a] = lane_max(back[a], ahead);
     }
     lane_store_f32(front->time + at, end);
     aim_probe(finder->scene, &queue->view, lane_load(rows), home, low, high, live, &step->aim);
     FOR_AXES (a) {
-        step->start[a] =
-            lane_to_f32(center[a]) * (float)GRID_STEP - lane_to_f32(step->aim.corner[a]);
+        step->start[a] = start[a] - lane_to_f32(step->aim.corner[a]);
         step->unit[a] = unit[a];
         step->inverse[a] = inverse[a];
         step->extent[a] = extent[a];
@@ -253,10 +270,9 @@ void LANE_NAME(search_blocks_along_paths)(search *finder, const row_list *list) 
     clear_list(&front.list);
     for (int at = 0; at < list->count; at += LANES) {
         const lane_mask live = mask_first(list->count - at);
-        lane_f32 extent[4], room[3];
+        lane_f32 extent[4];
         lane_gather_quads(finder->rows->extent, list->rows + at, extent);
-        find_room(finder->scene, extent, room);
-        const lane_mask small = live & lane_at_least(lane_least(room), LEAST_ROOM);
+        const lane_mask small = live & fits_probes(finder->scene, extent);
         lane_store_f32(front.time + at, lane_float(0.0f));
         add_rows(&front.list, small, lane_load(list->rows + at));
         FOR_LANES (lane, mask_bits(mask_without(live, small))) {
