@@ -1,82 +1,255 @@
-/* One box on the mover's general path, and the questions that it asks of its surroundings. */
+/* A vector of boxes in the full pass, and the questions that they ask of their surroundings. Every
+ * function leaves the lanes that are not `active` as they are. */
 #ifndef TUFF_MOTION_BODY_H
 #define TUFF_MOTION_BODY_H
 
-#include "motion/legacy/sweep.h"
-#include "tuff/move.h"
+#include "motion/nearby.h"
 
-#define MAX_NEARBY 96
-/** Motion slower than this across a plane is along it. */
-#define ALONG_PLANE 1e-12
+/** Lets a slope of exactly the limit through, whatever the rounding. */
+#define SLOPE_SLACK 1e-6
 
 typedef struct body {
-    scene scene;
-    scene sensors; /**< The same place, showing only sensors; with no world or entities if unwanted.
-                    */
-    tuff_mover mover;
-    double half[3];
-    /** A move asks about the same few obstacles many times, so they are listed once. */
-    search nearby_region;
-    int nearby_count; /**< Above MAX_NEARBY when they did not fit. */
-    obstacle nearby[MAX_NEARBY];
+    wide half[3];
+    wide step, snap;
+    wide ground_cosine; /**< Of the steepest ground. */
+    wide_mask by_axes, guards;
+    wide_mask was_grounded;
+    bool knows_ground; /**< The caller has said where it was grounded. */
+    bool senses;
+    bool passes_moving; /**< Solids that move are left out, while they are carrying and pushing. */
+    surroundings *around;
+    nearby *near;
 } body;
+
+/* Flags of a move under way, beside the public ones. */
+enum {
+    PUBLIC_FLAGS = 0xFFFF,
+    MET_ROOF = 1 << 16,       /**< A face that looks down has turned it. */
+    MET_RAMP = 1 << 17,       /**< In axes mode, walkable ground has stopped it sideways, */
+    MET_STEEP_SLOPE = 1 << 18 /**< or ground that is too steep. */
+};
 
 /** How far a move has got. A step is tried on a copy. */
 typedef struct progress {
-    double at[3], velocity[3];
-    double stepped;
-    tuff_layers sensed;
-    unsigned flags;
-    impact ground; /**< With TUFF_MOVE_GROUNDED. */
+    wide at[3], velocity[3];
+    wide wall[3]; /**< The normal of the first wall or ceiling that it met. */
+    wide away[3]; /**< The sum of the normals of the slopes that it met. */
+    wide stepped;
+    wide_mask flags, sensed;
 } progress;
 
-static inline unsigned blocked_flag(int axis, bool positive) {
-    return 1u << (2 * axis + positive);
+/** The first thing in a box's way. */
+typedef struct impact {
+    wide_mask found, missing, sloped;
+    wide time; /**< When the box stops: the limit, if nothing was found. */
+    wide normal[3];
+    /** The obstacle with the least of these wins, in this order, and then with the least time. */
+    wide rank, face;
+    /** Only if `has_slopes`, and only for the lanes that are `sloped`. */
+    bool has_slopes;
+    wide_convex what;
+    obstacle_name name[WIDE];
+} impact;
+
+typedef struct ground {
+    wide_mask found; /**< And it is walkable. */
+    impact hit;
+} ground;
+
+ALWAYS_INLINE wide_mask has_flag(const progress *state, int flags) {
+    return WIDE_TEST((state->flags & flags) != 0);
 }
 
-/** Lists the obstacles that the box can touch while its centre is between two corners. */
-void tuff_body_survey(body *box, const double one[3], const double other[3]);
-/** Shows the search the obstacles in its region, from the list if that covers it. */
-void tuff_body_search(const body *box, search *region);
-/** The first thing in the way of `direction` times `limit`. */
-bool tuff_body_sweep(const body *box, const double at[3], const double direction[3], double limit,
-                     sweep_kind kind, impact *hit);
-/** Goes `direction` times `time`, or up to `hit` if there is one, and senses what it passes. */
-void tuff_body_advance(const body *box, progress *state, const double direction[3], double time,
-                       const impact *hit);
-/** Goes along one axis as far as it can. Returns whether it was cut short. */
-bool tuff_body_shift(const body *box, progress *state, int axis, double distance, impact *hit);
+ALWAYS_INLINE wide_mask blocked_flag(int axis, wide motion) {
+    const wide_mask forward = wide_greater(motion, 0.0);
+    return (forward & 2 << 2 * axis) | (~forward & 1 << 2 * axis);
+}
 
-bool tuff_body_can_walk_on(const body *box, const double normal[3]);
-/** Finds walkable ground no more than `reach` below. */
-bool tuff_body_find_ground(const body *box, const double at[3], double reach, impact *ground);
+ALWAYS_INLINE void copy_vector(wide to[3], const wide from[3], wide_mask mask) {
+    FOR_AXES (a) {
+        to[a] = wide_select(mask, from[a], to[a]);
+    }
+}
 
-/** When a travelling box overlaps an obstacle by more than `depth` on every plane. Empty, with
- * enter after exit, if it never does. */
-typedef struct time_span {
-    double enter, exit;
-} time_span;
-time_span tuff_overlap_span(const obstacle *found, const double center[3], const double half[3],
-                            const double direction[3], double depth);
+ALWAYS_INLINE void copy_progress(progress *to, const progress *from, wide_mask mask) {
+    copy_vector(to->at, from->at, mask);
+    copy_vector(to->velocity, from->velocity, mask);
+    copy_vector(to->wall, from->wall, mask);
+    copy_vector(to->away, from->away, mask);
+    to->stepped = wide_select(mask, from->stepped, to->stepped);
+    to->flags = (from->flags & mask) | (to->flags & ~mask);
+    to->sensed = (from->sensed & mask) | (to->sensed & ~mask);
+}
+
+ALWAYS_INLINE wide_mask can_walk_on(const body *box, wide normal_y) {
+    return wide_greater(normal_y, SLOPE_SLACK) &
+           wide_at_least(normal_y, box->ground_cosine - SLOPE_SLACK);
+}
+
+ALWAYS_INLINE void note_wall(progress *state, const wide normal[3], wide_mask mask) {
+    copy_vector(state->wall, normal, mask & wide_equal(wide_dot(state->wall, state->wall), 0.0));
+}
+
+/** grid_nearest() in lanes. */
+ALWAYS_INLINE wide wide_on_grid(wide value) {
+    const double shifter = 0x1.8p52 * GRID_STEP;
+    return value + shifter - shifter;
+}
+
+/** Off the grid, a value goes to the next line on the side of `bias`, if that is not zero. */
+ALWAYS_INLINE wide round_towards(wide value, wide bias) {
+    const double nearly_half = 0.49 * GRID_STEP;
+    return wide_on_grid(value +
+                        wide_select(wide_greater(bias, NEGLIGIBLE), nearly_half,
+                                    wide_select(wide_less(bias, -NEGLIGIBLE), -nearly_half, 0.0)));
+}
+
+/** Away from the slopes that it met, so that it cannot sink into one tick by tick. */
+ALWAYS_INLINE void round_position(progress *state) {
+    FOR_AXES (a) {
+        state->at[a] = round_towards(state->at[a], state->away[a]);
+    }
+}
+
+ALWAYS_INLINE wide level_distance_squared(const wide one[3], const wide other[3]) {
+    const wide x = one[0] - other[0], z = one[2] - other[2];
+    return x * x + z * z;
+}
+
+/** Whether `one` is further from `start` horizontally than `other`, and clearly apart from it. */
+ALWAYS_INLINE wide_mask gets_further(const wide start[3], const wide one[3], const wide other[3]) {
+    return wide_greater(level_distance_squared(one, start), level_distance_squared(other, start)) &
+           wide_greater(wide_max(wide_abs(one[0] - other[0]), wide_abs(one[2] - other[2])), TOUCH);
+}
+
+/** Begins a question about a box that stands at one place. */
+ALWAYS_INLINE void begin_question(question *asked, const wide at[3], const wide half[3],
+                                  wide_mask active) {
+    FOR_AXES (a) {
+        asked->from[a] = asked->to[a] = at[a];
+    }
+    asked->half = half;
+    asked->active = active;
+    asked->travels = asked->senses = asked->ends_early = false;
+}
+
+/** The lanes in which a slot's obstacle counts. */
+ALWAYS_INLINE wide_mask is_present(const body *box, const convex_slot *slot) {
+    return box->passes_moving ? ~slot->moves : wide_where(true);
+}
+
+ALWAYS_INLINE wide_convex convex_of_box(const box_slot *slot) {
+    wide_convex shape = {.bounds = slot->bounds};
+    clear_hulls(&shape);
+    return shape;
+}
+
+#define sweep_body LANE_NAME(sweep_body)
+#define sweep_on_axis LANE_NAME(sweep_on_axis)
+#define find_ground LANE_NAME(find_ground)
+#define name_ground LANE_NAME(name_ground)
+#define sense_along LANE_NAME(sense_along)
+
+/** What cuts short `direction` times `limit`. A box passes through what it is deep inside. */
+void sweep_body(const body *box, const wide at[3], const wide direction[3], wide limit,
+                wide_mask active, impact *hit);
+/** The same along one axis, with times in blocks. */
+void sweep_on_axis(const body *box, const wide at[3], int axis, wide distance, wide_mask active,
+                   impact *hit);
+/** Looks no more than `reach` down. */
+void find_ground(const body *box, const wide at[3], wide reach, wide_mask active, ground *below);
+/** Of what was found no more than TOUCH below: the cell under the centre, and else the first.
+ * Returns the lanes that it has named. */
+unsigned name_ground(const body *box, const wide at[3], const impact *hit, wide_mask active,
+                     obstacle_name names[WIDE]);
+void sense_along(const body *box, progress *state, const wide direction[3], wide time,
+                 wide_mask active);
+
+/** Goes as far as a sweep found that it can, and senses what it passes. */
+ALWAYS_INLINE void advance(const body *box, progress *state, const wide direction[3],
+                           const impact *hit, wide_mask active) {
+    const wide time = wide_select(active, hit->time, 0.0);
+    if (box->senses) {
+        sense_along(box, state, direction, time, active);
+    }
+    FOR_AXES (a) {
+        state->at[a] = wide_select(active, state->at[a] + direction[a] * time, state->at[a]);
+        if (hit->has_slopes) {
+            state->away[a] += wide_select(active & hit->sloped, hit->normal[a], 0.0);
+        }
+    }
+    state->flags |= active & hit->missing & TUFF_MOVE_UNLOADED;
+}
+
+ALWAYS_INLINE void advance_on_axis(const body *box, progress *state, int axis, wide distance,
+                                   const impact *hit, wide_mask active) {
+    wide direction[3] = {wide_number(0.0), wide_number(0.0), wide_number(0.0)};
+    direction[axis] = wide_select(wide_greater(distance, 0.0), 1.0, -1.0);
+    advance(box, state, direction, hit, active);
+}
+
+ALWAYS_INLINE void drop_onto(const body *box, progress *state, const ground *below,
+                             wide_mask active) {
+    advance_on_axis(box, state, 1, wide_number(-1.0), &below->hit, active);
+}
+
+ALWAYS_INLINE wide_mask is_on_ground(const body *box, const wide at[3], wide_mask active) {
+    ground below;
+    if (!wide_any(active)) {
+        return active;
+    }
+    find_ground(box, at, wide_number(CONTACT_DEPTH), active, &below);
+    return below.found;
+}
 
 /* The parts of a move. */
 
-/** Pushes the box out of shallow overlaps, and flags deep ones. */
-void tuff_resolve_start(const body *box, progress *state);
-void tuff_move_by_axes(body *box, progress *state, const double motion[3]);
-void tuff_move_by_sliding(body *box, progress *state, const double motion[3]);
+#define resolve_start LANE_NAME(resolve_start)
+#define move_by_axes LANE_NAME(move_by_axes)
+#define move_by_sliding LANE_NAME(move_by_sliding)
+#define try_steps LANE_NAME(try_steps)
+#define has_footing LANE_NAME(has_footing)
+#define guard_edges LANE_NAME(guard_edges)
+#define move_body LANE_NAME(move_body)
+#define unstick_body LANE_NAME(unstick_body)
 
-/** Tries a step of this height from `base`, and returns false if it ends somewhere unfit. */
-typedef bool (*step_attempt)(const body *box, progress *state, double height,
-                             const double motion[3]);
-/** Replaces `state` with the lowest step from `base` that gets further from `start`. `motion` is
- * what was left to do at the base. */
-void tuff_try_steps(body *box, progress *state, const progress *base, const double start[3],
-                    const double motion[3], step_attempt attempt);
+/** Pushes the box out of shallow overlaps, and flags deep ones. It only comes to rest on a one-way
+ *  obstacle where it `sinks`. */
+void resolve_start(const body *box, progress *state, wide_mask sinks, wide_mask active);
+/** Sets `landed` to where it was after its vertical motion. */
+void move_by_axes(const body *box, progress *state, const wide motion[3], wide_mask active,
+                  wide landed[3]);
+void move_by_sliding(const body *box, progress *state, const wide motion[3], bool may_step,
+                     wide_mask active);
 
-/** Whether something lies under the box, no more than its step below. */
-bool tuff_has_footing(const body *box, const double at[3]);
+typedef struct step_plan {
+    const progress *base; /**< Where it steps from, */
+    const wide *motion;   /**< and what was left to do there. */
+    const wide *start, *blocked_at;
+    wide lowest; /**< Only tops that are higher than this above the base are tried. */
+    /** Makes a step of this height, and returns where it ends somewhere fit. */
+    wide_mask (*attempt)(const body *box, progress *state, wide height, const wide motion[3],
+                         wide_mask active);
+} step_plan;
+
+/** Replaces `state` with the lowest step that gets further, and returns where there was one. */
+wide_mask try_steps(const body *box, progress *state, const step_plan *plan, wide_mask active);
+
+/** Whether something that it could stand on lies under the box, no more than its step below. */
+wide_mask has_footing(const body *box, const wide at[3], wide_mask active);
 /** Shortens a motion so that it keeps its footing. */
-void tuff_guard_edges(const body *box, const double at[3], double motion[3]);
+void guard_edges(const body *box, const wide at[3], wide motion[3], wide_mask active);
+
+/** What the boxes that end grounded stand on. */
+typedef struct support {
+    wide normal[3];
+    obstacle_name name[WIDE];
+    unsigned named; /**< The lanes that have a name. */
+} support;
+
+/** A whole move. */
+void move_body(const body *box, progress *state, const wide motion[3], wide_mask active,
+               support *under);
+void unstick_body(const body *box, progress *state, wide limit, wide_mask active);
 
 #endif

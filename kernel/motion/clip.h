@@ -6,21 +6,25 @@
 
 #define MAX_SURFACES 6
 
-typedef struct touched {
-    double normal[3];
-    bool walkable;
+/** The normal is zero in the lanes that are not live. */
+typedef struct surface {
+    wide normal[3];
+    wide_mask live, walkable;
     /** A sloped one only holds for as long as the box is on this piece. */
-    bool sloped;
-    obstacle what;
-} touched;
+    wide_mask sloped;
+    bool has_slopes;
+    wide_convex what;
+} surface;
 
 typedef struct surfaces {
-    touched list[MAX_SURFACES];
+    surface list[MAX_SURFACES];
     int count;
 } surfaces;
 
-/** Leaves `clipped` zero when the surfaces allow no way on. */
-void tuff_clip_motion(const body *box, const surfaces *touching, const double wish[3],
-                      double clipped[3]);
+#define clip_motion LANE_NAME(clip_motion)
+
+/** Leaves `clipped` zero when the surfaces allow no way on. Returns where any is sloped. */
+wide_mask clip_motion(const body *box, const surfaces *touching, const wide wish[3],
+                      wide clipped[3]);
 
 #endif

@@ -1,157 +1,161 @@
 #include "motion/job.h"
 
-tuff_mover tuff_default_mover(void) {
-    return (tuff_mover){.max_slope = 46.0f, .layers = TUFF_LAYERS_ALL};
-}
+#include "simd/kernels.h"
 
-const char *tuff_mover_fault(const tuff_mover *mover) {
-    if (mover->mode != TUFF_MODE_SLIDE && mover->mode != TUFF_MODE_AXES) {
-        return "the mover's mode is not slide or axes";
+#define MOVE_GRAIN 2
+
+static bool any_stops(const tuff_moves *moves) {
+    bool stops = false;
+    for (size_t row = 0; row < moves->count && !stops; row++) {
+        tuff_mover mover;
+        READ_ROW(mover, moves->movers, row);
+        stops = mover.unloaded == TUFF_UNLOADED_STOP;
     }
-    if (!unloaded_is_valid(mover->unloaded)) {
-        return "the mover's `unloaded` is not empty or stop";
-    }
-    if (!size_is_valid(mover->step) || !size_is_valid(mover->snap)) {
-        return "the mover's step or snap is not a number from 0 to 4096";
-    }
-    return mover->max_slope >= 0.0f && mover->max_slope <= 90.0f
-               ? NULL
-               : "the mover's max_slope is not a number from 0 to 90";
+    return stops;
 }
 
 tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                                 const tuff_entities *entities, const tuff_moves *moves,
                                 const tuff_mover *mover, const tuff_move_results *out,
                                 move_job *job) {
+    REQUIRE(context, context);
     REQUIRE(context, out);
-    query *asked = &job->query;
-    TRY(tuff_query_begin(context, world, entities, NULL, asked));
+    TRY(tuff_check_committed(context, entities));
     job->mover = mover ? *mover : tuff_default_mover();
-    const char *fault = moves->movers ? NULL : tuff_mover_fault(&job->mover);
+    const char *fault = moves->movers ? NULL : mover_fault(&job->mover);
     if (fault) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "%s", fault);
     }
-    query_boxes(asked, &(tuff_boxes){moves->count, moves->center, moves->half, moves->halves,
-                                     moves->ignore});
-    asked->row_layers = moves->row_layers;
-    asked->row_masks = moves->row_masks;
-    asked->scene.rule = (layer_rule){RULE_PHYSICS, job->mover.layers, job->mover.mask};
-    asked->scene.roles = ROLES_SOLID;
-    TRY(tuff_query_check(context, asked));
+    TRY(tuff_check_row_count(context, moves->count));
     if (moves->count > 0) {
+        TRY(tuff_check_positions(context, &moves->center, "positions"));
+        TRY(tuff_check_optional_vectors(context, &moves->halves, "halves"));
         TRY(tuff_check_positions_out(context, &out->center, "center"));
         TRY(tuff_check_vectors_out(context, &out->velocity, "velocity"));
         TRY(tuff_check_vectors_out(context, &out->ground_normal, "ground_normal"));
     }
-    job->entities = entities;
-    job->motion = moves->motion;
-    job->velocity = moves->velocity.x ? moves->velocity : moves->motion;
-    job->movers = moves->movers;
-    job->kinds = NULL;
+    job->kernels = context->kernels;
+    job->in = *moves;
+    job->in.velocity = moves->velocity.x ? moves->velocity : moves->motion;
     job->out = *out;
-    job->senses = out->sensed && ((world && world->usage.sensors) ||
-                                  (entities && entities->index.kinds & ROLES_AREA));
-    job->deferred_rows = NULL;
+    job->scene = (scene){.world = world,
+                         .entities = entities,
+                         .rule = {RULE_PHYSICS, job->mover.layers, job->mover.mask},
+                         .entity_kinds = SEES_SOLIDS | (out->sensed ? SEES_AREAS : 0),
+                         .solids = true,
+                         .sensors = out->sensed != NULL,
+                         .missing = moves->movers ? any_stops(moves)
+                                                  : job->mover.unloaded == TUFF_UNLOADED_STOP,
+                         .rule_by_row = moves->movers || moves->row_layers || moves->row_masks,
+                         .ignore_by_row = moves->ignore != NULL};
+    tuff_scene_settle(context, &job->scene);
+    job->senses = job->scene.sensors ||
+                  (out->sensed && entities && entity_kinds_present(entities) & SEES_AREAS);
+    job->worlds = NULL;
+    job->kinds = NULL;
+    job->previous_flags = NULL;
+    job->at_feet = job->carries = job->unsticks = false;
+    job->others = (entity_motion){0};
+    job->wall_normal = job->support_velocity = (tuff_vectors_out){0};
+    job->crushed_by = NULL;
+    job->vector_rows = NULL;
     return TUFF_OK;
 }
 
-tuff_move_results tuff_move_result_as_arrays(tuff_move_result *result) {
-    return (tuff_move_results){
-        .center = {.x = &result->center.x, .y = &result->center.y, .z = &result->center.z},
-        .flags = &result->flags,
-        .velocity = {&result->velocity.x, &result->velocity.y, &result->velocity.z, 0},
-        .ground_normal = {&result->ground_normal.x, &result->ground_normal.y,
-                          &result->ground_normal.z, 0},
-        .support_cell = &result->support_cell,
-        .support_block = &result->support_block,
-        .support_entity = &result->support_entity,
-        .stepped = &result->stepped,
-        .sensed = &result->sensed};
-}
-
-const char *tuff_read_body(const move_job *job, size_t row, body *box, progress *state) {
-    query_row read;
-    const char *fault = tuff_read_row(&job->query, row, &read);
-    if (fault) {
-        return fault;
-    }
-    box->scene = read.scene;
-    box->mover = job->mover;
-    if (job->movers) {
-        READ_ROW(box->mover, job->movers, row);
-        box->scene.rule.layers = word_for_row(job->query.row_layers, row, box->mover.layers);
-        box->scene.rule.mask = word_for_row(job->query.row_masks, row, box->mover.mask);
-        box->scene.trusts_cubes = trusts_cubes(box->scene.world, &box->scene.rule);
-        fault = tuff_mover_fault(&box->mover);
-    }
-    box->scene.missing = box->scene.world && box->mover.unloaded == TUFF_UNLOADED_STOP;
-    box->sensors.world = NULL;
-    box->sensors.entities = NULL;
-    if (job->senses) {
-        box->sensors = box->scene;
-        box->sensors.entities = job->entities;
-        box->sensors.solids = box->sensors.missing = false;
-        box->sensors.sensors = true;
-        tuff_scene_choose_roles(&box->sensors, ROLES_AREA);
-    }
-    box->nearby_count = MAX_NEARBY + 1;
-    box->nearby_region = (search){0};
+static const char *read_motion(const move_job *job, size_t row, move_row *out) {
+    double length = 0.0, speed = 0.0;
+    vector_for_row(&job->in.motion, row, (tuff_vec3){0}, out->motion);
+    vector_for_row(&job->in.velocity, row, (tuff_vec3){0}, out->velocity);
     for (int a = 0; a < 3; a++) {
-        box->half[a] = max_f64(read.half[a], TOUCH);
-        state->at[a] = read.center[a];
-        state->velocity[a] = 0.0;
+        length += (double)out->motion[a] * out->motion[a];
+        speed += (double)out->velocity[a] * out->velocity[a];
     }
-    state->stepped = 0.0;
-    state->sensed = TUFF_LAYERS_NONE;
-    state->flags = 0;
-    return fault;
+    if (!(length <= (double)TUFF_MAX_LENGTH * TUFF_MAX_LENGTH)) {
+        return "the motion is NaN, infinite or longer than 65536";
+    }
+    return speed < HUGE_VAL ? NULL : FAULT_VELOCITY;
 }
 
-static void write_results(const tuff_move_results *out, size_t row,
-                          const tuff_move_result *result) {
-    WRITE_ROW(out->flags, row, result->flags);
-    write_vector(&out->velocity, row,
-                 (float[3]){result->velocity.x, result->velocity.y, result->velocity.z});
-    write_vector(
-        &out->ground_normal, row,
-        (float[3]){result->ground_normal.x, result->ground_normal.y, result->ground_normal.z});
-    WRITE_ROW(out->support_cell, row, result->support_cell);
-    WRITE_ROW(out->support_block, row, result->support_block);
-    WRITE_ROW(out->support_entity, row, result->support_entity);
-    WRITE_ROW(out->stepped, row, result->stepped);
-    WRITE_ROW(out->sensed, row, result->sensed);
-}
-
-/** Adding zero turns a negative zero into zero. */
-static tuff_vec3 to_floats(const double vector[3]) {
-    return (tuff_vec3){(float)vector[0] + 0.0f, (float)vector[1] + 0.0f, (float)vector[2] + 0.0f};
-}
-
-void tuff_write_progress(const move_job *job, size_t row, const body *box, const progress *state) {
-    tuff_move_result result = {.flags = (uint16_t)state->flags,
-                               .velocity = to_floats(state->velocity),
-                               .stepped = (float)state->stepped,
-                               .sensed = state->sensed};
-    if (state->flags & TUFF_MOVE_GROUNDED) {
-        const obstacle *ground = &state->ground.what;
-        result.ground_normal = to_floats(state->ground.normal);
-        if (ground->kind == OBSTACLE_ENTITY) {
-            result.support_entity = box->scene.entities->rows.id[ground->number];
-        } else {
-            result.support_cell = obstacle_cell(&box->scene, ground);
-            result.support_block = job->out.support_block
-                                       ? tuff_world_get_cell(box->scene.world, result.support_cell)
-                                       : TUFF_AIR;
+const char *tuff_read_move(const move_job *job, size_t row, move_row *out) {
+    if (!read_place(&job->in.center, row, &out->center)) {
+        return FAULT_POSITION;
+    }
+    vector_for_row(&job->in.halves, row, job->in.half, out->half);
+    for (int a = 0; a < 3; a++) {
+        if (!size_is_valid(out->half[a])) {
+            return FAULT_SIZE;
+        }
+        out->half[a] = (float)max_f64(grid_nearest(out->half[a]), TOUCH);
+    }
+    out->center.at[1] += job->at_feet ? (int64_t)((double)out->half[1] * GRID_ONE) : 0;
+    if (!place_in_world(out->center)) {
+        return FAULT_POSITION;
+    }
+    out->mover = job->mover;
+    if (job->in.movers) {
+        READ_ROW(out->mover, job->in.movers, row);
+        const char *fault = mover_fault(&out->mover);
+        if (fault) {
+            return fault;
         }
     }
-    tuff_write_place(&job->out.center, row, scene_place(&box->scene, state->at));
-    write_results(&job->out, row, &result);
+    out->limit = job->unsticks ? float_for_row(job->limits, row, job->limit) : 0.0f;
+    if (!length_is_valid(out->limit)) {
+        return "the limit is not a number from 0 to 65536";
+    }
+    return read_motion(job, row, out);
 }
 
 void tuff_write_invalid_move(const move_job *job, size_t row) {
+    const tuff_move_results *out = &job->out;
+    const uint16_t flags = TUFF_MOVE_INVALID;
+    const float zeros[3] = {0};
     place start;
-    if (read_place(&job->query.position, row, &start)) {
-        tuff_write_place(&job->out.center, row, start);
+    if (read_place(&job->in.center, row, &start)) {
+        tuff_write_place(&out->center, row, start);
     }
-    write_results(&job->out, row, &(tuff_move_result){.flags = TUFF_MOVE_INVALID});
+    WRITE_ROW(out->flags, row, flags);
+    write_vector(&out->velocity, row, zeros);
+    write_vector(&out->ground_normal, row, zeros);
+    write_vector(&job->wall_normal, row, zeros);
+    clear_rows(out->sensed, sizeof *out->sensed, row, 1);
+}
+
+/** Most rows have none of these, so the passes write only those that do. */
+static void clear_rare_results(const move_job *job, size_t first, int count) {
+    const tuff_move_results *out = &job->out;
+    const float zeros[3] = {0};
+    clear_rows(out->support_cell, sizeof *out->support_cell, first, count);
+    clear_rows(out->support_block, sizeof *out->support_block, first, count);
+    clear_rows(out->support_entity, sizeof *out->support_entity, first, count);
+    clear_rows(out->stepped, sizeof *out->stepped, first, count);
+    clear_rows(job->crushed_by, sizeof *job->crushed_by, first, count);
+    for (int i = 0; job->support_velocity.x && i < count; i++) {
+        write_vector(&job->support_velocity, first + (size_t)i, zeros);
+    }
+}
+
+void tuff_move_tile(const void *data, size_t first, int count) {
+    const move_job *job = data;
+    int32_t left[TILE_BUFFER];
+    int settled = 0;
+    clear_rare_results(job, first, count);
+    const int left_count = job->kernels->settle_moves(job, first, count, left, &settled);
+    if (left_count > 0) {
+        settled += job->kernels->finish_moves(job, left, left_count);
+    }
+    if (job->vector_rows) {
+        atomic_fetch_add_explicit(job->vector_rows, (size_t)settled, memory_order_relaxed);
+    }
+}
+
+void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data) {
+    atomic_size_t vector_rows = 0;
+    job->vector_rows =
+        job->out.vector_rows && job->kernels != &tuff_kernels_scalar ? &vector_rows : NULL;
+    tuff_run_tiles(context, job->in.count, MOVE_GRAIN, work, data);
+    job->vector_rows = NULL;
+    if (job->out.vector_rows) {
+        *job->out.vector_rows = atomic_load(&vector_rows);
+    }
 }

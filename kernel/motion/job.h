@@ -4,46 +4,116 @@
 
 #include <stdatomic.h>
 
-#include "motion/body.h"
-#include "motion/legacy/query.h"
+#include "broad/scene.h"
+#include "tuff/move.h"
 
-#define MOVE_GRAIN 2
+/** For a mover, a starting overlap up to this deep is contact. */
+#define CONTACT_DEPTH 0x1p-8
+#define GRID_CONTACT (GRID_ONE >> 8)
+
+/** How far the solids and areas go in this tick: `scale` times the element for each one's row. */
+typedef struct entity_motion {
+    const float *along[3]; /**< NULL when none moves. */
+    float scale;
+    float most[3]; /**< No less than any of them goes. */
+    bool done;     /**< Whether the store has them where they end, or still where they begin. */
+} entity_motion;
 
 typedef struct move_job {
-    query query; /**< The boxes, their layers, and the solids that they see. */
-    const tuff_entities *entities;
-    tuff_vectors motion, velocity;
-    float limit; /**< For unsticking. */
-    const float *limits;
+    const struct tuff_kernels *kernels;
+    scene scene; /**< The solids, and the sensors if they are sensed. */
+    tuff_moves in;
+    const tuff_world *const *worlds; /**< If set, one for each row. */
     tuff_mover mover;
-    const tuff_mover *movers;
     const uint8_t *kinds; /**< If set, only the rows that are movers are moved. */
+    const uint16_t *previous_flags;
+    bool at_feet, senses;
+    bool carries;
+    entity_motion others;
+
+    /** For unsticking, which takes the place of the move. */
+    bool unsticks, any_direction;
+    float limit;
+    const float *limits;
+
     tuff_move_results out;
-    bool senses;
-    atomic_size_t *deferred_rows;
+    tuff_vectors_out wall_normal, support_velocity;
+    tuff_entity *crushed_by;
+    atomic_size_t *vector_rows;
 } move_job;
 
+/** One row, checked. */
+typedef struct move_row {
+    place center;
+    float half[3], motion[3], velocity[3];
+    float limit;
+    tuff_mover mover;
+} move_row;
+
+static inline bool names_support(const move_job *job) {
+    return job->out.support_cell || job->out.support_block || job->out.support_entity ||
+           job->support_velocity.x;
+}
+
+static inline tuff_layers own_layers(const move_job *job, size_t row, const tuff_mover *mover) {
+    return word_for_row(job->in.row_layers, row, mover->layers);
+}
+
+static inline tuff_layers own_mask(const move_job *job, size_t row, const tuff_mover *mover) {
+    return word_for_row(job->in.row_masks, row, mover->mask);
+}
+
 /** What is wrong with a mover, or NULL. */
-const char *tuff_mover_fault(const tuff_mover *mover);
-/** Fills in all but the motions. `mover` may be NULL. */
+static inline const char *mover_fault(const tuff_mover *mover) {
+    if (mover->mode != TUFF_MODE_SLIDE && mover->mode != TUFF_MODE_AXES) {
+        return "the mover's mode is not slide or axes";
+    }
+    if (mover->unloaded != TUFF_UNLOADED_EMPTY && mover->unloaded != TUFF_UNLOADED_STOP) {
+        return "the mover's `unloaded` is not empty or stop";
+    }
+    if (!size_is_valid(mover->step) || !size_is_valid(mover->snap)) {
+        return "the mover's step or snap is not a number from 0 to 4096";
+    }
+    return mover->max_slope >= 0.0f && mover->max_slope <= 90.0f
+               ? NULL
+               : "the mover's max_slope is not a number from 0 to 90";
+}
+
+/** On the grid, in blocks. */
+static inline double motion_of_entity(const entity_motion *others, int axis, size_t row) {
+    return others->along[0] ? grid_nearest(others->along[axis][row] * others->scale) : 0.0;
+}
+
+/** Grows a search's extent, since the index has the entities at only one end of their motion. */
+static inline void reach_moving_entities(const entity_motion *others, float extent[3]) {
+    for (int a = 0; a < 3; a++) {
+        extent[a] = (float)grid_nearest((extent[a] + others->most[a]) * (1.0 + 0x1p-21));
+    }
+}
+
+static inline void write_support_cell(const move_job *job, size_t row, const int64_t at[3]) {
+    const tuff_cell cell = {at[0], at[1], at[2]};
+    WRITE_ROW(job->out.support_cell, row, cell);
+    if (job->out.support_block) {
+        const tuff_block block =
+            world_block_at(job->worlds ? job->worlds[row] : job->scene.world, at);
+        WRITE_ROW(job->out.support_block, row, block);
+    }
+}
+
+/** Checks all but the motions, and fills in the job. `mover` may be NULL. */
 tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                                 const tuff_entities *entities, const tuff_moves *moves,
                                 const tuff_mover *mover, const tuff_move_results *out,
                                 move_job *job);
-/** Points the results at one struct. */
-tuff_move_results tuff_move_result_as_arrays(tuff_move_result *result);
-
-/** Reads a row's box and its start. Returns what is wrong with it, or NULL. */
-const char *tuff_read_body(const move_job *job, size_t row, body *box, progress *state);
-void tuff_write_progress(const move_job *job, size_t row, const body *box, const progress *state);
+/** Returns what is wrong with the row, or NULL. */
+const char *tuff_read_move(const move_job *job, size_t row, move_row *out);
 /** Flags a row, and writes its centre back if that makes sense. */
 void tuff_write_invalid_move(const move_job *job, size_t row);
 
-/** Moves one row on the general path. Returns what is wrong with it, or NULL. */
-const char *tuff_move_row(const move_job *job, size_t row);
-/** Moves a tile: the vector kernel first, then what it left. */
-void tuff_move_tile(const void *data, size_t first, int count);
-/** Runs `work` over the job's rows, and counts those that stayed on vector code. */
+/** Moves a tile: the quick pass first, and then the full pass for what that left. */
+void tuff_move_tile(const void *job, size_t first, int count);
+/** Runs `work` over the job's rows, and counts those that vector code finished. */
 void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data);
 
 #endif

@@ -2,6 +2,7 @@
  * solids as they stood, whichever thread gets to it. */
 #include "base/float_mode.h"
 #include "motion/job.h"
+#include "tuff/entities.h"
 
 #define WRITE_BACK_GRAIN 16
 

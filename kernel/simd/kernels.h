@@ -22,6 +22,8 @@ struct tuff_entities;
     X(void, overlap_tile, (const void *job, size_t first, int count))                              \
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
+    X(int, settle_moves, (const void *job, size_t first, int count, int32_t *left, int *settled))  \
+    X(int, finish_moves, (const void *job, const int32_t *rows, int count))                        \
     X(void, survey_entities,                                                                       \
       (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \
     X(void, list_members,                                                                          \

@@ -67,6 +67,21 @@ ALWAYS_INLINE double wide_get(wide value, int lane) {
     return values[lane];
 }
 
+ALWAYS_INLINE void wide_put(wide *to, int lane, double value) {
+    memcpy((double *)to + lane, &value, sizeof value);
+}
+
+/* A mask's lanes can also hold flags. */
+ALWAYS_INLINE int64_t wide_get_bits(wide_mask mask, int lane) {
+    int64_t values[WIDE];
+    memcpy(values, &mask, sizeof mask);
+    return values[lane];
+}
+
+ALWAYS_INLINE void wide_put_bits(wide_mask *to, int lane, int64_t bits) {
+    memcpy((int64_t *)to + lane, &bits, sizeof bits);
+}
+
 #if LANES == 1
 ALWAYS_INLINE wide wide_blend(wide_mask mask, wide a, wide b) {
     return mask ? a : b;

@@ -1,0 +1,274 @@
+/* An upright box against convex obstacles, in doubles, as the mover needs it. An obstacle is its
+ * bounds less what lies outside a list of sloped planes, which may be empty. */
+#ifndef TUFF_GEOMETRY_CONVEX_H
+#define TUFF_GEOMETRY_CONVEX_H
+
+#include "geometry/hull.h"
+
+/** A part of a normal or a crease that is smaller than this is none. */
+#define NEGLIGIBLE 1e-6
+/** Motion slower than this across a plane is along it. */
+#define ALONG_PLANE 1e-12
+/** The planes of neighbouring pieces may differ by this much, which bares a sliver of the faces
+ * that are buried between them. A slope that is entered this near to another face wins over it. */
+#define SEAM_ROUNDING (8 * GRID_STEP)
+/** A motion that goes no further than this into a face was not cut short by it. */
+#define LEAST_CUT (GRID_STEP / 2)
+
+typedef struct wide_bounds {
+    wide min[3], max[3];
+} wide_bounds;
+
+/** The planes are measured from `origin`. */
+typedef struct wide_convex {
+    wide_bounds bounds;
+    wide origin[3];
+    wide_hulls hulls;
+} wide_convex;
+
+/** A box that is at `center + direction * time`. Its half extents are at least TOUCH. */
+typedef struct box_path {
+    wide center[3], half[3], direction[3];
+    wide_bounds core;
+    wide inverse[3];
+    wide lag[3]; /**< How much later than the box its core reaches an axis plane. */
+} box_path;
+
+/** The face by which an obstacle is entered, after the three axes. */
+#define FACE_SLOPED 3.0
+
+/** When a travelling core is in an obstacle. It never is where `exit` is below `enter`. */
+typedef struct wide_interval {
+    wide enter, exit;
+    wide touch; /**< When the box itself reaches it. */
+    wide face;  /**< An axis, or FACE_SLOPED. */
+    wide pace;  /**< The time that it takes to go a block into that face. */
+} wide_interval;
+
+/** A way out of an obstacle. */
+typedef struct wide_exit {
+    wide distance, normal[3];
+} wide_exit;
+
+/** For the lanes that have no hull, among others that do. */
+static const piece_plane plane_around_all = {{0.0, 0.0, 0.0}, NEVER};
+static const piece no_hull = {.planes = &plane_around_all};
+
+ALWAYS_INLINE void clear_hulls(wide_convex *convex) {
+    convex->hulls.faces = convex->hulls.planes = convex->hulls.edges = 0;
+    FOR_WIDE(i) {
+        convex->hulls.hull[i] = &no_hull;
+    }
+    FOR_AXES (a) {
+        convex->origin[a] = wide_number(0.0);
+    }
+}
+
+ALWAYS_INLINE void copy_convex(wide_convex *to, const wide_convex *from, wide_mask mask) {
+    FOR_AXES (a) {
+        to->bounds.min[a] = wide_select(mask, from->bounds.min[a], to->bounds.min[a]);
+        to->bounds.max[a] = wide_select(mask, from->bounds.max[a], to->bounds.max[a]);
+        to->origin[a] = wide_select(mask, from->origin[a], to->origin[a]);
+    }
+    FOR_LANES (lane, wide_bits(mask)) {
+        to->hulls.hull[lane] = from->hulls.hull[lane];
+    }
+    to->hulls.planes = larger_count(to->hulls.planes, from->hulls.planes);
+}
+
+ALWAYS_INLINE wide_bounds core_bounds(const wide center[3], const wide half[3]) {
+    wide_bounds core;
+    FOR_AXES (a) {
+        const wide middle = center[a] + core_nudge[a], reach = half[a] - TOUCH;
+        core.min[a] = middle - reach;
+        core.max[a] = middle + reach;
+    }
+    return core;
+}
+
+ALWAYS_INLINE wide_mask overlap_on_axis(const wide_bounds *one, const wide_bounds *other,
+                                        int axis) {
+    return wide_less(one->min[axis], other->max[axis]) &
+           wide_less(other->min[axis], one->max[axis]);
+}
+
+ALWAYS_INLINE wide_mask bounds_overlap(const wide_bounds *one, const wide_bounds *other) {
+    return overlap_on_axis(one, other, 0) & overlap_on_axis(one, other, 1) &
+           overlap_on_axis(one, other, 2);
+}
+
+ALWAYS_INLINE wide_box box_seen_from(const wide_convex *convex, const wide center[3],
+                                     const wide half[3]) {
+    const wide local[3] = {center[0] - convex->origin[0], center[1] - convex->origin[1],
+                           center[2] - convex->origin[2]};
+    return wide_box_of(local, half);
+}
+
+/** `core` is that of the box. */
+ALWAYS_INLINE wide_mask convex_overlaps(const wide_convex *convex, const wide_bounds *core,
+                                        const wide center[3], const wide half[3]) {
+    const wide_mask near = bounds_overlap(&convex->bounds, core);
+    if (!convex->hulls.planes || !wide_any(near)) {
+        return near;
+    }
+    const wide_box box = box_seen_from(convex, center, half);
+    return near & wide_at_most(core_outside_slopes(&convex->hulls, &box), 0.0);
+}
+
+ALWAYS_INLINE void keep_shorter(wide_exit *way, wide_mask shorter, wide distance,
+                                const wide normal[3]) {
+    way->distance = wide_select(shorter, distance, way->distance);
+    FOR_AXES (a) {
+        way->normal[a] = wide_select(shorter, normal[a], way->normal[a]);
+    }
+}
+
+/** How far a box must go along an axis to be clear of some bounds. */
+ALWAYS_INLINE wide distance_past(const wide_bounds *bounds, const wide center[3],
+                                 const wide half[3], int axis, bool forward) {
+    return half[axis] +
+           (forward ? bounds->max[axis] - center[axis] : center[axis] - bounds->min[axis]);
+}
+
+ALWAYS_INLINE wide_exit exit_from_bounds(const wide_bounds *bounds, const wide center[3],
+                                         const wide half[3], int axis, bool forward) {
+    wide_exit way = {distance_past(bounds, center, half, axis, forward),
+                     {wide_number(0.0), wide_number(0.0), wide_number(0.0)}};
+    way.normal[axis] = wide_number(forward ? 1.0 : -1.0);
+    return way;
+}
+
+/** The shortest push that clears it, and upwards on a tie. */
+ALWAYS_INLINE wide_exit shortest_exit(const wide_convex *convex, const wide center[3],
+                                      const wide half[3]) {
+    static const int axes[5] = {0, 0, 2, 2, 1};
+    wide_exit way = exit_from_bounds(&convex->bounds, center, half, 1, true);
+    for (int i = 0; i < 5; i++) {
+        const wide_exit other = exit_from_bounds(&convex->bounds, center, half, axes[i], i & 1);
+        keep_shorter(&way, wide_less(other.distance, way.distance), other.distance, other.normal);
+    }
+    const wide_box box = box_seen_from(convex, center, half);
+    for (uint32_t i = 0; i < convex->hulls.planes; i++) {
+        const wide_plane plane = hull_plane(&convex->hulls, i, true);
+        const wide distance = -box_gap(&plane, &box);
+        keep_shorter(&way, wide_less(distance, way.distance), distance, plane.normal);
+    }
+    return way;
+}
+
+/** How far a box must go along an axis to be clear of it, and the face that it then rests on. */
+ALWAYS_INLINE wide_exit exit_on_axis(const wide_convex *convex, const wide center[3],
+                                     const wide half[3], int axis, bool forward) {
+    wide_exit way = exit_from_bounds(&convex->bounds, center, half, axis, forward);
+    const wide_box box = box_seen_from(convex, center, half);
+    for (uint32_t i = 0; i < convex->hulls.planes; i++) {
+        const wide_plane plane = hull_plane(&convex->hulls, i, true);
+        const wide rate = forward ? plane.normal[axis] : -plane.normal[axis];
+        const wide_mask leaves = wide_greater(rate, NEGLIGIBLE);
+        const wide distance = -box_gap(&plane, &box) / wide_select(leaves, rate, 1.0);
+        keep_shorter(&way, leaves & wide_less(distance, way.distance), distance, plane.normal);
+    }
+    return way;
+}
+
+ALWAYS_INLINE wide_exit exit_upwards(const wide_convex *convex, const wide center[3],
+                                     const wide half[3]) {
+    return exit_on_axis(convex, center, half, 1, true);
+}
+
+ALWAYS_INLINE void begin_box_path(box_path *path, const wide center[3], const wide half[3],
+                                  const wide direction[3]) {
+    path->core = core_bounds(center, half);
+    FOR_AXES (a) {
+        const wide_mask moves = wide_greater(wide_abs(direction[a]), ALONG_PLANE);
+        path->center[a] = center[a];
+        path->half[a] = half[a];
+        path->direction[a] = direction[a];
+        path->inverse[a] = 1.0 / wide_select(moves, direction[a], 1.0 / NEVER);
+        path->lag[a] = wide_select(
+            moves, TOUCH * wide_abs(path->inverse[a]) - core_nudge[a] * path->inverse[a],
+            (double)NEVER * NEVER);
+    }
+}
+
+/** begin_box_path() for a unit direction along one axis. */
+ALWAYS_INLINE void begin_axis_path(box_path *path, const wide center[3], const wide half[3],
+                                   int axis, wide_mask forward) {
+    const wide sign = wide_select(forward, 1.0, -1.0);
+    path->core = core_bounds(center, half);
+    FOR_AXES (a) {
+        path->center[a] = center[a];
+        path->half[a] = half[a];
+        path->direction[a] = a == axis ? sign : wide_number(0.0);
+        path->inverse[a] = a == axis ? sign : wide_number(NEVER);
+        path->lag[a] =
+            a == axis ? TOUCH - core_nudge[a] * sign : wide_number((double)NEVER * NEVER);
+    }
+}
+
+ALWAYS_INLINE wide_interval cross_bounds(const wide_bounds *bounds, const box_path *path) {
+    wide near[3], far[3];
+    FOR_AXES (a) {
+        const wide low = (bounds->min[a] - path->core.max[a]) * path->inverse[a],
+                   high = (bounds->max[a] - path->core.min[a]) * path->inverse[a];
+        near[a] = wide_min(low, high);
+        far[a] = wide_max(low, high);
+    }
+    const wide level = wide_max(near[0], near[2]);
+    const wide_mask by_y = wide_at_least(near[1], level), by_z = wide_greater(near[2], near[0]);
+    return (wide_interval){
+        wide_max(level, near[1]), wide_min(wide_min(far[0], far[1]), far[2]),
+        wide_max(wide_max(near[0] - path->lag[0], near[1] - path->lag[1]), near[2] - path->lag[2]),
+        wide_select(by_y, 1.0, wide_select(by_z, 2.0, 0.0)),
+        wide_abs(wide_select(by_y, path->inverse[1],
+                             wide_select(by_z, path->inverse[2], path->inverse[0])))};
+}
+
+/** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
+ */
+ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
+                                wide_interval *inside, wide normal[3]) {
+    const wide_box box = box_seen_from(convex, path->center, path->half);
+    const slope_interval slopes = cross_slopes(&convex->hulls, &box, path->direction, true);
+    const wide closing = -wide_dot(slopes.normal, path->direction);
+    const wide_mask closes = wide_greater(closing, ALONG_PLANE);
+    const wide pace = 1.0 / wide_select(closes, closing, 1.0);
+    const wide_mask wins =
+        closes & wide_at_least(slopes.enter + SEAM_ROUNDING * pace, inside->enter);
+    inside->enter = wide_max(inside->enter, slopes.enter);
+    inside->exit = wide_min(inside->exit, slopes.exit);
+    inside->touch = wide_max(inside->touch, slopes.touch);
+    inside->face = wide_select(wins, FACE_SLOPED, inside->face);
+    inside->pace = wide_select(wins, pace, inside->pace);
+    FOR_AXES (a) {
+        normal[a] = slopes.normal[a];
+    }
+}
+
+ALWAYS_INLINE wide_mask is_met(const wide_interval *inside) {
+    return wide_at_most(wide_max(inside->enter, 0.0), inside->exit);
+}
+
+/** The lanes that miss even the bounds may get only the interval in those. */
+ALWAYS_INLINE wide_interval cross_convex(const wide_convex *convex, const box_path *path,
+                                         wide_mask wanted, wide normal[3]) {
+    wide_interval inside = cross_bounds(&convex->bounds, path);
+    FOR_AXES (a) {
+        normal[a] = wide_number(0.0);
+    }
+    if (convex->hulls.planes && wide_any(wanted & is_met(&inside))) {
+        cross_planes(convex, path, &inside, normal);
+    }
+    return inside;
+}
+
+/** Fills in the normal of the lanes whose face is on an axis. */
+ALWAYS_INLINE void set_axis_normal(wide face, const wide direction[3], wide normal[3]) {
+    FOR_AXES (a) {
+        normal[a] = wide_select(wide_equal(face, (double)a),
+                                wide_select(wide_greater(direction[a], 0.0), -1.0, 1.0),
+                                wide_select(wide_equal(face, FACE_SLOPED), normal[a], 0.0));
+    }
+}
+
+#endif

@@ -1,0 +1,132 @@
+/* What lies near the boxes of the full pass. A move asks about the same few obstacles many times,
+ * so they are gathered once, into slots that lie side by side: slot k holds each lane's kth
+ * obstacle.
+ *
+ * A question is a fold over the slots, which depends on neither their order nor on any that are
+ * repeated or out of its way. So one that reaches past what was gathered, or a box with more around
+ * it than there are slots, just has the sources searched again and the slots folded as they fill.
+ */
+#ifndef TUFF_MOTION_NEARBY_H
+#define TUFF_MOTION_NEARBY_H
+
+#include "broad/search.h"
+#include "geometry/convex.h"
+#include "motion/job.h"
+
+/** How many rows share a search. */
+#define GROUP_ROWS 16
+#define GROUP_VECTORS (GROUP_ROWS / WIDE)
+
+enum { BOX_SLOTS = 48, CONVEX_SLOTS = 12, SENSOR_SLOTS = 6 };
+typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
+
+/** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. */
+typedef struct obstacle_name {
+    int32_t cell[3], piece;
+} obstacle_name;
+
+/** Boxes that stand still and block from every side, which is nearly everything. */
+typedef struct box_slot {
+    wide_bounds bounds;
+    obstacle_name name[WIDE];
+} box_slot;
+
+typedef struct convex_slot {
+    wide_convex shape;
+    wide_mask one_way, missing;
+    wide_mask moves; /**< A solid, which lies here as at the end of the tick. */
+    obstacle_name name[WIDE];
+} convex_slot;
+
+typedef struct sensor_slot {
+    wide_convex shape;
+    wide_mask layers;
+} sensor_slot;
+
+/** All is measured in blocks from the corner of each row's chunk. */
+typedef struct nearby {
+    wide_bounds region;
+    /** The lanes whose slots do not hold all the solids, or all the sensors, in the region. */
+    unsigned lacks_solids, lacks_sensors;
+    int used[SLOT_LISTS]; /**< Slots that are in use in any lane. */
+    uint8_t count[SLOT_LISTS][WIDE];
+    wide_mask sensed; /**< The layers of the sensors that a box starts in, which take no slot. */
+    box_slot boxes[BOX_SLOTS];
+    convex_slot convexes[CONVEX_SLOTS];
+    sensor_slot sensors[SENSOR_SLOTS];
+} nearby;
+
+/** Each kind of question has this as its first member. It is about what a box of size `half`
+ * touches between two centres: along the line if it `travels`, and otherwise anywhere in their
+ * bounds. */
+typedef struct question {
+    wide from[3], to[3];
+    wide_mask active;
+    /** The share of the way past which nothing matters any more, or ROW_FINISHED. */
+    wide horizon;
+    const wide *half;
+    bool travels, senses;
+    bool ends_early; /**< Whether one that does not travel ever finishes a row. */
+} question;
+
+typedef void (*slot_fold)(question *asked, const nearby *near);
+
+/** Up to GROUP_ROWS rows, numbered as in the tile. */
+typedef struct surroundings {
+    search finder;
+    const move_job *job;
+    int32_t home[GROUP_ROWS][3]; /**< Each row's chunk. */
+    quad start[GROUP_ROWS], half[GROUP_ROWS];
+    quad shift[GROUP_ROWS]; /**< In cells, from there to the chunk that is being searched from. */
+    bool stops[GROUP_ROWS]; /**< At missing chunks. */
+    /** While the sources are searched for one question. */
+    question *asked;
+    slot_fold fold;
+    nearby near[GROUP_VECTORS];
+    tile rows;
+} surroundings;
+
+#define gather_nearby LANE_NAME(gather_nearby)
+#define ask_sources LANE_NAME(ask_sources)
+
+/** Fills the slots of the first `count` rows with all that touches their regions. */
+void gather_nearby(surroundings *around, int count);
+void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold fold,
+                 unsigned lanes);
+
+ALWAYS_INLINE unsigned lanes_not_covered(const nearby *near, const question *asked) {
+    wide_mask outside = wide_where(false);
+    FOR_AXES (a) {
+        outside |= wide_less(wide_min(asked->from[a], asked->to[a]) - asked->half[a],
+                             near->region.min[a]) |
+                   wide_greater(wide_max(asked->from[a], asked->to[a]) + asked->half[a],
+                                near->region.max[a]);
+    }
+    return wide_bits(asked->active) &
+           (wide_bits(outside) | (asked->senses ? near->lacks_sensors : near->lacks_solids));
+}
+
+ALWAYS_INLINE void ask(surroundings *around, nearby *near, question *asked, slot_fold fold) {
+    const unsigned lanes = lanes_not_covered(near, asked);
+    asked->horizon = wide_number(1.0);
+    fold(asked, near);
+    if (UNLIKELY(lanes)) {
+        ask_sources(around, near, asked, fold, lanes);
+    }
+}
+
+/** Blocks by cell in Z, X, Y order and then by piece, and after them entities by row. */
+static inline bool name_precedes(const obstacle_name *one, const obstacle_name *other) {
+    static const int order[3] = {2, 0, 1};
+    if (one->piece < 0 || other->piece < 0) {
+        return one->piece > other->piece;
+    }
+    for (int i = 0; i < 3; i++) {
+        if (one->cell[order[i]] != other->cell[order[i]]) {
+            return one->cell[order[i]] < other->cell[order[i]];
+        }
+    }
+    return one->piece < other->piece;
+}
+
+#endif

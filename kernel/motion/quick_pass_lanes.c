@@ -1,0 +1,318 @@
+/* The first half of the quick pass: reads moves into lanes, and finds what is near them. */
+#include "motion/settle.h"
+#include "simd/backend.h"
+
+/** A larger half extent or motion is kept out, so that nothing can overflow. */
+#define MAX_QUICK_LENGTH 8.0f
+#define SPAN_VECTORS (SPAN_ROWS / LANES)
+
+/** What a batch may give once for all its rows. */
+typedef struct lane_settings {
+    lane_i32 half[3], options, step, layers, mask, refused;
+    lane_mask small, valid;
+} lane_settings;
+
+typedef struct span {
+    summary sum;
+    lane_move moves[SPAN_VECTORS];
+    row_list oversized, near_entities;
+    candidate_queue queue;
+    tile rows;
+} span;
+
+ALWAYS_INLINE lane_i32 steps_of(lane_f32 blocks, lane_mask fits) {
+    return lane_round(lane_select(fits, blocks, 0.0f) * (float)GRID_ONE);
+}
+
+ALWAYS_INLINE void load_halves(const move_job *job, const tuff_vectors *halves, lane_rows rows,
+                               lane_settings *to) {
+    lane_f32 half[3];
+    load_vectors(halves, rows, job->in.half, half);
+    to->small = mask_where(true);
+    FOR_AXES (a) {
+        const lane_mask fits =
+            lane_at_least(half[a], 0.0f) & lane_at_most(half[a], MAX_QUICK_LENGTH);
+        to->half[a] = lane_max(steps_of(half[a], fits), GRID_TOUCH);
+        to->small &= fits;
+    }
+}
+
+/** mover_fault() in lanes, and the settings of the movers that pass. */
+ALWAYS_INLINE void read_movers(const tuff_mover *movers, lane_i32 index, lane_settings *to) {
+    _Static_assert(sizeof(tuff_mover) == 2 * sizeof(quad) &&
+                       offsetof(tuff_mover, edge_guard) == sizeof(quad),
+                   "a mover is two quads");
+    int32_t quads[LANES];
+    lane_i32 first[4], second[4];
+    lane_store(quads, index * 2);
+    lane_gather_records(movers, quads, first);
+    lane_gather_records((const char *)movers + sizeof(quad), quads, second);
+    const lane_f32 step = lane_from_bits(first[1]), snap = lane_from_bits(first[2]),
+                   slope = lane_from_bits(first[3]);
+    to->valid = lane_within(first[0] | second[1], 2) & lane_at_least(step, 0.0f) &
+                lane_at_most(step, MAX_QUICK_LENGTH) & lane_at_least(snap, 0.0f) &
+                lane_at_most(snap, TUFF_MAX_SIZE) & lane_at_least(slope, 0.0f) &
+                lane_at_most(slope, 90.0f);
+    to->options = lane_flag(lane_equal(first[0], TUFF_MODE_AXES), OPTION_AXES) |
+                  lane_flag(lane_greater(snap, 0.0f), OPTION_SNAPS) |
+                  lane_flag(lane_nonzero(second[0] & 0xFF), OPTION_GUARDS);
+    to->step = steps_of(step, to->valid) + lane_flag(lane_greater(step, 0.0f), 1);
+    to->layers = second[2];
+    to->mask = second[3];
+}
+
+/** Brings the settings up to date for the rows that have their own. */
+ALWAYS_INLINE void load_settings(const move_job *job, lane_rows rows, lane_settings *to) {
+    if (job->in.halves.x) {
+        load_halves(job, &job->in.halves, rows, to);
+    }
+    if (!job->scene.rule_by_row) {
+        return;
+    }
+    if (job->in.movers) {
+        read_movers((const void *)((const char *)job->in.movers + rows.first * sizeof(tuff_mover)),
+                    lane_min(lane_numbers(), rows.count - 1), to);
+    }
+    to->layers = job->in.row_layers ? load_words(job->in.row_layers, 0, rows) : to->layers;
+    to->mask = job->in.row_masks ? load_words(job->in.row_masks, 0, rows) : to->mask;
+    to->refused = classes_refused(&job->scene, to->layers, to->mask);
+}
+
+ALWAYS_INLINE lane_mask rows_to_move(const move_job *job, lane_rows rows) {
+    const lane_mask used = mask_first(rows.count);
+    return job->kinds ? used & lane_equal(lane_load_u8(job->kinds + rows.first), TUFF_ENTITY_MOVER)
+                      : used;
+}
+
+ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_settings *settings,
+                             lane_move *move) {
+    lane_f32 motion[3];
+    move->start = load_places(&job->in.center, rows);
+    load_vectors(&job->in.motion, rows, (tuff_vec3){0}, motion);
+    move->wanted = rows_to_move(job, rows);
+    /* Near the world's edge a move may leave it. */
+    const lane_i32 *chunk = move->start.chunk;
+    lane_mask sure =
+        move->wanted & move->start.usable & settings->small & settings->valid &
+        mask_where(!job->scene.skips_short_cuts) &
+        lane_less(lane_max(lane_max(chunk[0], chunk[1]), chunk[2]), LANE_CHUNK_LIMIT) &
+        lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), -LANE_CHUNK_LIMIT);
+    FOR_AXES (a) {
+        const lane_mask fits = lane_at_most(lane_abs(motion[a]), MAX_QUICK_LENGTH);
+        move->motion[a] = steps_of(motion[a], fits);
+        move->half[a] = settings->half[a];
+        sure &= fits;
+    }
+    move->options = settings->options;
+    move->step = settings->step;
+    if (UNLIKELY(job->at_feet)) {
+        move->start.local[1] += settings->half[1];
+    }
+    if (UNLIKELY(job->previous_flags)) {
+        move->options |=
+            lane_flag(lane_nonzero(load_flags(job->previous_flags, rows) & TUFF_MOVE_GROUNDED),
+                      OPTION_WAS_GROUNDED);
+    }
+    if (UNLIKELY(job->unsticks)) {
+        const lane_f32 limit = load_floats(job->limits, rows, job->limit);
+        sure &= lane_at_least(limit, 0.0f) & lane_at_most(limit, TUFF_MAX_LENGTH);
+    }
+    move->sure = sure;
+}
+
+/** All that the move can touch, and the ground just under that. */
+ALWAYS_INLINE void reach_of(const lane_move *move, lane_i32 low[3], lane_i32 high[3]) {
+    FOR_AXES (a) {
+        low[a] = move->start.local[a] + lane_min(move->motion[a], 0) - move->half[a] -
+                 (a == 1 ? GRID_CONTACT + 1 : 0);
+        high[a] = move->start.local[a] + lane_max(move->motion[a], 0) + move->half[a];
+    }
+}
+
+ALWAYS_INLINE void cells_in_reach(const lane_move *move, lane_i32 low[3], lane_i32 high[3]) {
+    reach_of(move, low, high);
+    FOR_AXES (a) {
+        low[a] >>= GRID_BITS;
+        high[a] >>= GRID_BITS;
+    }
+}
+
+/** Readies a vector's rows in the summary and in the tile. */
+ALWAYS_INLINE void describe_rows(const move_job *job, lane_move *move, lane_i32 refused, int done,
+                                 span *to) {
+    /* In axes mode a floor matters only where the box comes down, unless more is asked about it. */
+    const bool asks_more = names_support(job) || job->out.ground_normal.x;
+    const lane_mask only_at_start =
+        lane_equal(move->options & (OPTION_AXES | OPTION_SNAPS | OPTION_GUARDS), OPTION_AXES) &
+        mask_where(!asks_more);
+    lane_i32 low[3], high[3], first[3], last[3], center[3];
+    lane_f32 extent[3];
+    reach_of(move, low, high);
+    FOR_AXES (a) {
+        const lane_i32 core = move->half[a] - GRID_TOUCH,
+                       motion = a == 1 ? lane_int(0)
+                                       : lane_select(only_at_start, lane_int(0), move->motion[a]);
+        first[a] = move->start.local[a] + lane_max(motion, 0) - core;
+        last[a] = move->start.local[a] + lane_min(motion, 0) + core + 1;
+        center[a] = (low[a] + high[a]) >> 1;
+        extent[a] = lane_to_f32(high[a] - center[a] + GRID_TOUCH) * (float)GRID_STEP;
+    }
+    lane_store_records(to->sum.reach + done, low[0], high[0], low[2], high[2]);
+    lane_store_records(to->sum.footprint + done, first[0], last[0], first[2], last[2]);
+    lane_store_records(to->sum.heights + done, low[1], high[1], first[1], last[1]);
+    lane_store(to->sum.highest + done, lane_int(NO_TOP));
+    lane_store(to->sum.sensed + done, lane_int(0));
+    lane_store(to->sum.near_sensors + done, lane_int(0));
+    store_whole_quads(to->rows.chunk + done, move->start.chunk, refused);
+    store_whole_quads(to->rows.center + done, center, lane_int(COLLIDER_BOX));
+    store_vector_quads(to->rows.extent + done, extent, lane_float(0.0f));
+    memset(to->rows.inverse + done, 0, LANES * sizeof(quad));
+    move->is_near_others = true;
+}
+
+/** Keeps the probe's cubes, and queues all else that is near. */
+ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, int done,
+                                     span *to) {
+    const scene *seen = &job->scene;
+    lane_move *move = &to->moves[done / LANES];
+    const lane_probe probe = read_probe(seen, aim);
+    const lane_i32 row = lane_numbers() + done;
+    const lane_mask oversized = mask_without(move->sure, aim->active);
+    FOR_AXES (a) {
+        move->corner[a] = probe.corner[a];
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        move->cubes[z] = probe.cubes[z];
+    }
+    move->is_near_others = false;
+    if (!mask_any(probe.any_partial | oversized) && !seen->entities && !seen->missing) {
+        return;
+    }
+    describe_rows(job, move, aim->refused, done, to);
+    queue_partial(&to->queue, probe.any_partial, row, &probe);
+    add_rows(&to->oversized, oversized, row);
+    if (seen->missing) {
+        int32_t rows[LANES];
+        lane_i32 low[3], high[3];
+        lane_store(rows, row);
+        cells_in_reach(move, low, high);
+        LANE_NAME(offer_missing)(&to->queue, &aim->active, rows, low, high);
+    }
+}
+
+static void read_span(const move_job *job, size_t first, int count, lane_settings *common,
+                      span *to) {
+    const scene *seen = &job->scene;
+    lane_settings settings = *common;
+    const world_view view = seen->world ? view_of(seen, &to->rows) : (world_view){0};
+    probe_aim aims[AIMED_VECTORS];
+    for (int aimed = 0; aimed < count; aimed += AIMED_ROWS) {
+        const int end = (int)min_i64(aimed + AIMED_ROWS, count);
+        for (int done = aimed; done < end; done += LANES) {
+            const lane_rows rows = rows_at(first, done, count);
+            lane_move *move = &to->moves[done / LANES];
+            load_settings(job, rows, &settings);
+            load_move(job, rows, &settings, move);
+            if (seen->rule_by_row) {
+                lane_store(to->rows.layers + done, settings.layers);
+                lane_store(to->rows.mask + done, settings.mask);
+            }
+            if (UNLIKELY(!seen->world)) {
+                memset(move->corner, 0, sizeof move->corner);
+                memset(move->cubes, 0, sizeof move->cubes);
+                describe_rows(job, move, settings.refused, done, to);
+                continue;
+            }
+            const lane_i32 home[4] = {move->start.chunk[0], move->start.chunk[1],
+                                      move->start.chunk[2], settings.refused};
+            probe_aim *aim = &aims[(done - aimed) / LANES];
+            lane_i32 low[3], high[3];
+            cells_in_reach(move, low, high);
+            aim_probe(seen, &view, lane_numbers() + done, home, low, high, move->sure, aim);
+            fetch_probe(seen, aim);
+        }
+        for (int done = aimed; seen->world && done < end; done += LANES) {
+            read_surroundings(job, &aims[(done - aimed) / LANES], done, to);
+        }
+    }
+}
+
+static void search_entities(const move_job *job, size_t first, int count, span *to) {
+    if (job->in.ignore) {
+        memcpy(to->rows.ignore, (const char *)job->in.ignore + first * sizeof(tuff_entity),
+               (size_t)count * sizeof(tuff_entity));
+    }
+    clear_list(&to->near_entities);
+    for (int done = 0; done < count; done += LANES) {
+        add_rows(&to->near_entities, to->moves[done / LANES].sure, lane_numbers() + done);
+    }
+    for (int row = 0; job->others.along[0] && row < count; row++) {
+        reach_moving_entities(&job->others, to->rows.extent[row].real);
+    }
+    pad_list(&to->near_entities);
+    if (to->near_entities.count > 0) {
+        LANE_NAME(search_entities_in_bounds)(&to->sum.finder, &to->near_entities);
+    }
+}
+
+static void find_surroundings(const move_job *job, size_t first, int count, lane_settings *common,
+                              span *to) {
+    const scene *seen = &job->scene;
+    if (job->worlds) {
+        memcpy(to->rows.world, job->worlds + first, (size_t)count * sizeof *job->worlds);
+    }
+    clear_list(&to->oversized);
+    read_span(job, first, count, common, to);
+    if (seen->world) {
+        LANE_NAME(flush_queue)(&to->queue);
+    }
+    if (to->oversized.count > 0) {
+        pad_list(&to->oversized);
+        LANE_NAME(search_blocks_in_bounds)(&to->sum.finder, &to->oversized);
+    }
+    if (seen->entities) {
+        search_entities(job, first, count, to);
+    }
+}
+
+static unsigned settle_shallow(const move_job *job, lane_rows rows, const span *from, int done) {
+    return mask_bits(settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, 2));
+}
+
+static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, const span *from,
+                                     int done) {
+    return mask_bits(
+        settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, PROBE_WIDTH));
+}
+
+int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *left,
+                            int *settled) {
+    const move_job *job = data;
+    span near;
+    lane_settings common;
+    int left_count = 0;
+    near.sum.finder = (search){&job->scene, &near.rows, sum_up};
+    near.sum.others = &job->others;
+    if (job->scene.world) {
+        begin_queue(&near.queue, &near.sum.finder, false);
+    }
+    load_halves(job, &(tuff_vectors){0}, (lane_rows){0, LANES}, &common);
+    read_movers(&job->mover, lane_int(0), &common);
+    common.refused = lane_int((int32_t)job->scene.refused_classes);
+    for (int begun = 0; begun < count; begun += SPAN_ROWS) {
+        const int span_count = (int)min_i64(count - begun, SPAN_ROWS);
+        find_surroundings(job, first + (size_t)begun, span_count, &common, &near);
+        for (int done = 0; done < span_count; done += LANES) {
+            const lane_rows rows = rows_at(first + (size_t)begun, done, span_count);
+            const lane_move *move = &near.moves[done / LANES];
+            const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
+            const lane_mask sure =
+                mask_from_bits((is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
+            *settled += mask_count(sure);
+            left_count =
+                append_lanes(left, left_count, mask_without(move->wanted, sure), row_numbers(rows));
+        }
+    }
+    return left_count;
+}

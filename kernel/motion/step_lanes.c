@@ -1,0 +1,111 @@
+/* Stepping up: the nearby tops are tried, lowest first. */
+#include "motion/body.h"
+
+/** A converted mesh has thousands of tops. After this many, only the highest is tried. */
+#define MAX_STEP_TRIES 16
+/** A long move looks for tops only this far from where it was blocked. */
+#define TOP_REACH 8.0
+
+typedef struct top_search {
+    question asked;
+    const body *box;
+    const wide *base;
+    wide goal[3];
+    wide_bounds slab; /**< What the core may pass through while it steps. */
+    wide above, limit;
+    wide lowest, highest;
+} top_search;
+
+ALWAYS_INLINE void note_top(top_search *tops, wide height, wide_mask near) {
+    near &= wide_greater(height, tops->above) & wide_at_most(height, tops->limit);
+    tops->lowest = wide_min(tops->lowest, wide_select(near, height, NEVER));
+    tops->highest = wide_max(tops->highest, wide_select(near, height, -NEVER));
+}
+
+/** A slope's top is its height where the box would stand, as near to `spot` as that can be. A slope
+ *  that rises beyond the step is climbed as far as the step allows. */
+static void note_slope(top_search *tops, const wide_convex *shape, const wide spot[3],
+                       wide_mask near) {
+    const body *box = tops->box;
+    wide at[3] = {spot[0], tops->base[1], spot[2]};
+    for (int a = 0; a < 3; a += 2) {
+        at[a] = wide_min(wide_max(at[a], shape->bounds.min[a] - box->half[a]),
+                         shape->bounds.max[a] + box->half[a]);
+    }
+    const wide_exit up = exit_upwards(shape, at, box->half);
+    note_top(tops, wide_min(round_towards(up.distance, wide_number(1.0)), box->step),
+             near & wide_less(up.normal[1], 1.0) & can_walk_on(box, up.normal[1]));
+}
+
+static void fold_tops(question *asked, const nearby *near) {
+    top_search *tops = (top_search *)asked;
+    const wide feet = tops->base[1] - tops->box->half[1];
+    for (int i = 0; i < near->used[LIST_BOXES]; i++) {
+        const wide_bounds *bounds = &near->boxes[i].bounds;
+        note_top(tops, bounds->max[1] - feet, bounds_overlap(bounds, &tops->slab));
+    }
+    for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
+        const convex_slot *slot = &near->convexes[i];
+        const wide_mask in_slab =
+            asked->active & ~slot->missing & bounds_overlap(&slot->shape.bounds, &tops->slab);
+        note_top(tops, slot->shape.bounds.max[1] - feet, in_slab);
+        if (slot->shape.hulls.planes && wide_any(in_slab)) {
+            note_slope(tops, &slot->shape, tops->base, in_slab);
+            note_slope(tops, &slot->shape, tops->goal, in_slab);
+        }
+    }
+}
+
+static void begin_tops(top_search *tops, const body *box, const step_plan *plan, wide half[3]) {
+    const wide *base = plan->base->at;
+    question *asked = &tops->asked;
+    tops->box = box;
+    tops->base = base;
+    tops->above = plan->lowest;
+    tops->limit = box->step + TOUCH;
+    half[1] = box->step / 2 + 3 * TOUCH;
+    begin_question(asked, (const wide[3]){base[0], base[1] - box->half[1] + box->step / 2, base[2]},
+                   half, wide_where(false));
+    for (int a = 0; a < 3; a += 2) {
+        half[a] = box->half[a];
+        tops->goal[a] = base[a] + plan->motion[a];
+        asked->from[a] =
+            wide_max(wide_min(base[a], tops->goal[a]), plan->blocked_at[a] - TOP_REACH);
+        asked->to[a] =
+            wide_max(wide_min(wide_max(base[a], tops->goal[a]), plan->blocked_at[a] + TOP_REACH),
+                     asked->from[a]);
+    }
+    const wide_bounds first = core_bounds(asked->from, half), last = core_bounds(asked->to, half);
+    FOR_AXES (a) {
+        tops->slab.min[a] = first.min[a];
+        tops->slab.max[a] = last.max[a];
+    }
+}
+
+wide_mask try_steps(const body *box, progress *state, const step_plan *plan, wide_mask active) {
+    top_search tops;
+    wide half[3];
+    wide_mask taken = wide_where(false);
+    begin_tops(&tops, box, plan, half);
+    for (int tries = 0; tries <= MAX_STEP_TRIES && wide_any(active); tries++) {
+        tops.asked.active = active;
+        tops.lowest = wide_number(NEVER);
+        tops.highest = wide_number(-NEVER);
+        ask(box->around, box->near, &tops.asked, fold_tops);
+        active &= wide_less(tops.lowest, NEVER);
+        if (!wide_any(active)) {
+            break;
+        }
+        tops.above = wide_select(active, tries < MAX_STEP_TRIES ? tops.lowest : tops.highest, 0.0);
+        const wide height = wide_max(tops.above, 0.0);
+        progress stepped = *plan->base;
+        wide_mask better = plan->attempt(box, &stepped, height, plan->motion, active);
+        better &= gets_further(plan->start, stepped.at, state->at);
+        stepped.stepped = wide_min(wide_max(stepped.at[1] - plan->base->at[1], 0.0), height);
+        copy_progress(state, &stepped, better);
+        taken |= better;
+        /* A step that ends against a ramp has found a top that is buried under it. */
+        active &= ~better | has_flag(&stepped, MET_RAMP);
+    }
+    return taken;
+}

@@ -1,0 +1,81 @@
+#include "motion/quick_pass.h"
+
+/** Above every box that the quick pass takes, and small enough to double. */
+#define OUT_OF_REACH (63 * GRID_ONE)
+
+/** Grows the entities that move to all that they pass through, and returns those. */
+static lane_mask sweep_entities(const entity_motion *others, const candidates *found,
+                                lane_box *box) {
+    const lane_i32 row = lane_select(found->live, found->piece, 0);
+    lane_mask moves = mask_where(false);
+    FOR_AXES (a) {
+        const lane_f32 motion =
+            lane_abs(lane_from_bits(lane_gather(others->along[a], row)) * others->scale);
+        const lane_mask along = lane_greater(motion, 0.0f);
+        const lane_fixed reach = fixed_of(lane_select(along, motion, 0.0f));
+        box->spread[a] += reach.blocks;
+        box->min[a] -= reach.steps;
+        box->max[a] += reach.steps;
+        moves |= along;
+    }
+    return moves;
+}
+
+void sum_up(search *finder, const candidates *found) {
+    summary *sum = (summary *)finder;
+    lane_i32 reach[4], footprint[4], heights[4], min[3], max[3];
+    lane_mask moves = mask_where(false);
+    if (found->owner == OWNER_BLOCK) {
+        FOR_AXES (a) {
+            min[a] = found->box.cell[a] * GRID_ONE + found->box.min[a];
+            max[a] = found->box.cell[a] * GRID_ONE + found->box.max[a];
+        }
+    } else {
+        lane_box box = found->box;
+        if (found->owner == OWNER_ENTITY && sum->others->along[0]) {
+            moves = sweep_entities(sum->others, found, &box);
+        }
+        FOR_AXES (a) {
+            min[a] = fixed_to_steps(box.cell[a] - box.spread[a], box.min[a]);
+            max[a] = fixed_to_steps(box.cell[a] + box.spread[a], box.max[a]);
+        }
+    }
+    lane_gather_records(sum->reach, found->row, reach);
+    lane_gather_records(sum->footprint, found->row, footprint);
+    lane_gather_records(sum->heights, found->row, heights);
+    const lane_mask near = found->live & lane_greater(max[0], reach[0]) &
+                           lane_less(min[0], reach[1]) & lane_greater(max[2], reach[2]) &
+                           lane_less(min[2], reach[3]) & lane_greater(max[1], heights[0]) &
+                           lane_less(min[1], heights[1]);
+    const lane_mask is_box = mask_without(lane_equal(found->traits & PIECE_HULL, 0) &
+                                              mask_where(found->owner != OWNER_MISSING),
+                                          moves);
+    const lane_mask under = is_box & lane_greater(max[0], footprint[0]) &
+                            lane_less(min[0], footprint[1]) & lane_greater(max[2], footprint[2]) &
+                            lane_less(min[2], footprint[3]);
+    const lane_mask sensor = near & lane_nonzero(found->traits & PIECE_SENSOR);
+    /* What is not a box counts as a step higher, so that it is never taken for level ground. */
+    const lane_i32 top =
+        lane_select(moves, lane_int(OUT_OF_REACH), lane_min(max[1], OUT_OF_REACH)) +
+        lane_flag(mask_not(is_box), 1);
+    int32_t values[LANES], layers[LANES];
+    lane_store(values,
+               lane_select(mask_without(near, sensor), top * 2 + lane_flag(under, 1), NO_TOP));
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        int32_t *highest = &sum->highest[found->row[i]];
+        *highest = values[i] > *highest ? values[i] : *highest;
+    }
+    if (!mask_any(sensor)) {
+        return;
+    }
+    const lane_mask starts_in =
+        sensor & under & lane_greater(max[1], heights[2]) & lane_less(min[1], heights[3]);
+    lane_store(values, found->layers & lane_flag(starts_in, -1));
+    lane_store(layers, found->layers & lane_flag(sensor, -1));
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        sum->sensed[found->row[i]] |= values[i];
+        sum->near_sensors[found->row[i]] |= layers[i];
+    }
+}
