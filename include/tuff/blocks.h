@@ -34,12 +34,18 @@ TUFF_API tuff_status tuff_blocks_create(tuff_context *context, tuff_blocks **out
 TUFF_API void tuff_blocks_destroy(tuff_blocks *blocks);
 
 /** Defines `id` as one to four parts, in place of what it was. Once a world has used a type it
- *  cannot change: this and the next two calls then fail with STATE. */
+ *  cannot change: this and the calls that add to or copy a type then fail with STATE. */
 TUFF_API tuff_status tuff_blocks_define(tuff_context *context, tuff_blocks *blocks, tuff_block id,
                                         const tuff_part *parts, size_t count);
 /** Adds a part to `id`, and defines it if it is new. */
 TUFF_API tuff_status tuff_blocks_add_part(tuff_context *context, tuff_blocks *blocks, tuff_block id,
                                           const tuff_part *part);
+/** The same for a part that blocks only a box that comes down on it from at or above its top, and
+ *  never makes one stuck. Queries see it like any other. It cannot be a sensor. */
+TUFF_API tuff_status tuff_blocks_add_one_way_part(tuff_context *context, tuff_blocks *blocks,
+                                                  tuff_block id, const tuff_part *part);
+/** False too for a part that does not exist. */
+TUFF_API bool tuff_blocks_is_one_way(const tuff_blocks *blocks, tuff_block id, size_t part);
 /** Defines `id` as what `source` is now. The two share their geometry. */
 TUFF_API tuff_status tuff_blocks_define_like(tuff_context *context, tuff_blocks *blocks,
                                              tuff_block id, tuff_block source);

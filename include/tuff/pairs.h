@@ -45,7 +45,8 @@ typedef struct tuff_area_events {
 } tuff_area_events;
 
 /** Lists who entered or left an area since the last call, grouped by area. Removing
- *  either one is an exit. If the events do not all fit, none is used up: grow the list and ask
+ *  either one is an exit. One that passed right through in the last tuff_tick_entities() has an
+ *  entry and then an exit. If the events do not all fit, none is used up: grow the list and ask
  *  again. This writes to the store, and allocates when more are inside than ever before. */
 TUFF_API tuff_status tuff_take_area_events(tuff_context *context, tuff_entities *entities,
                                            tuff_area_events *out);

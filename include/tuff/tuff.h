@@ -15,6 +15,7 @@
 
 #include "tuff/batch.h"
 #include "tuff/blocks.h"
+#include "tuff/characters.h"
 #include "tuff/context.h"
 #include "tuff/entities.h"
 #include "tuff/layers.h"
@@ -25,6 +26,7 @@
 #include "tuff/region.h"
 #include "tuff/restore.h"
 #include "tuff/shape.h"
+#include "tuff/tick.h"
 #include "tuff/traits.h"
 #include "tuff/types.h"
 #include "tuff/world.h"

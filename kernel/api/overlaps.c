@@ -1,6 +1,7 @@
 /* The public calls for points, overlaps and sensing. */
 #include "api/query.h"
 #include "query/among_cubes.h"
+#include "tuff/characters.h"
 
 static tuff_status overlap_batch(tuff_context *context, const tuff_world *world,
                                  const tuff_entities *entities, const collider_arrays *colliders,
@@ -118,4 +119,27 @@ tuff_status tuff_sense_box(tuff_context *context, const tuff_world *world,
     asked.sensed = out;
     asked.out = (tuff_hits){.flags = &flags};
     return tuff_run_one(context, &asked, tuff_kernels_scalar.overlap_tile);
+}
+
+tuff_status tuff_measure_fluids(tuff_context *context, const tuff_world *world,
+                                const tuff_entities *entities, const tuff_boxes *boxes,
+                                const tuff_filter *filter, float *depths, uint8_t *flags) {
+    query asked;
+    REQUIRE(context, boxes);
+    TRY(begin_sensing(context, world, entities, boxes, filter, &asked));
+    return tuff_run_batch(context, &asked, &(tuff_hits){.flags = flags, .distance = depths},
+                          context->kernels->measure_fluids);
+}
+
+tuff_status tuff_measure_fluid(tuff_context *context, const tuff_world *world,
+                               const tuff_entities *entities, const tuff_box *box,
+                               const tuff_filter *filter, float *depth) {
+    query asked;
+    uint8_t flags;
+    REQUIRE(context, box);
+    REQUIRE(context, depth);
+    const tuff_boxes one = one_box(box);
+    TRY(begin_sensing(context, world, entities, &one, filter, &asked));
+    asked.out = (tuff_hits){.flags = &flags, .distance = depth};
+    return tuff_run_one(context, &asked, tuff_kernels_scalar.measure_fluids);
 }

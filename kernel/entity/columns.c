@@ -55,6 +55,9 @@ static const column columns[] = {
     TRAIT(gravity_scale),
     TRAIT(drag),
     TRAIT(flags),
+    ZEROED(travel[0], HASH_NEVER),
+    ZEROED(travel[1], HASH_NEVER),
+    ZEROED(travel[2], HASH_NEVER),
 };
 
 #define COLUMNS_END (columns + sizeof columns / sizeof *columns)

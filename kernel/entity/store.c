@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "batch/arrays.h"
 #include "entity/columns.h"
+#include "tuff/world.h"
 
 /** Makes room for rows and their index, which must then be built again. */
 static bool reserve_rows(tuff_entities *entities, size_t needed) {
@@ -60,6 +61,8 @@ void tuff_entities_destroy(tuff_entities *entities) {
         tuff_release(&entities->heap, entities->slots);
         tuff_release(&entities->heap, entities->visits);
         tuff_release(&entities->heap, entities->visit_keys);
+        tuff_release(&entities->heap, entities->rest);
+        tuff_world_destroy((tuff_world *)entities->rest_world);
         tuff_release(&entities->heap, entities);
     }
 }
@@ -281,6 +284,7 @@ tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,
     tuff_copy_rows(target, 0, source, 0, source->rows.count);
     target->rows.count = source->rows.count;
     target->first_free = source->first_free;
+    target->has_new_travel = source->has_new_travel;
     for (target->slot_count = 0; target->slot_count < source->slot_count; target->slot_count++) {
         target->slots[target->slot_count] = source->slots[target->slot_count];
     }

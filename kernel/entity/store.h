@@ -29,6 +29,7 @@ struct tuff_entities {
     /* Every array in these has a line in the table of columns.c. */
     tuff_entity_arrays rows;
     tuff_trait_arrays traits;
+    float *travel[3]; /**< How far each row went in the last tick. */
     size_t capacity;
     void *storage; /**< One block for the rows and the index. */
 
@@ -40,6 +41,12 @@ struct tuff_entities {
     size_t visit_count, visit_capacity;
     uint64_t *visit_keys; /**< Room to work out the next visits. */
     size_t visit_key_capacity;
+
+    bool has_new_travel; /**< There has been a tick since then. */
+
+    /** What the tick remembers so that movers can sleep, and the world that it last saw. */
+    struct rest_cache *rest;
+    const tuff_world *rest_world;
 
     bool editing;
     entity_index index;

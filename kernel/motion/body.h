@@ -16,7 +16,8 @@ typedef struct body {
     wide_mask was_grounded;
     bool knows_ground; /**< The caller has said where it was grounded. */
     bool senses;
-    bool passes_moving; /**< Solids that move are left out, while they are carrying and pushing. */
+    bool passes_moving;  /**< Solids that move are left out, while they are carrying and pushing. */
+    wide_mask displaced; /**< Where it is carried or pushed, and so passes what yields to it. */
     surroundings *around;
     nearby *near;
 } body;
@@ -135,7 +136,7 @@ ALWAYS_INLINE void begin_question(question *asked, const wide at[3], const wide 
 
 /** The lanes in which a slot's obstacle counts. */
 ALWAYS_INLINE wide_mask is_present(const body *box, const convex_slot *slot) {
-    return box->passes_moving ? ~slot->moves : wide_where(true);
+    return ~((slot->moves & wide_where(box->passes_moving)) | (slot->yields & box->displaced));
 }
 
 ALWAYS_INLINE wide_convex convex_of_box(const box_slot *slot) {
@@ -210,6 +211,8 @@ ALWAYS_INLINE wide_mask is_on_ground(const body *box, const wide at[3], wide_mas
 #define try_steps LANE_NAME(try_steps)
 #define has_footing LANE_NAME(has_footing)
 #define guard_edges LANE_NAME(guard_edges)
+#define carry_body LANE_NAME(carry_body)
+#define push_out_body LANE_NAME(push_out_body)
 #define move_body LANE_NAME(move_body)
 #define unstick_body LANE_NAME(unstick_body)
 
@@ -247,9 +250,15 @@ typedef struct support {
     unsigned named; /**< The lanes that have a name. */
 } support;
 
-/** A whole move. */
+/** Lets the solids that move carry and push it. Returns where it is crushed, and sets `crushed_by`
+ * to that solid's row. */
+wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mask active,
+                     wide *crushed_by);
+/** A whole move of its own. */
 void move_body(const body *box, progress *state, const wide motion[3], wide_mask active,
                support *under);
+/** The shortest push that frees it: along one axis, and in any direction. */
 void unstick_body(const body *box, progress *state, wide limit, wide_mask active);
+void push_out_body(const body *box, progress *state, wide limit, wide_mask active);
 
 #endif

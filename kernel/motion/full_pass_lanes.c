@@ -12,12 +12,13 @@ typedef struct move_vector {
     body box;
     wide at[3], motion[3], velocity[3];
     wide limit, max_slope;
-    wide_mask active;
+    wide_mask active, was_crushed;
+    wide crushed_by;
 } move_vector;
 
 typedef struct move_group {
     move_vector vectors[GROUP_VECTORS];
-    size_t numbers[GROUP_ROWS]; /**< In the batch. */
+
     int count;
     surroundings around;
 } move_group;
@@ -31,7 +32,7 @@ static void add_row(move_group *group, size_t number, const move_row *given) {
     if (lane == 0) {
         *vector = (move_vector){.box.half = {wide_number(1.0), wide_number(1.0), wide_number(1.0)}};
     }
-    group->numbers[row] = number;
+    around->numbers[row] = number;
     FOR_AXES (a) {
         const int32_t local = (int32_t)(given->center.at[a] & (DIM * GRID_ONE - 1));
         around->home[row][a] = (int32_t)(given->center.at[a] >> (GRID_BITS + DIM_BITS));
@@ -56,6 +57,7 @@ static void add_row(move_group *group, size_t number, const move_row *given) {
         uint16_t flags;
         READ_ROW(flags, job->previous_flags, number);
         wide_put_bits(&box->was_grounded, lane, -(int64_t)((flags & TUFF_MOVE_GROUNDED) != 0));
+        wide_put_bits(&vector->was_crushed, lane, -(int64_t)((flags & TUFF_MOVE_CRUSHED) != 0));
     }
     around->rows.layers[row] = own_layers(job, number, &given->mover);
     around->rows.mask[row] = own_mask(job, number, &given->mover);
@@ -140,7 +142,7 @@ static void write_support(const surroundings *around, int row, size_t number,
 static bool write_row(const move_group *group, int row, const progress *state,
                       const support *under) {
     const move_job *job = group->around.job;
-    const size_t number = group->numbers[row];
+    const size_t number = group->around.numbers[row];
     const int lane = row % WIDE;
     place end;
     FOR_AXES (a) {
@@ -162,6 +164,10 @@ static bool write_row(const move_group *group, int row, const progress *state,
     write_lane(&job->out.velocity, number, state->velocity, lane);
     write_lane(&job->out.ground_normal, number, under->normal, lane);
     write_lane(&job->wall_normal, number, state->wall, lane);
+    if (flags & TUFF_MOVE_CRUSHED) {
+        const size_t crusher = (size_t)wide_get(group->vectors[row / WIDE].crushed_by, lane);
+        WRITE_ROW(job->crushed_by, number, job->scene.entities->rows.id[crusher]);
+    }
     if (under->named >> lane & 1) {
         write_support(&group->around, row, number, &under->name[lane]);
     }
@@ -172,7 +178,7 @@ static bool write_row(const move_group *group, int row, const progress *state,
 static int move_vector_of_group(move_group *group, int first) {
     const move_job *job = group->around.job;
     move_vector *vector = &group->vectors[first / WIDE];
-    const body *box = &vector->box;
+    body *box = &vector->box;
     const wide zero = wide_number(0.0);
     progress state = {.at = {vector->at[0], vector->at[1], vector->at[2]},
                       .velocity = {vector->velocity[0], vector->velocity[1], vector->velocity[2]},
@@ -181,12 +187,16 @@ static int move_vector_of_group(move_group *group, int first) {
     under.normal[0] = under.normal[1] = under.normal[2] = zero;
     under.named = 0;
     if (job->unsticks) {
-        unstick_body(box, &state, vector->limit, vector->active);
+        (job->any_direction ? push_out_body : unstick_body)(box, &state, vector->limit,
+                                                            vector->active);
     } else {
         if (box->senses) {
             sense_along(box, &state, under.normal, zero, vector->active);
         }
-        move_body(box, &state, vector->motion, vector->active, &under);
+        const wide_mask crushed = job->carries ? carry_body(box, &state, vector->was_crushed,
+                                                            vector->active, &vector->crushed_by)
+                                               : wide_where(false);
+        move_body(box, &state, vector->motion, vector->active & ~crushed, &under);
     }
     int sound = 0;
     FOR_LANES (lane, wide_bits(vector->active)) {

@@ -20,7 +20,7 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                                 move_job *job) {
     REQUIRE(context, context);
     REQUIRE(context, out);
-    TRY(tuff_check_committed(context, entities));
+
     job->mover = mover ? *mover : tuff_default_mover();
     const char *fault = moves->movers ? NULL : mover_fault(&job->mover);
     if (fault) {
@@ -54,7 +54,7 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
     job->worlds = NULL;
     job->kinds = NULL;
     job->previous_flags = NULL;
-    job->at_feet = job->carries = job->unsticks = false;
+    job->at_feet = job->carries = job->unsticks = job->any_direction = false;
     job->others = (entity_motion){0};
     job->wall_normal = job->support_velocity = (tuff_vectors_out){0};
     job->crushed_by = NULL;

@@ -5,18 +5,19 @@
 #include <stdatomic.h>
 
 #include "broad/scene.h"
-#include "tuff/move.h"
+#include "tuff/characters.h"
 
 /** For a mover, a starting overlap up to this deep is contact. */
 #define CONTACT_DEPTH 0x1p-8
 #define GRID_CONTACT (GRID_ONE >> 8)
 
-/** How far the solids and areas go in this tick: `scale` times the element for each one's row. */
+/** How far the solids and areas go in this tick, on the grid. */
 typedef struct entity_motion {
-    const float *along[3]; /**< NULL when none moves. */
-    float scale;
-    float most[3]; /**< No less than any of them goes. */
-    bool done;     /**< Whether the store has them where they end, or still where they begin. */
+    const float *along[3]; /**< By their rows, or NULL when none moves. */
+    float most[3];         /**< No less than any of them goes. */
+    bool done; /**< Whether the store has them where they end, or still where they begin. */
+               /** When the boxes are themselves solids, their rows in the store. */
+    const uint32_t *own_rows;
 } entity_motion;
 
 typedef struct move_job {
@@ -81,7 +82,7 @@ static inline const char *mover_fault(const tuff_mover *mover) {
 
 /** On the grid, in blocks. */
 static inline double motion_of_entity(const entity_motion *others, int axis, size_t row) {
-    return others->along[0] ? grid_nearest(others->along[axis][row] * others->scale) : 0.0;
+    return others->along[0] ? others->along[axis][row] : 0.0;
 }
 
 /** Grows a search's extent, since the index has the entities at only one end of their motion. */
@@ -101,7 +102,7 @@ static inline void write_support_cell(const move_job *job, size_t row, const int
     }
 }
 
-/** Checks all but the motions, and fills in the job. `mover` may be NULL. */
+/** Checks all but the motions and the store, and fills in the job. `mover` may be NULL. */
 tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                                 const tuff_entities *entities, const tuff_moves *moves,
                                 const tuff_mover *mover, const tuff_move_results *out,

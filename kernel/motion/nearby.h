@@ -34,7 +34,8 @@ typedef struct box_slot {
 typedef struct convex_slot {
     wide_convex shape;
     wide_mask one_way, missing;
-    wide_mask moves; /**< A solid, which lies here as at the end of the tick. */
+    wide_mask yields; /**< A solid that this box, also a solid, may push. */
+    wide_mask moves;  /**< A solid, which lies here as at the end of the tick. */
     obstacle_name name[WIDE];
 } convex_slot;
 
@@ -78,7 +79,8 @@ typedef struct surroundings {
     int32_t home[GROUP_ROWS][3]; /**< Each row's chunk. */
     quad start[GROUP_ROWS], half[GROUP_ROWS];
     quad shift[GROUP_ROWS]; /**< In cells, from there to the chunk that is being searched from. */
-    bool stops[GROUP_ROWS]; /**< At missing chunks. */
+    size_t numbers[GROUP_ROWS]; /**< In the batch. */
+    bool stops[GROUP_ROWS];     /**< At missing chunks. */
     /** While the sources are searched for one question. */
     question *asked;
     slot_fold fold;

@@ -1,5 +1,7 @@
 #include "motion/nearby.h"
 
+#include "motion/drift.h"
+
 /** Where the obstacle of an empty lane lies. */
 #define FAR_AWAY 1e9
 /** A search reaches this far past its region, and by this share of its size, to cover rounding. */
@@ -39,7 +41,7 @@ ALWAYS_INLINE void open_slot(nearby *near, slot_list list, int number) {
         convex_slot *slot = &near->convexes[number];
         clear_bounds(&slot->shape.bounds);
         clear_hulls(&slot->shape);
-        slot->one_way = slot->missing = slot->moves = wide_where(false);
+        slot->one_way = slot->missing = slot->moves = slot->yields = wide_where(false);
     } else {
         clear_bounds(&near->sensors[number].shape.bounds);
         clear_hulls(&near->sensors[number].shape);
@@ -91,24 +93,37 @@ static bool place_entity(const entity_motion *others, obstacle *found) {
     return moves;
 }
 
+/** Of two solids that collide with the world, the higher one yields, and else that in the later
+ * row. */
+static bool yields_to(const surroundings *around, int row, size_t other) {
+    const uint32_t *own_rows = around->job->others.own_rows;
+    const tuff_entities *entities = around->job->scene.entities;
+    if (!own_rows || !is_crate(entities, other)) {
+        return false;
+    }
+    const size_t own = own_rows[around->numbers[row]];
+    const int64_t above = entity_box(entities, other).min[1] - entity_box(entities, own).min[1];
+    return above > 0 || (above == 0 && other > own);
+}
+
 static NOINLINE void keep_other(surroundings *around, const candidates *from, unsigned index,
                                 obstacle found) {
     const int row = from->row[index], lane = row % WIDE;
-    int32_t traits = lane_get(from->traits, index);
-    if (from->owner == OWNER_ENTITY &&
-        around->finder.scene->entities->traits.flags[~found.name.piece] & TUFF_TRAIT_ONE_WAY) {
-        traits |= PIECE_ONE_WAY;
-    }
+    const int32_t traits = lane_get(from->traits, index);
     const piece *hull = traits & PIECE_HULL
                             ? around->finder.scene->blocks->pieces.pieces[found.name.piece].hull
                             : &no_hull;
-    const bool moves = from->owner == OWNER_ENTITY && place_entity(&around->job->others, &found);
+    const bool yields =
+        from->owner == OWNER_ENTITY && yields_to(around, row, (size_t)~found.name.piece);
+    const bool moves =
+        from->owner == OWNER_ENTITY && !yields && place_entity(&around->job->others, &found);
     nearby *near = &around->near[row / WIDE];
     if (traits & PIECE_SENSOR) {
         sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
         put_convex(&slot->shape, lane, &found, hull);
         wide_put_bits(&slot->layers, lane, (uint32_t)lane_get(from->layers, index));
-    } else if (from->owner != OWNER_MISSING && !moves && !(traits & (PIECE_HULL | PIECE_ONE_WAY))) {
+    } else if (from->owner != OWNER_MISSING && !moves && !yields &&
+               !(traits & (PIECE_HULL | PIECE_ONE_WAY))) {
         box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, lane)];
         put_bounds(&slot->bounds, lane, &found);
         slot->name[lane] = found.name;
@@ -118,6 +133,7 @@ static NOINLINE void keep_other(surroundings *around, const candidates *from, un
         wide_put_bits(&slot->one_way, lane, -(int64_t)((traits & PIECE_ONE_WAY) != 0));
         wide_put_bits(&slot->missing, lane, -(int64_t)(from->owner == OWNER_MISSING));
         wide_put_bits(&slot->moves, lane, -(int64_t)moves);
+        wide_put_bits(&slot->yields, lane, -(int64_t)yields);
         slot->name[lane] = found.name;
     }
 }
@@ -228,7 +244,8 @@ static void aim_row(surroundings *around, int row, const double center[3], const
             (1.0 + SEARCH_ROUNDING));
         around->shift[row].whole[a] = (int32_t)(moved * DIM);
     }
-    rows->center[row].whole[3] = COLLIDER_BOX;
+    rows->center[row].whole[3] = 0;
+    rows->kind[row] = COLLIDER_BOX;
     rows->extent[row].real[3] = rows->direction[row].real[3] = *horizon_of(rows, row) = 0.0f;
 }
 
@@ -288,7 +305,8 @@ static void search_rows(surroundings *around, row_list *list, bool along_paths) 
 
 void gather_nearby(surroundings *around, int count) {
     row_list list;
-    around->finder = (search){&around->job->scene, &around->rows, collect};
+    around->finder =
+        (search){.scene = &around->job->scene, .rows = &around->rows, .collect = collect};
     around->asked = NULL;
     list.count = 0;
     for (int row = 0; row < count; row++) {

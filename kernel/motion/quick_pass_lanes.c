@@ -164,7 +164,8 @@ ALWAYS_INLINE void describe_rows(const move_job *job, lane_move *move, lane_i32 
     lane_store(to->sum.sensed + done, lane_int(0));
     lane_store(to->sum.near_sensors + done, lane_int(0));
     store_whole_quads(to->rows.chunk + done, move->start.chunk, refused);
-    store_whole_quads(to->rows.center + done, center, lane_int(COLLIDER_BOX));
+    store_whole_quads(to->rows.center + done, center, lane_int(0));
+    lane_store(to->rows.kind + done, lane_int(COLLIDER_BOX));
     store_vector_quads(to->rows.extent + done, extent, lane_float(0.0f));
     memset(to->rows.inverse + done, 0, LANES * sizeof(quad));
     move->is_near_others = true;
@@ -292,7 +293,7 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
     span near;
     lane_settings common;
     int left_count = 0;
-    near.sum.finder = (search){&job->scene, &near.rows, sum_up};
+    near.sum.finder = (search){.scene = &job->scene, .rows = &near.rows, .collect = sum_up};
     near.sum.others = &job->others;
     if (job->scene.world) {
         begin_queue(&near.queue, &near.sum.finder, false);

@@ -1,14 +1,13 @@
 /* One tick of an entity store. Results go to scratch space first, so that every mover sees the
  * solids as they stood, whichever thread gets to it. */
 #include "base/float_mode.h"
-#include "motion/job.h"
-#include "tuff/entities.h"
+#include "motion/drift.h"
 
 #define WRITE_BACK_GRAIN 16
 
 typedef struct step_job {
     move_job moves;
-    tuff_entity_arrays rows;
+    tuff_entities *entities;
     float seconds, gain[3];
     double *center[3];
     float *motion[3], *velocity[3];
@@ -21,8 +20,9 @@ tuff_step_def tuff_default_step_def(void) {
 
 static void move_tile(const void *data, size_t first, int count) {
     const step_job *job = data;
-    const float *const velocities[3] = {job->rows.velocity_x, job->rows.velocity_y,
-                                        job->rows.velocity_z};
+    const float *const velocities[3] = {job->entities->rows.velocity_x,
+                                        job->entities->rows.velocity_y,
+                                        job->entities->rows.velocity_z};
     for (int a = 0; a < 3; a++) {
         const float gain = job->gain[a],
                     seconds = job->seconds, *restrict old = velocities[a] + first;
@@ -36,40 +36,30 @@ static void move_tile(const void *data, size_t first, int count) {
     tuff_move_tile(&job->moves, first, count);
 }
 
-/** Solids and areas go where their velocity takes them. */
-static void drift(const step_job *job, size_t row) {
-    const tuff_entity_arrays *rows = &job->rows;
-    const double motion[3] = {rows->velocity_x[row] * job->seconds,
-                              rows->velocity_y[row] * job->seconds,
-                              rows->velocity_z[row] * job->seconds};
-    place where = {{0}};
-    bool valid = dot3(motion, motion) <= (double)TUFF_MAX_LENGTH * TUFF_MAX_LENGTH &&
-                 place_from_f64(rows->x[row], rows->y[row], rows->z[row], &where);
-    for (int a = 0; valid && a < 3; a++) {
-        where.at[a] += grid_floor(grid_nearest(motion[a]));
-    }
-    valid = valid && place_in_world(where);
-    if (valid && dot3(motion, motion) > 0.0) {
-        tuff_write_place(&(tuff_positions_out){.x = rows->x, .y = rows->y, .z = rows->z}, row,
-                         where);
-    }
-    rows->move_flags[row] = valid ? 0 : TUFF_MOVE_INVALID;
-}
-
+/** Rows that were not moved keep what they had, so that each array is copied whole. */
 static void write_back_tile(const void *data, size_t first, int count) {
-    const step_job job = *(const step_job *)data;
-    const tuff_entity_arrays rows = job.rows;
+    const step_job *job = data;
+    const tuff_entity_arrays *rows = &job->entities->rows;
+    double *const centers[3] = {rows->x, rows->y, rows->z};
+    float *const velocities[3] = {rows->velocity_x, rows->velocity_y, rows->velocity_z};
     for (size_t row = first; row < first + (size_t)count; row++) {
-        if (rows.kind[row] != TUFF_ENTITY_MOVER) {
-            drift(&job, row);
-        } else if (!(rows.move_flags[row] & TUFF_MOVE_INVALID)) {
-            rows.x[row] = job.center[0][row];
-            rows.y[row] = job.center[1][row];
-            rows.z[row] = job.center[2][row];
-            rows.velocity_x[row] = job.velocity[0][row];
-            rows.velocity_y[row] = job.velocity[1][row];
-            rows.velocity_z[row] = job.velocity[2][row];
+        if (!UNLIKELY(rows->kind[row] | (rows->move_flags[row] & TUFF_MOVE_INVALID))) {
+            continue;
         }
+        if (rows->kind[row] != TUFF_ENTITY_MOVER) {
+            float motion[3];
+            rows->move_flags[row] =
+                tuff_plan_drift(job->entities, row, job->seconds, motion) ? 0 : TUFF_MOVE_INVALID;
+            tuff_drift(job->entities, row, motion);
+        }
+        for (int a = 0; a < 3; a++) {
+            job->center[a][row] = centers[a][row];
+            job->velocity[a][row] = velocities[a][row];
+        }
+    }
+    for (int a = 0; a < 3; a++) {
+        memcpy(centers[a] + first, job->center[a] + first, (size_t)count * sizeof(double));
+        memcpy(velocities[a] + first, job->velocity[a] + first, (size_t)count * sizeof(float));
     }
 }
 
@@ -92,14 +82,14 @@ static tuff_status describe(tuff_context *context, const tuff_world *world,
     out.flags = rows->move_flags;
     TRY(tuff_move_job_begin(context, world, entities, &moves, &def->mover, &out, &job->moves));
     job->moves.kinds = rows->kind;
-    job->rows = *rows;
     return TUFF_OK;
 }
 
 static NOINLINE tuff_status step(tuff_context *context, const tuff_world *world,
                                  tuff_entities *entities, const tuff_step_def *def,
                                  const tuff_move_results *out) {
-    step_job job = {.seconds = def->seconds,
+    step_job job = {.entities = entities,
+                    .seconds = def->seconds,
                     .gain = {def->gravity.x * def->seconds, def->gravity.y * def->seconds,
                              def->gravity.z * def->seconds}};
     if (!(def->seconds >= 0.0f) || !isfinite(job.gain[0]) || !isfinite(job.gain[1]) ||
@@ -117,7 +107,7 @@ static NOINLINE tuff_status step(tuff_context *context, const tuff_world *world,
         job.motion[a] = (float *)(scratch + 3 * padded) + a * padded;
         job.velocity[a] = job.motion[a] + 3 * padded;
     }
-    TRY(tuff_entities_commit(context, entities));
+    TRY(tuff_index_kinds(context, entities, SEES_SOLIDS | SEES_AREAS));
     TRY(describe(context, world, entities, def, out ? *out : (tuff_move_results){0}, &job));
     tuff_run_moves(context, &job.moves, move_tile, &job);
     tuff_run_tiles(context, count, WRITE_BACK_GRAIN, write_back_tile, &job);

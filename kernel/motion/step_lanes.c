@@ -46,8 +46,8 @@ static void fold_tops(question *asked, const nearby *near) {
     }
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
-        const wide_mask in_slab =
-            asked->active & ~slot->missing & bounds_overlap(&slot->shape.bounds, &tops->slab);
+        const wide_mask in_slab = asked->active & ~slot->missing & is_present(tops->box, slot) &
+                                  bounds_overlap(&slot->shape.bounds, &tops->slab);
         note_top(tops, slot->shape.bounds.max[1] - feet, in_slab);
         if (slot->shape.hulls.planes && wide_any(in_slab)) {
             note_slope(tops, &slot->shape, tops->base, in_slab);

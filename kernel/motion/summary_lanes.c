@@ -9,8 +9,7 @@ static lane_mask sweep_entities(const entity_motion *others, const candidates *f
     const lane_i32 row = lane_select(found->live, found->piece, 0);
     lane_mask moves = mask_where(false);
     FOR_AXES (a) {
-        const lane_f32 motion =
-            lane_abs(lane_from_bits(lane_gather(others->along[a], row)) * others->scale);
+        const lane_f32 motion = lane_abs(lane_from_bits(lane_gather(others->along[a], row)));
         const lane_mask along = lane_greater(motion, 0.0f);
         const lane_fixed reach = fixed_of(lane_select(along, motion, 0.0f));
         box->spread[a] += reach.blocks;

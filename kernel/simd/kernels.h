@@ -23,6 +23,9 @@ struct tuff_entities;
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
     X(int, settle_moves, (const void *job, size_t first, int count, int32_t *left, int *settled))  \
+    X(void, measure_fluids, (const void *job, size_t first, int count))                            \
+    X(void, list_crossings,                                                                        \
+      (const void *entities, size_t first, int count, struct list_sink *sink))                     \
     X(int, finish_moves, (const void *job, const int32_t *rows, int count))                        \
     X(void, survey_entities,                                                                       \
       (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \

@@ -116,11 +116,12 @@ static bool fills_cell(const solid *built) {
 }
 
 static tuff_status append_part(tuff_context *context, tuff_blocks *blocks, block_type *type,
-                               const tuff_part *part) {
+                               const tuff_part *part, bool one_way) {
     block_part made = {&cube_solid,
                        NULL,
                        {part->collision_layers, part->collision_mask, part->audio_mask},
-                       part->sensor};
+                       part->sensor,
+                       one_way};
     solid *built = NULL;
     if (part->form != TUFF_PART_CUBE) {
         TRY(build_solid(context, &blocks->heap, part, type->part_count, &built));
@@ -183,7 +184,8 @@ static uint8_t classify(tuff_blocks *blocks, block_type *type) {
         solid_cells |= type->parts[i].sensor ? 0 : reached;
     }
     const block_part *first = type->parts;
-    bool plain = type->part_count == 1 && first->solid == &cube_solid && !first->sensor;
+    bool plain =
+        type->part_count == 1 && first->solid == &cube_solid && !first->sensor && !first->one_way;
     type->cube_class = plain ? find_cube_class(blocks, &first->layers) : 0;
     type->reached[SOLID_BITS] = solid_cells;
     type->reached[PARTIAL_BITS] = type->cube_class ? 0 : partial_cells;
@@ -194,7 +196,8 @@ static uint8_t classify(tuff_blocks *blocks, block_type *type) {
 
 /** Defines `id` as the parts of type `base`, followed by the new ones. */
 static NOINLINE tuff_status define(tuff_context *context, tuff_blocks *blocks, tuff_block id,
-                                   tuff_block base, const tuff_part *parts, size_t count) {
+                                   tuff_block base, const tuff_part *parts, size_t count,
+                                   bool one_way) {
     if (id == TUFF_AIR) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "block id 0 is air, and cannot be defined");
     }
@@ -210,7 +213,7 @@ static NOINLINE tuff_status define(tuff_context *context, tuff_blocks *blocks, t
     retain_parts(&type);
     tuff_status status = TUFF_OK;
     for (size_t i = 0; i < count && status == TUFF_OK; i++) {
-        status = append_part(context, blocks, &type, &parts[i]);
+        status = append_part(context, blocks, &type, &parts[i], one_way);
     }
     if (status == TUFF_OK &&
         !(reserve_type(blocks, id) && tuff_piece_table_set(&blocks->heap, &blocks->pieces, id,
@@ -235,16 +238,35 @@ tuff_status tuff_blocks_define(tuff_context *context, tuff_blocks *blocks, tuff_
     if (count == 0) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "block type %u needs at least one part", id);
     }
-    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, TUFF_AIR, parts, count));
+    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, TUFF_AIR, parts, count, false));
 }
 
-tuff_status tuff_blocks_add_part(tuff_context *context, tuff_blocks *blocks, tuff_block id,
-                                 const tuff_part *part) {
+static tuff_status add_part(tuff_context *context, tuff_blocks *blocks, tuff_block id,
+                            const tuff_part *part, bool one_way) {
     REQUIRE(context, context);
     REQUIRE(context, blocks);
     REQUIRE(context, part);
     tuff_block base = block_has(blocks, id, TRAIT_DEFINED) ? id : TUFF_AIR;
-    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, base, part, 1));
+    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, base, part, 1, one_way));
+}
+
+tuff_status tuff_blocks_add_part(tuff_context *context, tuff_blocks *blocks, tuff_block id,
+                                 const tuff_part *part) {
+    return add_part(context, blocks, id, part, false);
+}
+
+tuff_status tuff_blocks_add_one_way_part(tuff_context *context, tuff_blocks *blocks, tuff_block id,
+                                         const tuff_part *part) {
+    if (part && part->sensor) {
+        return FAIL(context, TUFF_ERROR_ARGUMENT,
+                    "a sensor blocks nothing, so it cannot be one-way");
+    }
+    return add_part(context, blocks, id, part, true);
+}
+
+bool tuff_blocks_is_one_way(const tuff_blocks *blocks, tuff_block id, size_t part) {
+    return blocks && block_has(blocks, id, TRAIT_DEFINED) && part < blocks->types[id].part_count &&
+           blocks->types[id].parts[part].one_way;
 }
 
 tuff_status tuff_blocks_define_like(tuff_context *context, tuff_blocks *blocks, tuff_block id,
@@ -254,7 +276,7 @@ tuff_status tuff_blocks_define_like(tuff_context *context, tuff_blocks *blocks, 
     if (!block_has(blocks, source, TRAIT_DEFINED)) {
         return FAIL(context, TUFF_ERROR_NOT_FOUND, "block type %u is not defined", source);
     }
-    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, source, NULL, 0));
+    WITH_STANDARD_FLOATS(tuff_status, define(context, blocks, id, source, NULL, 0, false));
 }
 
 tuff_block_info tuff_blocks_get_info(const tuff_blocks *blocks, tuff_block id) {

@@ -37,7 +37,7 @@ typedef struct block_part {
     const solid *solid;
     struct geometry *geometry; /**< Owns `solid`, and is NULL for the cube. */
     layer_set layers;
-    bool sensor;
+    bool sensor, one_way;
 } block_part;
 
 typedef struct block_type {

@@ -91,14 +91,16 @@ static tuff_status find_hits(query_state *state) {
     }
 }
 
-/** Makes the results the next inputs. False once no box moves, for then none ever will. */
+/** Makes the results the next inputs. False once nothing changes, for then none ever will. */
 static bool feed_back(query_batch *batch) {
     bool moved = false;
     for (size_t i = 0; i < batch->count; i++) {
         tuff_dvec3 *at = &batch->rows[i].at, center = batch->centers[i];
         if (!(batch->move_flags[i] & TUFF_MOVE_INVALID)) {
             moved |= at->x != center.x || at->y != center.y || at->z != center.z;
+            moved |= batch->key.knows_ground && batch->previous_flags[i] != batch->move_flags[i];
             *at = center;
+            batch->previous_flags[i] = batch->move_flags[i];
         }
     }
     return moved;
@@ -119,18 +121,23 @@ static tuff_status move_boxes(query_state *state) {
                                .ignore = boxes.ignore,
                                .row_layers = batch->layers,
                                .row_masks = batch->masks};
-        return tuff_unstick_boxes(SCENE(state), &stuck, batch->movers, &results);
+        return (batch->key.any_direction ? tuff_unstick_boxes_any_direction : tuff_unstick_boxes)(
+            SCENE(state), &stuck, batch->movers, &results);
     }
-    tuff_moves moves = {boxes.count,
-                        boxes.center,
-                        .halves = boxes.halves,
-                        .motion = vectors_of(&batch->rows->vector),
-                        .ignore = boxes.ignore,
-                        .movers = batch->movers};
+    tuff_characters moves = tuff_default_characters();
+    tuff_character_results out = tuff_default_character_results();
+    out.moved = results;
+    moves.previous_flags = batch->key.knows_ground ? batch->previous_flags : NULL;
+    moves.moves = (tuff_moves){boxes.count,
+                               boxes.center,
+                               .halves = boxes.halves,
+                               .motion = vectors_of(&batch->rows->vector),
+                               .ignore = boxes.ignore,
+                               .movers = batch->movers};
     int64_t left = batch->key.repeat;
     tuff_status status;
     do {
-        status = tuff_move_boxes(SCENE(state), &moves, NULL, &results);
+        status = tuff_move_characters(SCENE(state), &moves, NULL, &out);
     } while (status == TUFF_OK && --left > 0 && feed_back(batch));
     return status;
 }
@@ -234,6 +241,7 @@ static void answer_move(query_state *state, size_t index) {
     } else if (flags & TUFF_MOVE_GROUNDED) {
         json_put_cell(answer_field(state, "support"), batch->cells[index]);
     }
+    answer_flag(state, "blocked_sideways", flags & TUFF_BLOCKED_SIDEWAYS);
     answer_flag(state, "stuck", flags & TUFF_MOVE_STUCK);
     answer_flag(state, "unloaded", flags & TUFF_MOVE_UNLOADED);
     answer_end(state);

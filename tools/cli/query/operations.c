@@ -19,12 +19,35 @@ static void read_part_form(query_line *line, tuff_part *part) {
     }
 }
 
+/** The first line for an id replaces a type that the world's file defined but never used. */
+static tuff_status add_part(query_state *state, tuff_block id, const tuff_part *part,
+                            bool one_way) {
+    tuff_context *context = state->context;
+    tuff_blocks *blocks = state->world.blocks;
+    if (!one_way) {
+        return state->typed[id] ? tuff_blocks_add_part(context, blocks, id, part)
+                                : tuff_blocks_define(context, blocks, id, part, 1);
+    }
+    if (!state->typed[id] && tuff_blocks_get_info(blocks, id).defined) {
+        /* Only adding makes a one-way part, so it is made elsewhere first to see that it can be. */
+        tuff_blocks *trial = NULL;
+        tuff_status status = tuff_blocks_create(context, &trial);
+        status =
+            status == TUFF_OK ? tuff_blocks_add_one_way_part(context, trial, id, part) : status;
+        tuff_blocks_destroy(trial);
+        CLI_TRY(status);
+        CLI_TRY(tuff_blocks_define_like(context, blocks, id, TUFF_AIR));
+    }
+    return tuff_blocks_add_one_way_part(context, blocks, id, part);
+}
+
 static void define_type(query_state *state, query_line *line) {
     _Static_assert(sizeof(tuff_bounds) == 6 * sizeof(float), "a box is read as six floats");
     int64_t id = 0;
     float *boxes = NULL;
     tuff_shape *shape = NULL;
     tuff_part part = tuff_default_part();
+    bool one_way = false;
     line_integer(line, "id", 1, UINT16_MAX, &id);
     read_part_form(line, &part);
     line_float_rows(line, "boxes", 6, &boxes, &part.box_count);
@@ -34,15 +57,11 @@ static void define_type(query_state *state, query_line *line) {
     line_layers(line, "mask", &part.collision_mask);
     line_layers(line, "audio_mask", &part.audio_mask);
     line_flag(line, "sensor", &part.sensor);
+    line_flag(line, "one_way", &one_way);
     part.boxes = (const tuff_bounds *)boxes;
     part.shape = shape;
     if (line_is_good(line)) {
-        /* The first line for an id replaces a type that the world's file defined but never used. */
-        tuff_blocks *blocks = state->world.blocks;
-        tuff_status status =
-            state->typed[id] ? tuff_blocks_add_part(state->context, blocks, (tuff_block)id, &part)
-                             : tuff_blocks_define(state->context, blocks, (tuff_block)id, &part, 1);
-        state->typed[id] |= line_check(line, status);
+        state->typed[id] |= line_check(line, add_part(state, (tuff_block)id, &part, one_way));
     }
     free(boxes);
     tuff_shape_destroy(shape);
@@ -71,6 +90,12 @@ static void add_body(query_state *state, query_line *line) {
     line_layers(line, "layers", &def.collision_layers);
     line_layers(line, "mask", &def.collision_mask);
     line_layers(line, "audio_mask", &def.audio_mask);
+    line_vector(line, "velocity", &def.velocity);
+    tuff_entity_traits traits = tuff_default_entity_traits();
+    bool one_way = false;
+    line_float(line, "weight", &traits.weight);
+    line_flag(line, "one_way", &one_way);
+    traits.flags = one_way ? TUFF_TRAIT_ONE_WAY : 0;
     if (names_find(&state->bodies, name, &row)) {
         line_fail(line, "there is already a body named '%.64s'", name);
     }
@@ -80,8 +105,8 @@ static void add_body(query_state *state, query_line *line) {
     char *copy = names_prepare(&state->bodies, name);
     if (!copy) {
         line_fail(line, "out of memory");
-    } else if (line_check(
-                   line, tuff_entities_add(state->context, state->world.entities, &def, 1, NULL))) {
+    } else if (line_check(line, tuff_entities_add_with_traits(state->context, state->world.entities,
+                                                              &def, &traits, 1, NULL))) {
         names_add(&state->bodies, copy);
         state->uncommitted = true;
     } else {
@@ -169,9 +194,11 @@ typedef struct operation {
 #define MOVER "layers, mask, ignore, unloaded"
 
 static const operation operations[] = {
-    {"type", "id", "boxes, bytecode, bounds, layers, mask, audio_mask, sensor", .run = define_type},
+    {"type", "id", "boxes, bytecode, bounds, layers, mask, audio_mask, sensor, one_way",
+     .run = define_type},
     {"fill", "from, to, id", "", .run = fill_cells},
-    {"body", "name, at, half", "kind, layers, mask, audio_mask", .run = add_body},
+    {"body", "name, at, half", "kind, layers, mask, audio_mask, velocity, weight, one_way",
+     .run = add_body},
     {"info", "", "", .run = tell_info},
     {"shape_points", "bytecode, points", "", .run = test_shape_points},
     {"pairs", "", "", .run = list_pairs},
@@ -181,9 +208,13 @@ static const operation operations[] = {
     {"ray", "at, dir, length", FILTER, .kind = BATCH_RAYS},
     {"cast", "at, dir, length", "half, radius, " FILTER, .kind = BATCH_BOX_CASTS},
     {"occlusion", "at, to", "audio_layer, ignore, unloaded", .kind = BATCH_SOUNDS},
-    {"move", "at, half, by", "mode, step, snap, max_slope, edge_guard, repeat, " MOVER,
-     .kind = BATCH_MOVES},
-    {"unstick", "at, half, limit", MOVER, .kind = BATCH_UNSTICKS},
+    {"move", "at, half, by",
+     "mode, step, snap, max_slope, edge_guard, was_grounded, repeat, " MOVER, .kind = BATCH_MOVES},
+    {"unstick", "at, half, limit", "any_direction, " MOVER, .kind = BATCH_UNSTICKS},
+    {"tick", "",
+     "repeat, carry, seconds, gravity, mode, step, snap, max_slope, edge_guard, unloaded",
+     .run = query_tick},
+    {"where", "name", "", .run = query_where},
 };
 
 static const operation *find_operation(query_line *line) {

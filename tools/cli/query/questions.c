@@ -1,8 +1,6 @@
 /* Reads the questions that wait in a batch. */
 #include "cli/query/state.h"
 
-enum { MAX_REPEAT = 1000000 };
-
 /** An overlap or a cast is of a box or of a sphere. */
 static batch_kind choose_body(query_line *line, batch_kind kind) {
     if (kind != BATCH_BOXES && kind != BATCH_BOX_CASTS) {
@@ -33,7 +31,7 @@ static tuff_entity read_ignored(const query_state *state, query_line *line) {
     return tuff_entities_view(state->world.entities).id[row];
 }
 
-static tuff_mover read_mover(query_line *line) {
+tuff_mover query_read_mover(query_line *line) {
     tuff_mover mover = tuff_default_mover();
     mover.mode = (tuff_move_mode)line_choice(line, "mode", "slide, axes");
     mover.unloaded = (tuff_unloaded)line_choice(line, "unloaded", "empty, stop");
@@ -59,13 +57,14 @@ static batch_row read_row(const query_state *state, query_line *line) {
     line_float(line, "length", &row.length);
     line_float(line, "limit", &row.length);
     row.ignore = read_ignored(state, line);
-    row.mover = read_mover(line);
+    row.mover = query_read_mover(line);
     return row;
 }
 
 static bool same_key(const batch_key *a, const batch_key *b) {
     return a->kind == b->kind && a->sensors == b->sensors && a->unloaded == b->unloaded &&
-           a->repeat == b->repeat;
+           a->repeat == b->repeat && a->knows_ground == b->knows_ground &&
+           a->any_direction == b->any_direction;
 }
 
 void query_ask(query_state *state, query_line *line, batch_kind kind) {
@@ -73,6 +72,10 @@ void query_ask(query_state *state, query_line *line, batch_kind kind) {
     batch_row row = read_row(state, line);
     key.unloaded = row.mover.unloaded;
     line_flag(line, "sensors", &key.sensors);
+    bool was_grounded = false;
+    key.knows_ground = line_field(line, "was_grounded") != NULL;
+    line_flag(line, "was_grounded", &was_grounded);
+    line_flag(line, "any_direction", &key.any_direction);
     line_integer(line, "repeat", 1, MAX_REPEAT, &key.repeat);
     if (!line_is_good(line)) {
         return;
@@ -90,4 +93,5 @@ void query_ask(query_state *state, query_line *line, batch_kind kind) {
     batch->layers[index] = row.mover.layers;
     batch->masks[index] = row.mover.mask;
     batch->movers[index] = row.mover;
+    batch->previous_flags[index] = was_grounded ? TUFF_MOVE_GROUNDED : 0;
 }

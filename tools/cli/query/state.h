@@ -6,7 +6,7 @@
 #include "cli/query/names.h"
 #include "cli/query/query.h"
 
-enum { BATCH_ROWS = 4096, MAX_LIST_LENGTH = 1 << 24 };
+enum { BATCH_ROWS = 4096, MAX_REPEAT = 1000000, MAX_LIST_LENGTH = 1 << 24 };
 
 typedef enum batch_kind {
     BATCH_POINTS,
@@ -27,6 +27,7 @@ typedef struct batch_key {
     bool sensors;
     tuff_unloaded unloaded;
     int64_t repeat;
+    bool knows_ground, any_direction;
 } batch_key;
 
 /** One question. Each kind reads only its own fields. */
@@ -51,6 +52,7 @@ typedef struct query_batch {
     tuff_entity ignore[BATCH_ROWS];
     tuff_layers layers[BATCH_ROWS], masks[BATCH_ROWS];
     tuff_mover movers[BATCH_ROWS];
+    uint16_t previous_flags[BATCH_ROWS];
     /* Results. */
     uint8_t flags[BATCH_ROWS];
     uint16_t move_flags[BATCH_ROWS];
@@ -78,6 +80,8 @@ struct query_state {
     bool uncommitted; /**< Bodies were added, and no question has needed them yet. */
     line_buffer pending;
     name_table bodies;
+    tuff_entity *supports; /**< From the last tick, for the bodies that there were then. */
+    size_t support_count;
     bool typed[UINT16_MAX + 1]; /**< The ids that a `type` line has defined. */
     query_batch batch;
 };
@@ -91,6 +95,13 @@ void query_run_operation(query_state *state, query_line *line);
 
 /** Reads a question, and puts it in the batch. */
 void query_ask(query_state *state, query_line *line, batch_kind kind);
+
+tuff_mover query_read_mover(query_line *line);
+
+/* ticks.c */
+
+void query_tick(query_state *state, query_line *line);
+void query_where(query_state *state, query_line *line);
 
 /* batch.c */
 

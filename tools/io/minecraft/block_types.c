@@ -104,7 +104,7 @@ static tuff_status define_solid(tuff_context *context, const tuff_block_table *t
     state_collision collision = table->states.items[state].collision;
     for (size_t i = 0; i < collision.one_way_floors; i++) {
         tuff_part part = part_of_boxes(&floors[i], 1);
-        TRY(tuff_blocks_add_part(context, definer->blocks, state, &part)); /*ONEWAY*/
+        TRY(tuff_blocks_add_one_way_part(context, definer->blocks, state, &part));
     }
     span shape = tuff_keys_at(&table->shapes, collision.shape);
     if (collision.one_way_floors > 0 || (shape.length == 0 && collision.sensors != 0)) {
@@ -137,7 +137,8 @@ static tuff_status copy_type(tuff_context *context, const tuff_blocks *from, tuf
     TRY(tuff_blocks_define_like(context, to, id, TUFF_AIR));
     tuff_part part;
     for (size_t i = 0; tuff_blocks_get_part(from, id, i, &part); i++) {
-        TRY(tuff_blocks_add_part(context, to, id, &part)); /*ONEWAY*/
+        TRY((tuff_blocks_is_one_way(from, id, i) ? tuff_blocks_add_one_way_part
+                                                 : tuff_blocks_add_part)(context, to, id, &part));
     }
     return TUFF_OK;
 }

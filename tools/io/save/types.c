@@ -34,7 +34,10 @@ static tuff_status write_parts(type_writer *work, tuff_block id) {
     tuff_part part;
     for (size_t i = 0; tuff_blocks_get_part(work->blocks, id, i, &part); i++) {
         tuff_put_number(out, part.form, 1);
-        tuff_put_number(out, part.sensor ? SENSOR : 0, 1); /*ONEWAY*/
+        tuff_put_number(out,
+                        (part.sensor ? SENSOR : 0) |
+                            (tuff_blocks_is_one_way(work->blocks, id, i) ? ONE_WAY : 0),
+                        1);
         tuff_put_number(out, part.collision_layers, 4);
         tuff_put_number(out, part.collision_mask, 4);
         tuff_put_number(out, part.audio_mask, 4);
@@ -114,8 +117,10 @@ static tuff_status read_part(save_reader *in, tuff_blocks *blocks, tuff_block id
     tuff_bounds *boxes = NULL;
     tuff_shape *shape = NULL;
     tuff_status status = read_geometry(in, &part, &boxes, &shape);
-    status = status == TUFF_OK ? tuff_blocks_add_part(in->context, blocks, id, &part)
-                               : status; /*ONEWAY*/
+    if (status == TUFF_OK) {
+        status = (flags & ONE_WAY ? tuff_blocks_add_one_way_part
+                                  : tuff_blocks_add_part)(in->context, blocks, id, &part);
+    }
     tuff_io_release(boxes);
     tuff_shape_destroy(shape);
     return status;
