@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "ours/regions.hpp"
 #include "plain/plain.hpp"
 
 namespace bench {
@@ -39,6 +40,7 @@ class Catalogue {
         add_scales();
         add_frames();
         add_edits();
+        add_regions();
         add_company_cliffs();
         add_world_cliffs();
         add_input_cliffs();
@@ -172,6 +174,16 @@ class Catalogue {
         add("stream", Kind::stream, 64, terrain);
         add("copy", Kind::copy, 0, terrain).rows = 10;
         add("hash", Kind::hash, 0, terrain).rows = 10;
+    }
+
+    /** Around the eyes of players, who face as their rays would. */
+    void add_regions() {
+        add("views", Kind::ray, 4096, terrain).ours = views_trial;
+        add("views_turned", Kind::ray, 4096, terrain).ours = turned_views_trial;
+        add("views_by_cell", Kind::ray, 4096, terrain).ours = views_by_cell_trial;
+        add("get_region", Kind::ray, 64, terrain).ours = get_region_trial;
+        add("set_region", Kind::ray, 64, terrain).ours = set_region_trial;
+        add("paste", Kind::ray, 64, terrain).ours = paste_trial;
     }
 
     void add_company_cliffs() {

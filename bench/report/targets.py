@@ -113,6 +113,11 @@ def stalls(run: Measurements, contender: str) -> dict[str, Target]:
     }
 
 
+def regions(run: Measurements) -> dict[str, Target]:
+    return {name: Target(ratio(run.time("views_by_cell"), run.time(name)), least)
+            for name, least in (("views", 10), ("views_turned", None))}
+
+
 def against_release(run: Measurements) -> dict[str, tuple[float | None, float | None, Target]]:
     """Each with the two figures that it compares: the one to beat, and today's."""
     def gain(workload: str, least: float, bare: str = "", rival: str = run.release

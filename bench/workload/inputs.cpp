@@ -98,11 +98,6 @@ Batch on_one_spot(size_t rows, double coordinate) {
     return batch;
 }
 
-tuff_cell cell_at(tuff_dvec3 place) {
-    auto floor = [](double value) { return static_cast<int64_t>(std::floor(value)); };
-    return {floor(place.x), floor(place.y), floor(place.z)};
-}
-
 /** A small model has no room for them all: their pairs would run into billions. */
 size_t players_that_fit(const Stage &stage, size_t wanted) {
     constexpr size_t most_in_a_column = 16;

@@ -3,6 +3,7 @@
 #ifndef TUFF_BENCH_JOB_HPP
 #define TUFF_BENCH_JOB_HPP
 
+#include <cmath>
 #include <functional>
 #include <map>
 #include <memory>
@@ -45,6 +46,11 @@ enum class Kind {
 
 inline bool is_move(Kind kind) {
     return kind == Kind::move_axes || kind == Kind::move_slide;
+}
+
+inline tuff_cell cell_at(tuff_dvec3 place) {
+    auto floor = [](double value) { return static_cast<int64_t>(std::floor(value)); };
+    return {floor(place.x), floor(place.y), floor(place.z)};
 }
 
 /** The entities that a query is asked about, beside the blocks. */

@@ -62,6 +62,7 @@ typedef struct tuff_world_info {
     uint64_t cells;       /**< Cells that are not air. */
     uint64_t solid_cells; /**< Cells with a part that has volume and is no sensor. */
     tuff_cell min, max; /**< The bounds of the cells that are not air, both included; else zero. */
+    /** Memory that copies share is divided among them, so that the sum over all worlds is right. */
     size_t memory_bytes;
 } tuff_world_info;
 
@@ -69,11 +70,15 @@ typedef struct tuff_world_info {
 TUFF_API tuff_world_info tuff_world_get_info(const tuff_world *world);
 
 /** Makes `target` the same as `source`, to save a state or to restore one. Both must use the same
- *  block table. */
+ *  block table. They share chunks until one writes, so the cost follows what differs between them;
+ *  worlds with different allocators share nothing, and every chunk is copied. Either way they stay
+ *  independent: a thread may edit one while others read or copy the other, and either may be
+ *  destroyed first. */
 TUFF_API tuff_status tuff_world_copy(tuff_context *context, tuff_world *target,
                                      const tuff_world *source);
 /** A hash of which chunks are loaded and the ids in them, whatever edits led there. It is the same
- *  on every machine with the same TUFF_CHUNK_DIM, and is not cryptographic. */
+ *  on every machine with the same TUFF_CHUNK_DIM, and is not cryptographic. Only chunks that have
+ *  changed since it or a copy was last hashed are read. Safe alongside queries. */
 TUFF_API uint64_t tuff_world_hash(const tuff_world *world);
 
 #endif
