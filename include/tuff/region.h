@@ -64,8 +64,16 @@ TUFF_API tuff_paste tuff_default_paste(void);
 
 /** Copies a box of cells from `source` into `target`: all of them, or on an error none. The two may
  *  be one world, and the boxes may overlap. Where the source is missing the target stays as it is.
- *  Worlds with different block tables need a translation. */
+ *  Worlds with different block tables need a translation, such as the next call makes. */
 TUFF_API tuff_status tuff_world_paste(tuff_context *context, tuff_world *target,
                                       const tuff_world *source, const tuff_paste *paste);
+
+/** Writes, for each of `source`'s first `count` ids, the id of an equal type in `target`; or air
+ *  where it is undefined. `count` is at most 65,536. A type keeps its id if that is equal or free
+ * in `target`. Otherwise it takes that of an equal type, or a free one. Free ids are defined, so
+ * the call needs `target` and all its worlds to itself. */
+TUFF_API tuff_status tuff_blocks_translate(tuff_context *context, tuff_blocks *target,
+                                           const tuff_blocks *source, tuff_block *translation,
+                                           size_t count);
 
 #endif

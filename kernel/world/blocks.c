@@ -322,6 +322,14 @@ size_t tuff_blocks_list_pieces(const tuff_blocks *blocks, tuff_block id, tuff_pi
     WITH_STANDARD_FLOATS(size_t, list_pieces(&blocks->types[id], pieces, pieces ? capacity : 0));
 }
 
+void tuff_blocks_forget(tuff_blocks *blocks, tuff_block id) {
+    release_parts(blocks, &blocks->types[id]);
+    blocks->types[id] = blocks->types[TUFF_AIR];
+    blocks->traits[id] = 0;
+    /* This needs no memory, since the type already has a span. */
+    tuff_piece_table_set(&blocks->heap, &blocks->pieces, id, &blocks->types[id], TUFF_AIR);
+}
+
 size_t tuff_blocks_memory(const tuff_blocks *blocks) {
     return blocks ? blocks->heap.bytes : 0;
 }

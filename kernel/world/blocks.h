@@ -64,6 +64,9 @@ struct tuff_blocks {
 /** The piece that fills a cell. */
 extern const piece tuff_cube_piece;
 
+/** Makes undefined a type that no world has used. */
+void tuff_blocks_forget(tuff_blocks *blocks, tuff_block id);
+
 /** Whether a block has any of these traits. */
 static inline bool block_has(const tuff_blocks *blocks, tuff_block id, unsigned traits) {
     return (blocks->traits[id] & traits) != 0;

@@ -117,7 +117,8 @@ tuff_status tuff_world_paste(tuff_context *context, tuff_world *target, const tu
     TRY(aim(context, &job, &box));
     if (target->blocks != source->blocks && !paste->translation) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the two worlds use different block tables, so the paste needs a translation");
+                    "the two worlds use different block tables, so the paste needs a translation: "
+                    "see tuff_blocks_translate()");
     }
     return target == source ? paste_within(context, target, job, &box)
                             : tuff_write_chunks(context, target, &box, paste_chunk, &job);

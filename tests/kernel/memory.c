@@ -154,6 +154,26 @@ SURVIVES(defining_a_type_like_another) {
     return tuff_blocks_define_like(context, blocks, 5000, STAIRS);
 }
 
+SURVIVES(translating_a_table) {
+    const size_t calls = account.calls, refuse_to = account.refuse_to;
+    const tuff_bounds box = {{0, 0, 0}, {1, 0.125f, 1}};
+    tuff_blocks *other = NULL;
+    account.refuse_to = 0;
+    OK(tuff_blocks_create(context, &other));
+    OK(tuff_blocks_define(context, other, 5000,
+                          &(tuff_part){.form = TUFF_PART_BOXES, .boxes = &box, .box_count = 1}, 1));
+    OK(tuff_blocks_add_part(
+        context, other, STONE,
+        &(tuff_part){.form = TUFF_PART_BOXES, .boxes = &box, .box_count = 1, .sensor = true}));
+    account.calls = calls;
+    account.refuse_to = refuse_to;
+    static tuff_block translation[5001];
+    const tuff_status status =
+        tuff_blocks_translate(context, blocks, other, translation, COUNT_OF(translation));
+    tuff_blocks_destroy(other);
+    return status;
+}
+
 SURVIVES(setting_a_cell_in_a_missing_chunk) {
     return tuff_world_set_cell(context, world, CELL(0, 0, 0), BUSH);
 }
@@ -163,9 +183,9 @@ SURVIVES(setting_a_cell_in_a_uniform_chunk) {
 }
 
 SURVIVES(setting_many_cells) {
-    tuff_cell cells[125];
-    tuff_block ids[125];
-    for (int i = 0; i < 125; i++) {
+    tuff_cell cells[300];
+    tuff_block ids[300];
+    for (int i = 0; i < 300; i++) {
         cells[i] = CELL(i % 5 - 2, i / 5 % 5 - 2, i == 99 ? 1000000 : i / 25 - 2);
         ids[i] = (tuff_block)(i % 3 ? TUFF_AIR : i % BUSH);
     }
@@ -217,6 +237,18 @@ Test(failed_allocation, stops_no_query_half_way) {
     tuff_entities_edit(entities).half_x[0] = 100;
     OK(tuff_entities_commit(cold, entities));
     tuff_context_destroy(cold);
+    demolish();
+}
+
+Test(redefining_a_type, gives_back_its_memory) {
+    build();
+    const size_t before = account.bytes;
+    for (int round = 0; round < 2000; round++) {
+        const tuff_bounds boxes[] = {{{0, 0, 0}, {1, 0.5f, 1}}, {{0, 0, 0}, {0.5f, 1, 0.5f}}};
+        const tuff_part part = {.form = TUFF_PART_BOXES, .boxes = boxes, .box_count = 2};
+        OK(tuff_blocks_define(context, blocks, SLAB, &part, 1));
+    }
+    EXPECT(account.bytes < before + 20000);
     demolish();
 }
 
