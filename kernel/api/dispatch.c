@@ -6,7 +6,7 @@
 
 #define MAX_BACKENDS 4
 
-#if defined(TUFF_HAS_SSE4)
+#if defined(TUFF_HAS_SSE4) && defined(__x86_64__)
 
 #include <cpuid.h>
 

@@ -3,12 +3,22 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+# Compilers on macOS do not look in Homebrew's folders by themselves.
+if [[ $OSTYPE == darwin* ]] && command -v brew >/dev/null; then
+    prefix=$(brew --prefix)
+    export CPATH=$prefix/include${CPATH:+:$CPATH} CMAKE_PREFIX_PATH=$prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+fi
+
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
 
 die() {
     echo "${0##*/}: $*" >&2
     exit 1
+}
+
+need_bash_4() {
+    ((BASH_VERSINFO[0] >= 4)) || die "this script needs bash 4 or later (on macOS: brew install bash)"
 }
 
 # Prints the comment at the top of the calling script, if asked for help.

@@ -24,6 +24,9 @@ has_package() {
     ninja-build) has_command ninja ;;
     binutils) has_command nm ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
+    wine64) compgen -G '/usr/lib/wine/wine64' >/dev/null || has_command wine64 ;;
+    libz-mingw-w64-dev) [[ -f /usr/x86_64-w64-mingw32/include/zlib.h ]] ;;
+    lld) has_command lld-link ;;
     qemu-user) has_command qemu-aarch64 ;;
     gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
@@ -34,7 +37,7 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     liblz4-dev) has_header lz4.h ;;
     libxxhash-dev) has_header xxhash.h ;;
-    libstb-dev) has_header stb/stb_image_write.h ;;
+    libstb-dev) has_header stb/stb_image_write.h || has_header stb_image_write.h ;;
     libcriterion-dev) has_header criterion/criterion.h ;;
     libbenchmark-dev) has_header benchmark/export.h ;;
     libomp-dev) clang -M -x c -include omp.h /dev/null >/dev/null 2>&1 ;;
@@ -66,4 +69,24 @@ need() {
     if ((${#missing[@]} > 0)) && ! { has_command apt-get && install_packages "${missing[@]}"; }; then
         die "install these packages, named here as in Debian, and run it again: ${missing[*]}"
     fi
+}
+
+# debian_source PACKAGE: prints the folder of its upstream sources, fetched once into build/sources.
+debian_source() {
+    local store=$root/build/sources list
+    if [[ ! -d $store/$1 ]]; then
+        has_command apt-get || die "put the sources of $1 in $store/$1, and run it again"
+        mkdir -p "$store/apt/lists/partial" "$store/apt/parts" "$store/$1.part"
+        for list in /etc/apt/sources.list /etc/apt/sources.list.d/*; do
+            [[ ! -f $list ]] ||
+                sed 's/^Types: .*/Types: deb-src/; s/^deb /deb-src /' "$list" >"$store/apt/parts/${list##*/}"
+        done
+        local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$store/apt/parts"
+            -o "Dir::State::Lists=$store/apt/lists" -o "Dir::Cache=$store/apt")
+        quietly "${apt[@]}" update || true
+        (cd "$store/apt" && quietly "${apt[@]}" source --download-only "$1") || die "cannot fetch the sources of $1"
+        tar -xf "$(compgen -G "$store/apt/$1_*.orig.tar.?z")" -C "$store/$1.part" --strip-components 1
+        mv "$store/$1.part" "$store/$1"
+    fi
+    echo "$store/$1"
 }

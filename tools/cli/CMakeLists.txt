@@ -1,7 +1,9 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(TUFF_STB REQUIRED IMPORTED_TARGET GLOBAL stb)
-pkg_check_modules(TUFF_CLI_JSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+find_package(OpenMP COMPONENTS C)
+find_path(TUFF_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(NOT TUFF_STB_DIR)
+  message(FATAL_ERROR "The tuff command needs stb_image_write.h. Install it (Debian: libstb-dev), "
+                      "or set TUFF_STB_DIR to its folder.")
+endif()
 
 # All but main() is a library, so that tests and fuzz targets can call into it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -10,9 +12,11 @@ add_library(tuff_commands STATIC ${sources})
 tuff_configure_target(tuff_commands)
 target_include_directories(tuff_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_compile_definitions(tuff_commands PRIVATE _POSIX_C_SOURCE=200809L)
-target_link_libraries(tuff_commands
-  PUBLIC tuff_io tuff_demo tuff
-  PRIVATE OpenMP::OpenMP_C PkgConfig::TUFF_STB PkgConfig::TUFF_CLI_JSON)
+target_include_directories(tuff_commands SYSTEM PRIVATE ${TUFF_STB_DIR} ${TUFF_CJSON_DIR})
+target_link_libraries(tuff_commands PUBLIC tuff_io tuff_demo tuff PRIVATE ${TUFF_CJSON_LIBRARY})
+if(OpenMP_C_FOUND)
+  target_link_libraries(tuff_commands PRIVATE OpenMP::OpenMP_C)
+endif()
 
 add_executable(tuff_cli main.c)
 tuff_configure_target(tuff_cli)

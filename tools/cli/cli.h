@@ -8,7 +8,13 @@
 #include "tuff/import.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
-#define CLI_PRINTF(position) __attribute__((format(printf, (position), (position) + 1)))
+#ifdef __MINGW32__
+#include <stdio.h>
+#define PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#else
+#define PRINTF_STYLE printf
+#endif
+#define CLI_PRINTF(position) __attribute__((format(PRINTF_STYLE, (position), (position) + 1)))
 
 enum { CLI_SUCCESS = 0, CLI_FAILURE = 1, CLI_MISUSE = 2 };
 

@@ -35,6 +35,9 @@ int cli_open_engine(cli_engine *engine, const char *command) {
     tuff_context_def def = tuff_default_context_def();
     def.backend = engine->backend;
     engine->threads = engine->threads_wanted > 1 ? (int)engine->threads_wanted : 1;
+    if (tuff_openmp_threads(&engine->threads) != engine->threads) {
+        return cli_misuse(command, "--threads: this build has no OpenMP, and so only one thread");
+    }
     if (engine->threads > 1) {
         def.parallel_for = tuff_openmp_parallel_for;
         def.parallel_user = &engine->threads;

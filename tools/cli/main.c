@@ -1,4 +1,8 @@
 #include <signal.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include "cli/cli.h"
 
@@ -18,9 +22,15 @@ int main(int argc, char **argv) {
                             .commands = commands,
                             .command_count = CLI_COUNT(commands)};
 
+#ifdef _WIN32
+    /* Bytes pass unchanged, as elsewhere. */
+    _setmode(0, O_BINARY);
+    _setmode(1, O_BINARY);
+#else
     /* A closed pipe or a file size limit is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#endif
 
     int status = cli_dispatch(&tuff, argc, argv);
     return cli_flush() ? status : CLI_FAILURE;

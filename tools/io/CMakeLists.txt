@@ -1,7 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 find_package(ZLIB)
-find_package(Iconv REQUIRED)
+set(iconv "")
+if(NOT WIN32)
+  find_package(Iconv REQUIRED)
+  if(NOT Iconv_IS_BUILT_IN)
+    set(iconv Iconv::Iconv)
+  endif()
+endif()
 find_path(TUFF_CJSON_DIR cjson/cJSON.h)
 find_library(TUFF_CJSON_LIBRARY cjson)
 find_path(TUFF_LZ4_DIR lz4.h)
@@ -24,7 +30,7 @@ target_include_directories(tuff_io SYSTEM PRIVATE ${TUFF_CJSON_DIR} ${TUFF_LZ4_D
 target_link_libraries(tuff_io PUBLIC tuff::tuff
   PRIVATE "$<BUILD_INTERFACE:ZLIB::ZLIB;${TUFF_CJSON_LIBRARY};${TUFF_LZ4_LIBRARY}>"
           "$<INSTALL_INTERFACE:z;cjson;lz4>")
-if(NOT Iconv_IS_BUILT_IN)
+if(iconv)
   target_link_libraries(tuff_io PRIVATE "$<BUILD_INTERFACE:Iconv::Iconv>" "$<INSTALL_INTERFACE:iconv>")
 endif()
 add_library(tuff::io ALIAS tuff_io)
@@ -32,5 +38,5 @@ add_library(tuff::io ALIAS tuff_io)
 tuff_add_shared(tuff_io_shared tuff-io io_shared $<TARGET_OBJECTS:tuff_io>)
 add_dependencies(tuff_io_shared tuff_io)
 target_link_libraries(tuff_io_shared PUBLIC tuff::shared
-  PRIVATE ZLIB::ZLIB Iconv::Iconv ${TUFF_CJSON_LIBRARY} ${TUFF_LZ4_LIBRARY})
-set_target_properties(tuff_io_shared PROPERTIES INSTALL_RPATH $ORIGIN)
+  PRIVATE ZLIB::ZLIB ${iconv} ${TUFF_CJSON_LIBRARY} ${TUFF_LZ4_LIBRARY})
+set_target_properties(tuff_io_shared PROPERTIES INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)

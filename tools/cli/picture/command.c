@@ -113,7 +113,7 @@ static int open_file(render_job *job) {
 
 static bool is_standard_output(const char *path) {
     struct stat file, output;
-    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 && file.st_ino != 0 &&
            file.st_dev == output.st_dev && file.st_ino == output.st_ino;
 }
 

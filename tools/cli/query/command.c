@@ -1,8 +1,11 @@
 /* `tuff query`: feeds standard input to the interpreter. */
 #include <errno.h>
-#include <poll.h>
+
 #include <string.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <poll.h>
+#endif
 
 #include "cli/query/query.h"
 
@@ -20,8 +23,10 @@ static int answer_input(query_state *state) {
             if (!cli_flush()) {
                 return CLI_FAILURE;
             }
+#ifndef _WIN32
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1);
+#endif
         } else if (errno != EINTR) {
             return cli_fail("cannot read standard input: %s", strerror(errno));
         }

@@ -1,15 +1,12 @@
 /* Whole files in and out. */
 #include "base/folder.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_LINKS = 40, READ_STEP = 1 << 16 };
+#include "base/system.h"
+
+enum { MOST_LINKS = 40, READ_STEP = 1 << 16, WRITE_STEP = 1 << 30 };
 
 static tuff_status too_large(tuff_context *context, const char *path, size_t limit) {
     tuff_io_set_error(context, "the file is larger than the limit of %zu bytes", limit);
@@ -47,7 +44,7 @@ tuff_status tuff_file_read(tuff_context *context, const char *path, size_t limit
     if (!context || !path || !out) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "the path or the output is NULL");
     }
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open(path, O_RDONLY | OPEN_PLAINLY);
     if (file < 0) {
         return tuff_io_system_error(context, path, "open", errno);
     }
@@ -66,7 +63,7 @@ tuff_status tuff_file_read(tuff_context *context, const char *path, size_t limit
 
 static int write_all(int file, const uint8_t *bytes, size_t size) {
     while (size > 0) {
-        ssize_t wrote = write(file, bytes, size);
+        ssize_t wrote = write(file, bytes, size < WRITE_STEP ? (unsigned)size : WRITE_STEP);
         if (wrote < 0 && errno != EINTR) {
             return errno;
         }
@@ -101,7 +98,7 @@ static int named_descriptor(const char *path) {
 static int follow_links(char path[PATH_SIZE]) {
     for (int hop = 0; hop < MOST_LINKS; hop++) {
         char target[PATH_SIZE];
-        ssize_t length = named_descriptor(path) < 0 ? readlink(path, target, sizeof target) : -1;
+        ssize_t length = named_descriptor(path) < 0 ? read_link(path, target, sizeof target) : -1;
         if (length <= 0) {
             return 0;
         }
@@ -119,7 +116,7 @@ static int create_beside(const char *path, char name[PATH_SIZE + 64]) {
     for (unsigned attempt = 0;; attempt++) {
         snprintf(name, PATH_SIZE + 64, "%.*s.tuff-%ld-%u", (int)tuff_io_folder_length(path), path,
                  (long)getpid(), attempt);
-        int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int file = open(name, O_WRONLY | O_CREAT | O_EXCL | OPEN_PLAINLY, 0666);
         if (file >= 0 || errno != EEXIST) {
             return file;
         }
@@ -137,14 +134,14 @@ static int replace_file(const char *path, const struct stat *old, const void *by
         return errno;
     }
     if (old) {
-        (void)fchmod(file, old->st_mode & 0777); /* Some file systems have no modes. */
+        copy_mode(file, old);
     }
     int error = write_all(file, bytes, size);
-    if (error == 0 && fsync(file) != 0 && errno != EINVAL) {
+    if (error == 0 && sync_file(file) != 0 && errno != EINVAL) {
         error = errno;
     }
     error = close_after(file, error);
-    if (error == 0 && rename(temporary, path) != 0) {
+    if (error == 0 && move_over(temporary, path) != 0) {
         error = errno;
     }
     if (error != 0) {
@@ -171,7 +168,7 @@ static int write_to_path(const char *given, const void *bytes, size_t size) {
     if (!exists || S_ISREG(old.st_mode)) {
         return replace_file(path, exists ? &old : NULL, bytes, size);
     }
-    int device = open(given, O_WRONLY | O_CLOEXEC);
+    int device = open(given, O_WRONLY | OPEN_PLAINLY);
     return device < 0 ? errno : close_after(device, write_all(device, bytes, size));
 }
 

@@ -5,7 +5,13 @@
 #include "tuff/io.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#ifdef __MINGW32__
+#include <stdio.h>
+#define PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#else
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(format_index, first) __attribute__((format(PRINTF_STYLE, format_index, first)))
 
 /** Room for one error or warning. */
 #define MESSAGE_SIZE 512

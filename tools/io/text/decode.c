@@ -2,7 +2,13 @@
 #include "text/text.h"
 
 #include <errno.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
 #include <iconv.h>
+#endif
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -20,6 +26,37 @@ static const char *wide_encoding(span file) {
     return skip(&file, "\xFF\xFE") ? "UTF-16LE" : skip(&file, "\xFE\xFF") ? "UTF-16BE" : NULL;
 }
 
+#ifdef _WIN32
+/** As below, a character at a time, since Windows takes only its own byte order. */
+static span from_utf16(span file, char *out, size_t capacity, int *error) {
+    const size_t high = file.start[0] == '\xFF';
+    size_t length = 0;
+    for (*error = 0; file.length > 0 && *error == 0;) {
+        const uint8_t *bytes = (const uint8_t *)file.start;
+        const size_t count = file.length > 1 && bytes[high] >> 2 == 0xD8 >> 2 ? 2 : 1;
+        wchar_t units[2];
+        char encoded[4];
+        for (size_t i = 0; i < count && 2 * count <= file.length; i++) {
+            units[i] = (wchar_t)(bytes[2 * i + high] << 8 | bytes[2 * i + !high]);
+        }
+        const size_t size =
+            2 * count > file.length
+                ? 0
+                : (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)count,
+                                              encoded, sizeof encoded, NULL, NULL);
+        *error = 2 * count > file.length    ? EINVAL
+                 : size == 0                ? EILSEQ
+                 : size > capacity - length ? E2BIG
+                                            : 0;
+        if (*error == 0) {
+            memcpy(out + length, encoded, size);
+            length += size;
+            file = span_after(file, 2 * count);
+        }
+    }
+    return (span){out, length};
+}
+#else
 /** Converts as much as it can. `*error` is iconv's reason to stop, or 0. */
 static span from_utf16(span file, char *out, size_t capacity, int *error) {
     iconv_t converter = iconv_open("UTF-8", wide_encoding(file));
@@ -33,6 +70,7 @@ static span from_utf16(span file, char *out, size_t capacity, int *error) {
     }
     return (span){out, (size_t)(to - out)};
 }
+#endif
 
 /** Takes one character, and gives it as it should be read. False at the end, and before a zero.
  *  Files that were joined end to end have marks inside. */
