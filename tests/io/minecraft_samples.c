@@ -5,7 +5,9 @@
 #include <string.h>
 #include <zlib.h>
 
+#ifndef __clang_analyzer__ /* It misreads the header's own code. */
 #define XXH_INLINE_ALL
+#endif
 #define XXH_NO_LONG_LONG
 #include <xxhash.h>
 

@@ -71,6 +71,8 @@ static void expect_the_sample(tuff_scene *scene) {
     cr_expect(fence.boxes[0].max.y == 1.5f && fence.collision_mask == 64 &&
               fence.audio_mask == 384);
     cr_expect(water.sensor && water.collision_layers == TUFF_LAYERS_WATER);
+    cr_expect(tuff_blocks_is_one_way(loaded.blocks, TYPE_LEDGE, 0) &&
+              !tuff_blocks_is_one_way(loaded.blocks, TYPE_WET_FENCE, 0));
     cr_expect(ramp.bounds.max.x == 1.25f && ramp.shape == alike.shape);
     cr_expect_eq(play(loaded), play(state));
     EXPECT_WARNINGS(scene, NULL);

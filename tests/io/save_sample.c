@@ -26,7 +26,7 @@ static void define_types(tuff_context *context, tuff_blocks *blocks) {
     parts[1].collision_layers = TUFF_LAYERS_WATER;
     require(tuff_blocks_define(context, blocks, TYPE_WET_FENCE, parts, 2));
     parts[0].boxes = &ledge;
-    require(tuff_blocks_add_part(context, blocks, TYPE_LEDGE, parts));
+    require(tuff_blocks_add_one_way_part(context, blocks, TYPE_LEDGE, parts));
     tuff_shape *ramp;
     require(tuff_shape_from_planes(context, planes, 2, &ramp));
     cube.form = TUFF_PART_SHAPE;

@@ -116,6 +116,26 @@ Test(table_versions, a_fluid_ends_at_its_level_unless_more_lies_on_it) {
     tuff_block_table_destroy(table);
 }
 
+Test(table_versions, scaffolding_holds_from_above_and_lets_a_box_up_through_it) {
+    const char *const blocks[][3] = {{"scaffolding", "bottom", "'false', 'true'"}};
+    const schem_def def = {2, .size = {2, 1, 1}, .data = "\0\1", .data_size = 2,
+                           .palette = "scaffolding[bottom=false] scaffolding[bottom=true]"};
+    tuff_block_table *table = table_of(blocks, 1, TUFF_TABLE_ONE_WAY_SCAFFOLDING);
+    tuff_world *world = tuff_scene_world(load(schem_of(def), table));
+    const struct {
+        double x, from, by, to;
+    } cases[] = {{0.5, 3, -5, 1.25}, {0.5, -2, 5, 3}, {0.5, 0.5, -5, -4.5}, {1.5, 0.5, -5, 0.375}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        tuff_move move = {.center = {cases[i].x, cases[i].from, 0.5},
+                          .half = {0.25f, 0.25f, 0.25f},
+                          .motion = {0, (float)cases[i].by, 0}};
+        tuff_move_result result;
+        SUCCEEDS(tuff_move_box(context, world, NULL, &move, NULL, &result));
+        cr_expect_float_eq(result.center.y, cases[i].to, 1e-4, "case %zu", i);
+    }
+    tuff_block_table_destroy(table);
+}
+
 Test(table_versions, effects_get_sensors_on_request) {
     const char *const blocks[][3] = {{"cobweb", "a", "1"},
                                      {"powder_snow", "a", "1"},

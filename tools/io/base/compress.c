@@ -3,7 +3,9 @@
 #include <lz4.h>
 #include <string.h>
 
+#ifndef __clang_analyzer__ /* It misreads the header's own code. */
 #define XXH_INLINE_ALL
+#endif
 #define XXH_NO_LONG_LONG
 #include <xxhash.h>
 

@@ -165,8 +165,8 @@ static int32_t region_of(int32_t column) {
 static tuff_status check_place(anvil_reader *work, region_file *region, size_t slot,
                                map_place claimed) {
     tuff_context *context = work->in->context;
-    if ((size_t)((claimed.z & (REGION_SIDE - 1)) * REGION_SIDE + (claimed.x & (REGION_SIDE - 1))) !=
-        slot) {
+    if ((uint32_t)claimed.z % REGION_SIDE != slot / REGION_SIDE ||
+        (uint32_t)claimed.x % REGION_SIDE != slot % REGION_SIDE) {
         return FAIL(context, TUFF_ERROR_FORMAT, "it holds chunk (%d, %d)", claimed.x, claimed.z);
     }
     map_place home = {region_of(claimed.x), region_of(claimed.z)};

@@ -137,8 +137,9 @@ static tuff_status copy_type(tuff_context *context, const tuff_blocks *from, tuf
     TRY(tuff_blocks_define_like(context, to, id, TUFF_AIR));
     tuff_part part;
     for (size_t i = 0; tuff_blocks_get_part(from, id, i, &part); i++) {
-        TRY((tuff_blocks_is_one_way(from, id, i) ? tuff_blocks_add_one_way_part
-                                                 : tuff_blocks_add_part)(context, to, id, &part));
+        TRY(tuff_blocks_is_one_way(from, id, i)
+                ? tuff_blocks_add_one_way_part(context, to, id, &part)
+                : tuff_blocks_add_part(context, to, id, &part));
     }
     return TUFF_OK;
 }

@@ -23,7 +23,7 @@ typedef struct schem_outline {
 /** The first pass. Release `palette` afterwards, even if it fails. */
 tuff_status tuff_schem_outline(importer *in, const uint8_t *bytes, size_t size, schem_outline *out);
 /** The second pass. */
-tuff_status tuff_read_schem(importer *in, const uint8_t *bytes, size_t size,
+tuff_status tuff_read_schem(importer *in, const uint8_t *bytes, size_t byte_count,
                             const schem_outline *outline);
 
 #endif

@@ -13,17 +13,31 @@ typedef struct type_writer {
     save_writer parts;   /**< Of one type. */
     key_set definitions; /**< The distinct contents of `parts`. */
     LIST(tuff_block) first_with_definition;
+    key_set shapes; /**< By address: many types may share one, and writing it takes time. */
+    key_set bytecodes;
+    LIST(size_t) bytecode_of_shape;
     uint8_t *bytecode;
 } type_writer;
 
-static tuff_status write_shape(type_writer *work, const tuff_part *part) {
+static tuff_status add_bytecode(type_writer *work, const tuff_shape *shape) {
     tuff_context *context = work->out->context;
-    size_t size;
-    TRY(tuff_shape_write(context, part->shape, NULL, 0, &size));
+    size_t size, index;
+    TRY(tuff_shape_write(context, shape, NULL, 0, &size));
     TRY(tuff_io_reserve(context, &work->bytecode, size, 1));
-    TRY(tuff_shape_write(context, part->shape, work->bytecode, size, &size));
+    TRY(tuff_shape_write(context, shape, work->bytecode, size, &size));
+    TRY(tuff_keys_add(context, &work->bytecodes, (span){(const char *)work->bytecode, size},
+                      &index));
+    return LIST_PUSH(context, work->bytecode_of_shape, index);
+}
+
+static tuff_status write_shape(type_writer *work, const tuff_part *part) {
+    const uintptr_t address = (uintptr_t)part->shape;
+    size_t index;
+    TRY(tuff_keys_add(work->out->context, &work->shapes, KEY_OF(address), &index));
+    TRY(index < work->bytecode_of_shape.count ? TUFF_OK : add_bytecode(work, part->shape));
     tuff_put_array(&work->parts, &part->bounds, BOX_FLOATS, sizeof(float));
-    tuff_put_text(&work->parts, (span){(const char *)work->bytecode, size});
+    tuff_put_text(&work->parts,
+                  tuff_keys_at(&work->bytecodes, work->bytecode_of_shape.items[index]));
     return TUFF_OK;
 }
 
@@ -34,10 +48,8 @@ static tuff_status write_parts(type_writer *work, tuff_block id) {
     tuff_part part;
     for (size_t i = 0; tuff_blocks_get_part(work->blocks, id, i, &part); i++) {
         tuff_put_number(out, part.form, 1);
-        tuff_put_number(out,
-                        (part.sensor ? SENSOR : 0) |
-                            (tuff_blocks_is_one_way(work->blocks, id, i) ? ONE_WAY : 0),
-                        1);
+        bool one_way = tuff_blocks_is_one_way(work->blocks, id, i);
+        tuff_put_number(out, (part.sensor ? SENSOR : 0u) | (one_way ? ONE_WAY : 0u), 1);
         tuff_put_number(out, part.collision_layers, 4);
         tuff_put_number(out, part.collision_mask, 4);
         tuff_put_number(out, part.audio_mask, 4);
@@ -81,6 +93,9 @@ tuff_status tuff_write_types(save_writer *out, const tuff_save_def *def) {
     tuff_buffer_release(&work.parts.bytes);
     tuff_keys_release(&work.definitions);
     tuff_io_release(work.first_with_definition.items);
+    tuff_keys_release(&work.shapes);
+    tuff_keys_release(&work.bytecodes);
+    tuff_io_release(work.bytecode_of_shape.items);
     tuff_io_release(work.bytecode);
     return status;
 }
@@ -118,8 +133,8 @@ static tuff_status read_part(save_reader *in, tuff_blocks *blocks, tuff_block id
     tuff_shape *shape = NULL;
     tuff_status status = read_geometry(in, &part, &boxes, &shape);
     if (status == TUFF_OK) {
-        status = (flags & ONE_WAY ? tuff_blocks_add_one_way_part
-                                  : tuff_blocks_add_part)(in->context, blocks, id, &part);
+        status = flags & ONE_WAY ? tuff_blocks_add_one_way_part(in->context, blocks, id, &part)
+                                 : tuff_blocks_add_part(in->context, blocks, id, &part);
     }
     tuff_io_release(boxes);
     tuff_shape_destroy(shape);
