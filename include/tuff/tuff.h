@@ -16,6 +16,7 @@
 #include "tuff/batch.h"
 #include "tuff/blocks.h"
 #include "tuff/characters.h"
+#include "tuff/collider.h"
 #include "tuff/context.h"
 #include "tuff/entities.h"
 #include "tuff/layers.h"

@@ -1,5 +1,5 @@
 /* The public calls for rays, casts and sounds. */
-#include "api/query.h"
+#include "api/colliders.h"
 
 static tuff_status begin(tuff_context *context, const tuff_world *world,
                          const tuff_entities *entities, const tuff_rays *rays,
@@ -16,30 +16,30 @@ static tuff_status run_batch(tuff_context *context, query *asked, const tuff_hit
 
 static tuff_status run_one(tuff_context *context, query *asked, tuff_hit *out) {
     REQUIRE(context, out);
-    if (asked->any_hit) {
-        *out = (tuff_hit){0};
-        asked->out = (tuff_hits){.flags = &out->flags};
-    } else {
-        asked->out = hit_as_arrays(out);
-    }
+    *out = (tuff_hit){0};
+    asked->out = (tuff_hits){.flags = &out->flags};
     return tuff_run_one(context, asked, tuff_kernels_scalar.cast_tile);
 }
 
 tuff_status tuff_cast_rays(tuff_context *context, const tuff_world *world,
                            const tuff_entities *entities, const tuff_rays *rays,
                            const tuff_filter *filter, const tuff_hits *out) {
-    query asked;
-    TRY(begin(context, world, entities, rays, filter, &asked));
-    return run_batch(context, &asked, out);
+    REQUIRE(context, rays);
+    return tuff_cast_colliders(context, world, entities,
+                               COLLIDERS_OF(rays, TUFF_COLLIDER_POINT, .center = rays->origin,
+                                            .direction = rays->direction, .length = rays->length,
+                                            .lengths = rays->lengths),
+                               filter, out);
 }
 
 tuff_status tuff_cast_ray(tuff_context *context, const tuff_world *world,
                           const tuff_entities *entities, const tuff_ray *ray,
                           const tuff_filter *filter, tuff_hit *out) {
-    query asked;
     REQUIRE(context, ray);
-    TRY(begin(context, world, entities, RAYS_OF_ONE(ray), filter, &asked));
-    return run_one(context, &asked, out);
+    return tuff_cast_collider(context, world, entities,
+                              COLLIDER_OF(ray, TUFF_COLLIDER_POINT, .center = ray->origin,
+                                          .direction = ray->direction, .length = ray->length),
+                              filter, out);
 }
 
 tuff_status tuff_test_rays(tuff_context *context, const tuff_world *world,
@@ -64,44 +64,47 @@ tuff_status tuff_test_ray(tuff_context *context, const tuff_world *world,
 tuff_status tuff_cast_boxes(tuff_context *context, const tuff_world *world,
                             const tuff_entities *entities, const tuff_box_casts *casts,
                             const tuff_filter *filter, const tuff_hits *out) {
-    query asked;
     REQUIRE(context, casts);
-    TRY(begin(context, world, entities, RAYS_OF(casts), filter, &asked));
-    asked.colliders.kind = COLLIDER_BOX;
-    asked.colliders.half = casts->half;
-    asked.colliders.halves = casts->halves;
-    return run_batch(context, &asked, out);
+    return tuff_cast_colliders(context, world, entities,
+                               COLLIDERS_OF(casts, TUFF_COLLIDER_BOX, .center = casts->origin,
+                                            .direction = casts->direction, .length = casts->length,
+                                            .lengths = casts->lengths, .half = casts->half,
+                                            .halves = casts->halves),
+                               filter, out);
 }
 
 tuff_status tuff_cast_box(tuff_context *context, const tuff_world *world,
                           const tuff_entities *entities, const tuff_box_cast *cast,
                           const tuff_filter *filter, tuff_hit *out) {
-    query asked;
     REQUIRE(context, cast);
-    TRY(begin(context, world, entities, RAYS_OF_ONE(cast), filter, &asked));
-    asked.colliders.kind = COLLIDER_BOX;
-    asked.colliders.half = cast->half;
-    return run_one(context, &asked, out);
+    return tuff_cast_collider(context, world, entities,
+                              COLLIDER_OF(cast, TUFF_COLLIDER_BOX, .center = cast->origin,
+                                          .direction = cast->direction, .length = cast->length,
+                                          .half = cast->half),
+                              filter, out);
 }
 
 tuff_status tuff_cast_spheres(tuff_context *context, const tuff_world *world,
                               const tuff_entities *entities, const tuff_sphere_casts *casts,
                               const tuff_filter *filter, const tuff_hits *out) {
-    query asked;
     REQUIRE(context, casts);
-    TRY(begin(context, world, entities, RAYS_OF(casts), filter, &asked));
-    make_spheres(&asked.colliders, casts->radius, casts->radii);
-    return run_batch(context, &asked, out);
+    return tuff_cast_colliders(context, world, entities,
+                               COLLIDERS_OF(casts, TUFF_COLLIDER_SPHERE, .center = casts->origin,
+                                            .direction = casts->direction, .length = casts->length,
+                                            .lengths = casts->lengths, .radius = casts->radius,
+                                            .radii = casts->radii),
+                               filter, out);
 }
 
 tuff_status tuff_cast_sphere(tuff_context *context, const tuff_world *world,
                              const tuff_entities *entities, const tuff_sphere_cast *cast,
                              const tuff_filter *filter, tuff_hit *out) {
-    query asked;
     REQUIRE(context, cast);
-    TRY(begin(context, world, entities, RAYS_OF_ONE(cast), filter, &asked));
-    make_spheres(&asked.colliders, cast->radius, NULL);
-    return run_one(context, &asked, out);
+    return tuff_cast_collider(context, world, entities,
+                              COLLIDER_OF(cast, TUFF_COLLIDER_SPHERE, .center = cast->origin,
+                                          .direction = cast->direction, .length = cast->length,
+                                          .radius = cast->radius),
+                              filter, out);
 }
 
 static tuff_status begin_sounds(tuff_context *context, const tuff_world *world,

@@ -1,35 +1,15 @@
 /* The public calls for points, overlaps and sensing. */
-#include "api/query.h"
+#include "api/colliders.h"
 #include "query/among_cubes.h"
 #include "tuff/characters.h"
-
-static tuff_status overlap_batch(tuff_context *context, const tuff_world *world,
-                                 const tuff_entities *entities, const collider_arrays *colliders,
-                                 const tuff_filter *filter, const tuff_hits *out) {
-    query asked;
-    TRY(tuff_begin_query(context, world, entities, filter, &asked));
-    asked.colliders = *colliders;
-    return tuff_run_batch(context, &asked, out, context->kernels->overlap_tile);
-}
-
-static tuff_status overlap_one(tuff_context *context, const tuff_world *world,
-                               const tuff_entities *entities, const collider_arrays *colliders,
-                               const tuff_filter *filter, tuff_hit *out) {
-    query asked;
-    REQUIRE(context, out);
-    TRY(tuff_begin_query(context, world, entities, filter, &asked));
-    asked.colliders = *colliders;
-    asked.out = hit_as_arrays(out);
-    return tuff_run_one(context, &asked, tuff_kernels_scalar.overlap_tile);
-}
 
 tuff_status tuff_test_points(tuff_context *context, const tuff_world *world,
                              const tuff_entities *entities, const tuff_points *points,
                              const tuff_filter *filter, const tuff_hits *out) {
     REQUIRE(context, points);
-    const collider_arrays colliders = {
-        .count = points->count, .position = points->position, .ignore = points->ignore};
-    return overlap_batch(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_colliders(
+        context, world, entities,
+        COLLIDERS_OF(points, TUFF_COLLIDER_POINT, .center = points->position), filter, out);
 }
 
 tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
@@ -39,17 +19,19 @@ tuff_status tuff_test_point(tuff_context *context, const tuff_world *world,
     if (context && out && !entities && tuff_point_among_cubes(context, world, point, filter, out)) {
         return TUFF_OK;
     }
-    const collider_arrays colliders = {
-        .count = 1, .position = one_position(&point->position), .ignore = &point->ignore};
-    return overlap_one(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_collider(context, world, entities,
+                                 COLLIDER_OF(point, TUFF_COLLIDER_POINT, .center = point->position),
+                                 filter, out);
 }
 
 tuff_status tuff_overlap_boxes(tuff_context *context, const tuff_world *world,
                                const tuff_entities *entities, const tuff_boxes *boxes,
                                const tuff_filter *filter, const tuff_hits *out) {
     REQUIRE(context, boxes);
-    const collider_arrays colliders = describe_boxes(boxes);
-    return overlap_batch(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_colliders(context, world, entities,
+                                  COLLIDERS_OF(boxes, TUFF_COLLIDER_BOX, .center = boxes->center,
+                                               .half = boxes->half, .halves = boxes->halves),
+                                  filter, out);
 }
 
 tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
@@ -59,29 +41,30 @@ tuff_status tuff_overlap_box(tuff_context *context, const tuff_world *world,
     if (context && out && !entities && tuff_box_among_cubes(context, world, box, filter, out)) {
         return TUFF_OK;
     }
-    const tuff_boxes one = one_box(box);
-    const collider_arrays colliders = describe_boxes(&one);
-    return overlap_one(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_collider(
+        context, world, entities,
+        COLLIDER_OF(box, TUFF_COLLIDER_BOX, .center = box->center, .half = box->half), filter, out);
 }
 
 tuff_status tuff_overlap_spheres(tuff_context *context, const tuff_world *world,
                                  const tuff_entities *entities, const tuff_spheres *spheres,
                                  const tuff_filter *filter, const tuff_hits *out) {
     REQUIRE(context, spheres);
-    collider_arrays colliders = {
-        .count = spheres->count, .position = spheres->center, .ignore = spheres->ignore};
-    make_spheres(&colliders, spheres->radius, spheres->radii);
-    return overlap_batch(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_colliders(context, world, entities,
+                                  COLLIDERS_OF(spheres, TUFF_COLLIDER_SPHERE,
+                                               .center = spheres->center, .radius = spheres->radius,
+                                               .radii = spheres->radii),
+                                  filter, out);
 }
 
 tuff_status tuff_overlap_sphere(tuff_context *context, const tuff_world *world,
                                 const tuff_entities *entities, const tuff_sphere *sphere,
                                 const tuff_filter *filter, tuff_hit *out) {
     REQUIRE(context, sphere);
-    collider_arrays colliders = {
-        .count = 1, .position = one_position(&sphere->center), .ignore = &sphere->ignore};
-    make_spheres(&colliders, sphere->radius, NULL);
-    return overlap_one(context, world, entities, &colliders, filter, out);
+    return tuff_overlap_collider(context, world, entities,
+                                 COLLIDER_OF(sphere, TUFF_COLLIDER_SPHERE, .center = sphere->center,
+                                             .radius = sphere->radius),
+                                 filter, out);
 }
 
 static tuff_status begin_sensing(tuff_context *context, const tuff_world *world,

@@ -61,10 +61,6 @@ static inline void make_spheres(collider_arrays *colliders, float radius, const 
     colliders->halves = (tuff_vectors){radii, radii, radii, 0};
 }
 
-/* Rays and casts have these fields in common, by name. */
-#define RAYS_OF(casts)                                                                             \
-    (&(tuff_rays){(casts)->count, (casts)->origin, (casts)->direction, (casts)->length,            \
-                  (casts)->lengths, (casts)->ignore})
 #define RAYS_OF_ONE(cast)                                                                          \
     (&(tuff_rays){1, one_position(&(cast)->origin), one_vector(&(cast)->direction),                \
                   (cast)->length, NULL, &(cast)->ignore})

@@ -17,7 +17,7 @@ typedef void (*tile_work)(const void *job, size_t first, int count);
 void tuff_run_tiles(const tuff_context *context, size_t rows, size_t grain, tile_work work,
                     const void *job);
 
-#define MAX_LIST_COLUMNS 5
+#define MAX_LIST_COLUMNS 10
 
 /** A list in the making. A column may be NULL; `count` goes on past `capacity`. */
 typedef struct list_sink {

@@ -10,6 +10,10 @@ tuff_status tuff_check_colliders(tuff_context *context, const collider_arrays *c
     }
     TRY(tuff_check_positions(context, &colliders->position, "positions"));
     TRY(tuff_check_optional_vectors(context, &colliders->halves, "halves"));
+    if (colliders->shapes) {
+        TRY(tuff_check_optional_vectors(context, &colliders->shapes->halves, "halves"));
+        TRY(tuff_check_optional_vectors(context, &colliders->shapes->axes, "axes"));
+    }
     if (colliders->has_listener) {
         return tuff_check_positions(context, &colliders->listener, "listener");
     }
@@ -36,6 +40,24 @@ const char *tuff_read_sound(const collider_arrays *colliders, size_t row, float 
                                        : "the listener is more than 65536 blocks from the source";
 }
 
+/** For a capsule or turned box that is given once for the batch. */
+static const char *shape_fault(const tuff_colliders *shape) {
+    const tuff_vec3 half = shape->half, axis = shape->axis;
+    const tuff_quat q = shape->rotation;
+    if (shape->kind == TUFF_COLLIDER_CAPSULE) {
+        if (!size_is_valid(fabsf(axis.x)) || !size_is_valid(fabsf(axis.y)) ||
+            !size_is_valid(fabsf(axis.z))) {
+            return "a part of the axis is not a number from -4096 to 4096";
+        }
+        return size_is_valid(shape->radius) ? NULL : FAULT_SIZE;
+    }
+    if (!size_is_valid(half.x) || !size_is_valid(half.y) || !size_is_valid(half.z)) {
+        return FAULT_SIZE;
+    }
+    const double sum = (double)fabsf(q.x) + fabsf(q.y) + fabsf(q.z) + fabsf(q.w);
+    return isfinite(sum) && sum > 0.0 ? NULL : "the rotation is zero, NaN or infinite";
+}
+
 const char *tuff_collider_fault(const collider_arrays *colliders, size_t row) {
     place where;
     float vector[3], length;
@@ -45,6 +67,9 @@ const char *tuff_collider_fault(const collider_arrays *colliders, size_t row) {
     vector_for_row(&colliders->halves, row, colliders->half, vector);
     if (!size_is_valid(vector[0]) || !size_is_valid(vector[1]) || !size_is_valid(vector[2])) {
         return FAULT_SIZE;
+    }
+    if (colliders->shapes && shape_fault(colliders->shapes)) {
+        return shape_fault(colliders->shapes);
     }
     if (colliders->has_listener) {
         return tuff_read_sound(colliders, row, vector, &length);

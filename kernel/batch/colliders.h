@@ -4,6 +4,7 @@
 
 #include "batch/arrays.h"
 #include "batch/tile.h"
+#include "tuff/collider.h"
 
 typedef struct collider_arrays {
     size_t count;
@@ -16,6 +17,8 @@ typedef struct collider_arrays {
     const float *lengths;
     tuff_vec3 half; /**< A radius is all three. */
     tuff_vectors halves;
+    /** If set, the rows are read as points and then given their shapes from here. */
+    const tuff_colliders *shapes;
     const tuff_entity *ignore;
 } collider_arrays;
 

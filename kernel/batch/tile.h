@@ -17,6 +17,8 @@ typedef enum collider_kind {
     COLLIDER_POINT,
     COLLIDER_BOX,
     COLLIDER_SPHERE,
+    COLLIDER_CAPSULE,
+    COLLIDER_TURNED,
     COLLIDER_KINDS,
     COLLIDER_INVALID = COLLIDER_KINDS
 } collider_kind;
@@ -40,6 +42,9 @@ typedef struct tile {
     /** The direction's inverse; then the horizon, a distance past which nothing matters. Collectors
      *  bring it in as they find things. Rows that do not travel have a horizon too, of zero. */
     quad inverse[TILE_BUFFER];
+    /** For capsules alone, the axis and the radius; for turned boxes, their own half extents. */
+    quad shape[TILE_BUFFER];
+    quad rotation[TILE_BUFFER]; /**< For turned boxes alone: a quaternion, of a length near one. */
     int32_t kind[TILE_BUFFER];
     /** Set only where the scene says that rows have their own. */
     tuff_layers layers[TILE_BUFFER], mask[TILE_BUFFER];

@@ -35,6 +35,9 @@ void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t
         store_vector_quads(to->extent + done, extent,
                            from->kind == COLLIDER_SPHERE ? extent[0] : zero);
     }
+    if (from->shapes) {
+        LANE_NAME(read_shapes)(from->shapes, first, begin, count, to);
+    }
     if (seen->entities && seen->ignore_by_row) {
         memcpy(to->ignore + begin,
                (const char *)from->ignore + (first + (size_t)begin) * sizeof *to->ignore,
@@ -48,8 +51,8 @@ void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t
 void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
                           tile *to, row_list lists[COLLIDER_KINDS]) {
     LANE_NAME(read_rows)(seen, from, first, 0, count, to);
-    unsigned present = 0;
-    for (int at = 0; at < count; at += LANES) {
+    unsigned present = from->shapes ? ~0u : 0;
+    for (int at = 0; !from->shapes && at < count; at += LANES) {
         const lane_i32 kind = lane_load(to->kind + at);
         FOR_LANES (lane, mask_bits(mask_not(lane_equal(kind, (int32_t)from->kind)))) {
             present |= 1u << to->kind[at + (int)lane];

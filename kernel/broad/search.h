@@ -50,7 +50,7 @@ void LANE_NAME(search_blocks_along_paths)(search *finder, const row_list *list);
 /** The same for rows that are points. */
 void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list);
 
-/** The entities that touch each row's bounds, but for the one that it ignores. */
+/** The entities that touch each row's bounds, each once, but for the one that it ignores. */
 void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
 /** Those that its bounds touch anywhere along its path, up to its horizon. */
 void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
@@ -58,6 +58,9 @@ void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list
 /** Reads the rows of a tile from `begin`, a multiple of LANES, up to `count`. */
 void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t first, int begin,
                           int count, tile *to);
+/** The part of that which gives their shapes to rows that were read as points. */
+void LANE_NAME(read_shapes)(const tuff_colliders *from, size_t first, int begin, int count,
+                            tile *to);
 /** Reads and checks up to TILE_ROWS colliders, and lists the rows of each kind. */
 void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
                           tile *to, row_list lists[COLLIDER_KINDS]);

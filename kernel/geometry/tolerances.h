@@ -20,6 +20,13 @@ static const double core_nudge[3] = {0.4142135623 * GRID_STEP, 0.7320508075 * GR
 /** Planes given in floats that should meet in an edge or a vertex leave slivers up to this thick.
  */
 #define SLIVER 0x1p-20
+/** How near in time a capsule's or turned box's contacts count as a tie, which a face wins. Well
+ *  under a touch, so that the collider stops short of the loser too. */
+#define TIE_SLACK(time) ((time)*TIME_ROUNDING + TUFF_TOUCH / 4)
+/** Their reach is worked out in floats, so they stop short by this share of it. */
+#define REACH_ROUNDING 0x1p-21f
+/** Added to a reach, so that a core which runs along a plane is on the inner side. */
+#define ON_SLAB 1e-20f
 /** Past this distance a float's rounding could put a collider into what it hit, so it stops short
  * by the factor below. */
 #define LONG_CAST 32.0f

@@ -1,4 +1,5 @@
 /* Rays, casts and sounds. */
+#include "query/oriented.h"
 #include "query/sweeps.h"
 
 /** The starts that are tried for a ray on a surface: a grid step forwards and backwards on each
@@ -90,9 +91,11 @@ static void settle_starts(hit_search *best, row_list *unsettled) {
 }
 
 void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *list) {
-    best->search.collect = kind == COLLIDER_POINT ? LANE_NAME(collect_rays)
-                           : kind == COLLIDER_BOX ? LANE_NAME(collect_box_casts)
-                                                  : LANE_NAME(collect_sphere_casts);
+    best->search.collect = kind == COLLIDER_POINT     ? LANE_NAME(collect_rays)
+                           : kind == COLLIDER_BOX     ? LANE_NAME(collect_box_casts)
+                           : kind == COLLIDER_SPHERE  ? LANE_NAME(collect_sphere_casts)
+                           : kind == COLLIDER_CAPSULE ? LANE_NAME(collect_capsule_casts)
+                                                      : LANE_NAME(collect_turned_casts);
     best->search.stops_at_cubes = true;
     best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
                                : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE

@@ -1,5 +1,6 @@
 /* Writes contact lists: each row's blocks as they come, and then its entities by id. */
 #include "query/contact_stream.h"
+#include "query/depths.h"
 
 /** How many of `count` more contacts fit the list. */
 static size_t room_for(const list_sink *sink, size_t count) {
@@ -10,6 +11,32 @@ static void clear_column(const list_sink *sink, int column, size_t count) {
     if (sink->columns[column] && count > 0) {
         memset((char *)sink->columns[column] + sink->count * sink->sizes[column], 0,
                count * sink->sizes[column]);
+    }
+}
+
+static bool wants_depths(const list_sink *sink) {
+    return sink->columns[CONTACT_DEPTH] || sink->columns[CONTACT_NORMAL];
+}
+
+/** For the list's next contacts: the blocks with these numbers, or else one row's entities. */
+static NOINLINE void write_depths(const contact_stream *stream, const quad *cells,
+                                  const int32_t *numbers, int32_t row, const loose_key *ids,
+                                  size_t count) {
+    const list_sink *sink = stream->sink;
+    measured_contact contacts[DEPTH_BATCH];
+    for (size_t done = 0; done < count; done += DEPTH_BATCH) {
+        const size_t some = min_size(count - done, DEPTH_BATCH);
+        for (size_t i = 0; i < some; i++) {
+            const int32_t *cell = cells ? cells[numbers[done + i]].whole : NULL;
+            contacts[i] =
+                cell ? (measured_contact){.row = cell[3], .cell = {cell[0], cell[1], cell[2]}}
+                     : (measured_contact){.row = row, .entity = ids[done + i]};
+        }
+        LANE_NAME(measure_contacts)(&stream->search, contacts, (int)some);
+        for (size_t i = 0; i < some; i++) {
+            WRITE_ROW(sink->columns[CONTACT_DEPTH], sink->count + done + i, contacts[i].depth);
+            WRITE_ROW(sink->columns[CONTACT_NORMAL], sink->count + done + i, contacts[i].normal);
+        }
     }
 }
 
@@ -44,6 +71,9 @@ static void write_blocks(contact_stream *stream, const listed_blocks *blocks,
         parts[at + i] = (uint8_t)blocks->part[numbers[i]];
     }
     clear_column(sink, CONTACT_ENTITY, fit);
+    if (wants_depths(sink)) {
+        write_depths(stream, cells, numbers, 0, NULL, fit);
+    }
     for (int i = 0; flags && i < count; i++) {
         flags[first + (size_t)cells[numbers[i]].whole[3]] = TUFF_HIT;
     }
@@ -122,10 +152,11 @@ void LANE_NAME(find_entity_contacts)(contact_stream *stream, const row_list list
     }
 }
 
-/** Keeps the lowest ids of one row. */
+/** Keeps the lowest ids of one row that are above `after`. */
 typedef struct row_search {
     search search;
     overlap_test test;
+    tuff_entity after;
     loose_key *ids;
     size_t room, total;
 } row_search;
@@ -133,8 +164,10 @@ typedef struct row_search {
 static void collect_for_row(search *self, const candidates *found) {
     row_search *own = (row_search *)self;
     FOR_LANES (lane, own->test(self, found)) {
-        tuff_keep_lowest(own->ids, own->room, own->total++,
-                         self->scene->entities->rows.id[lane_get(found->piece, lane)]);
+        const tuff_entity id = self->scene->entities->rows.id[lane_get(found->piece, lane)];
+        if (id > own->after) {
+            tuff_keep_lowest(own->ids, own->room, own->total++, id);
+        }
     }
 }
 
@@ -154,6 +187,9 @@ static void write_entities(contact_stream *stream, int32_t row, const loose_key 
     clear_column(sink, CONTACT_CELL, fit);
     clear_column(sink, CONTACT_BLOCK, fit);
     clear_column(sink, CONTACT_PART, fit);
+    if (wants_depths(sink)) {
+        write_depths(stream, NULL, NULL, row, ids, fit);
+    }
     if (stream->job->query.out.flags) {
         stream->job->query.out.flags[stream->first + (size_t)row] = TUFF_HIT;
     }
@@ -173,10 +209,18 @@ static NOINLINE void list_crowd(contact_stream *stream, int32_t row) {
     if (sink->columns[CONTACT_ENTITY] && sink->count < sink->capacity) {
         own.ids = (loose_key *)sink->columns[CONTACT_ENTITY] + sink->count;
         own.room = sink->capacity - sink->count;
+    } else if (wants_depths(sink)) {
+        /* With no column of ids to sort in, they are taken a batch at a time. */
+        own.ids = stream->entities.ids;
+        own.room = ENTITY_BATCH;
     }
-    LANE_NAME(search_entities_in_bounds)(&own.search, &list);
-    tuff_sort_keys(own.ids, min_size(own.total, own.room));
-    write_entities(stream, row, own.ids, own.total);
+    for (bool more = true; more; own.total = 0) {
+        LANE_NAME(search_entities_in_bounds)(&own.search, &list);
+        tuff_sort_keys(own.ids, min_size(own.total, own.room));
+        more = own.room > 0 && room_for(sink, own.total) > own.room;
+        write_entities(stream, row, own.ids, more ? own.room : own.total);
+        own.after = more ? own.ids[own.room - 1] : TUFF_NO_ENTITY;
+    }
 }
 
 void LANE_NAME(list_entities_before)(contact_stream *stream, int32_t row) {

@@ -5,7 +5,15 @@
 #include "query/query.h"
 
 /** The columns of its list. */
-enum { CONTACT_ROW, CONTACT_CELL, CONTACT_BLOCK, CONTACT_PART, CONTACT_ENTITY };
+enum {
+    CONTACT_ROW,
+    CONTACT_CELL,
+    CONTACT_BLOCK,
+    CONTACT_PART,
+    CONTACT_ENTITY,
+    CONTACT_DEPTH,
+    CONTACT_NORMAL
+};
 
 typedef struct contact_job {
     query query;

@@ -1,7 +1,7 @@
 /* Points, overlaps and sensing. For a point or a small box, a plain cube's bit is the whole answer.
  */
 #include "broad/queue.h"
-#include "query/meets.h"
+#include "query/oriented.h"
 
 typedef struct overlap_search {
     hit_search best;
@@ -390,19 +390,24 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
     overlap.asked = asked;
     overlap.first = first;
     overlap.count = count;
-    overlap.all_read = !any_hit || !has_blocks || seen->rule_by_row || seen->world_by_row;
+    overlap.all_read = asked->colliders.shapes || !any_hit || !has_blocks || seen->rule_by_row ||
+                       seen->world_by_row;
     if (overlap.all_read) {
         LANE_NAME(read_rows)(seen, &asked->colliders, first, 0, count, &rows);
     }
     if (!seen->solids) {
         memset(overlap.sensed, 0, (size_t)count * sizeof *overlap.sensed);
     }
-    if (has_blocks) {
+    if (has_blocks && !asked->colliders.shapes) {
         overlap_blocks(&overlap);
     } else {
         clear_hits(&hits, count);
         for (int at = 0; at < count; at += LANES) {
             add_rows(&overlap.near, mask_first(count - at), lane_numbers() + at);
+        }
+        if (has_blocks) {
+            pad_list(&overlap.near);
+            search_by_kind(&overlap, &overlap.near, LANE_NAME(overlap_blocks_of_kind));
         }
     }
     if (seen->entities) {

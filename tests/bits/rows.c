@@ -312,12 +312,19 @@ Test(same_bits, with_or_without_a_larger_cluster_far_away) {
 static bool spoil(row *r, query_kind kind, int fault) {
     static const float not_finite[] = {NAN, INFINITY, -INFINITY};
     const bool casts = kind >= QUERY_RAY && kind <= QUERY_SPHERE_CAST;
-    const bool round = kind == QUERY_SPHERE || kind == QUERY_SPHERE_CAST;
+    const bool round = kind == QUERY_SPHERE || kind == QUERY_SPHERE_CAST ||
+                       r->shape == TUFF_COLLIDER_SPHERE || r->shape == TUFF_COLLIDER_CAPSULE;
     const bool boxy = kind == QUERY_BOX || kind == QUERY_CONTACTS || kind == QUERY_SENSE ||
-                      kind == QUERY_BOX_CAST || kind >= QUERY_MOVE;
+                      kind == QUERY_BOX_CAST || kind >= QUERY_MOVE ||
+                      r->shape == TUFF_COLLIDER_BOX || r->shape == TUFF_COLLIDER_TURNED_BOX;
     const float bad = not_finite[fault / 8 % 3];
     float *sizes[] = {&r->half.x, &r->half.y, &r->half.z};
     float *size = round ? &r->radius : sizes[fault % 3];
+    if (r->shape >= TUFF_COLLIDER_CAPSULE && fault % 8 >= 4 && fault % 2) {
+        r->axis.z = fault / 8 ? bad : -TUFF_MAX_SIZE - 1;
+        r->rotation = (tuff_quat){0, fault / 8 ? bad : 0, 0, 0};
+        return true;
+    }
     switch (fault % 8) {
     case 0:
         r->at.v[fault % 3] = bad;

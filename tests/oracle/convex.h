@@ -24,9 +24,10 @@ typedef struct slab {
 } slab;
 
 typedef struct hull {
-    size_t plane_count, vertex_count, slab_count;
+    size_t plane_count, vertex_count, edge_count, slab_count;
     half_space planes[HULL_MAX_PLANES];
     vec vertices[HULL_MAX_VERTICES];
+    vec edges[HULL_MAX_PLANES * (HULL_MAX_PLANES - 1) / 2]; /**< Their directions. */
     slab slabs[HULL_MAX_SLABS]; /**< Every sloped axis that could separate it from a box. */
 } hull;
 
@@ -35,12 +36,15 @@ typedef struct convex {
     const hull *sloped; /**< NULL for a box. */
 } convex;
 
-/** A box or sphere whose centre travels `length` along a unit direction. A ray has no size. */
+/** A collider whose centre travels `length` along a unit direction. A ray has no size. */
 typedef struct probe {
     vec center, half;
     double radius;
     vec direction;
     double length;
+    /** In place of `half`: a capsule's axis, or the three from a turned box's centre to its faces.
+     */
+    vec arms[3];
 } probe;
 
 typedef struct span {
@@ -57,6 +61,8 @@ bool convex_span(const convex *solid, const probe *p, double margin, span *out);
 /** How far the probe's start is from the solid when seen along a unit axis. */
 double convex_gap_along(const convex *solid, const probe *p, vec axis);
 
+/** How far the probe reaches from its centre along a unit axis. */
+double probe_reach(const probe *p, vec axis);
 /** The probe at rest, `distance` along its path. */
 probe probe_at(const probe *p, double distance);
 

@@ -93,7 +93,7 @@ static void gather_bodies(const model *scene, const probe *p, rule what, collide
 static void find_range(const probe *p, int unit, int low[3], int high[3]) {
     vec end = vec_step(p->center, p->direction, p->length);
     for (int axis = 0; axis < 3; axis++) {
-        double reach = p->half.v[axis] + p->radius + 1 + NEAR;
+        double reach = probe_reach(p, vec_axis(axis, 1)) + 1 + NEAR;
         low[axis] = (int)floor((fmin(p->center.v[axis], end.v[axis]) - reach) / unit);
         high[axis] = (int)floor((fmax(p->center.v[axis], end.v[axis]) + reach) / unit);
     }

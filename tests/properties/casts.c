@@ -152,9 +152,12 @@ static const char *judge_ray(trial *t) {
 static const char *judge_shape_cast(trial *t) {
     row placed = *t->row;
     placed.at = probe_at(&t->path, t->answer->distance).center;
-    query_kind overlap = t->batch->kind == QUERY_BOX_CAST ? QUERY_BOX : QUERY_SPHERE;
+    query_kind overlap = t->batch->kind == QUERY_BOX_CAST      ? QUERY_BOX
+                         : t->batch->kind == QUERY_SPHERE_CAST ? QUERY_SPHERE
+                                                               : QUERY_COLLIDER;
     /* A shape of no size is a point, which the low faces of a solid hold. */
-    const bool has_size = t->path.radius > 2 * TOUCH || vec_length(t->path.half) > 0;
+    const bool has_size = t->path.radius > 2 * TOUCH ||
+                          vec_length(VEC_OF(t->row->half)) + vec_length(VEC_OF(t->row->axis)) > 0;
     if (has_size && t->answer->distance > 0 && scene_in_world(t->scene, placed.at)) {
         DEMAND(!flags_when_asked_as(t, overlap, placed), "placed at its distance, it overlaps");
     }
@@ -171,6 +174,10 @@ Test(oracle, box_casts) {
 
 Test(oracle, sphere_casts) {
     run_trials(QUERY_SPHERE_CAST, judge_shape_cast, TUFF_HIT);
+}
+
+Test(oracle, collider_casts) {
+    run_trials(QUERY_COLLIDER_CAST, judge_shape_cast, TUFF_HIT);
 }
 
 static const char *judge_sound(trial *t) {

@@ -35,6 +35,10 @@ Test(oracle, sphere_overlaps) {
     run_trials(QUERY_SPHERE, judge_overlap, TUFF_HIT);
 }
 
+Test(oracle, collider_overlaps) {
+    run_trials(QUERY_COLLIDER, judge_overlap, TUFF_HIT);
+}
+
 static const char *judge_sensing(trial *t) {
     tuff_layers sure = 0, possible = 0, sensed = t->answer->sensed;
     span when;
@@ -82,8 +86,9 @@ static size_t find_contact(const answer *contacts, size_t count, const collider 
     return low;
 }
 
+static answer contacts[MOST_CONTACTS];
+
 static const char *judge_contacts(trial *t) {
-    static answer contacts[MOST_CONTACTS];
     answer twin;
     MUST(t->scene->context, ask_twin_for_contacts(t->scene, t->batch, t->row, &twin, contacts));
     const size_t count = twin.contact_count;
@@ -115,4 +120,42 @@ static const char *judge_contacts(trial *t) {
 
 Test(oracle, contacts) {
     run_trials(QUERY_CONTACTS, judge_contacts, TUFF_HIT);
+}
+
+/** Whether another piece could bury one of this piece's faces, or shares its block. */
+static bool has_company(const trial *t, const collider *thing) {
+    const vec half = vec_scale(vec_sub(thing->piece.max, thing->piece.min), 0.5);
+    const probe bounds = {.center = vec_add(vec_add(thing->corner, thing->piece.min), half),
+                          .half = half};
+    static colliders around;
+    rule blocks_alone = t->rule;
+    blocks_alone.bodies = false;
+    model_gather(&t->scene->model, &bounds, blocks_alone, &around);
+    const model_type *type = &t->scene->model.types[thing->block];
+    return around.count > 1 || type->part_count > 1 || type->parts[0].solid.count > 1;
+}
+
+static const char *judge_depths(trial *t) {
+    const char *complaint = judge_contacts(t);
+    const size_t count = t->answer->contact_count;
+    for (size_t i = 0; !complaint && i < t->near.count; i++) {
+        const collider *thing = &t->near.items[i];
+        const size_t place = find_contact(contacts, count, thing);
+        if (place == count) {
+            continue;
+        }
+        const double depth = contacts[place].distance, gap = collider_gap(thing, t->path);
+        probe pushed = t->path;
+        pushed.center = vec_step(pushed.center, VEC_OF(contacts[place].normal), depth);
+        DEMAND(fabs(vec_length(VEC_OF(contacts[place].normal)) - 1) < 1e-5,
+               "a normal is not of unit length");
+        DEMAND(collider_gap(thing, pushed) > -TOUCH, "a push does not part the two");
+        DEMAND(depth < ACCURACY - gap || (!thing->body && has_company(t, thing)),
+               "a push is not the shortest");
+    }
+    return complaint;
+}
+
+Test(oracle, collider_contacts_and_depths) {
+    run_trials(QUERY_COLLIDER_CONTACTS, judge_depths, TUFF_HIT);
 }

@@ -8,7 +8,11 @@
 #define ROWS 100
 
 bool is_flat(const probe *p) {
-    return p->radius == 0 && fmin(p->half.v[0], fmin(p->half.v[1], p->half.v[2])) < TOUCH;
+    bool flat = false;
+    for (int i = 0; i < 3; i++) {
+        flat |= p->half.v[i] + vec_length(p->arms[i]) < TOUCH;
+    }
+    return p->radius == 0 && flat;
 }
 
 bool is_named(const answer *a, const collider *thing) {
@@ -58,7 +62,7 @@ static probe settle_ties(const trial *t, const collider *thing, probe path) {
 /** Two boxes with no rounding between them: the rule for touching then holds to the letter. */
 static bool is_exact(const trial *t, const collider *thing, const probe *path) {
     return !thing->piece.sloped && thing->block < RAMP && path->radius == 0 && !is_flat(path) &&
-           (t->scene->def.aligned || t->batch->kind < QUERY_RAY);
+           vec_length(path->half) > 0 && (t->scene->def.aligned || t->batch->kind < QUERY_RAY);
 }
 
 bool surely_meets(const trial *t, const collider *thing, probe path, span *out) {
@@ -79,7 +83,9 @@ static void prepare(trial *t) {
     const row *r = t->row;
     const query_kind kind = t->batch->kind;
     vec along = kind == QUERY_SOUND ? vec_sub(r->listener, r->at) : VEC_OF(r->direction);
-    t->path = (probe){r->at, VEC_OF(r->half), r->radius, vec_unit(along), r->length};
+    t->path = row_probe(r);
+    t->path.direction = vec_unit(along);
+    t->path.length = r->length;
     t->rule = (rule){.kind = RULE_QUERY,
                      .layers = r->layers,
                      .mask = r->mask,

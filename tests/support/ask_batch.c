@@ -17,6 +17,7 @@ typedef struct call {
     tuff_box_casts in;
     tuff_filter filter;
     tuff_boxes boxes;
+    tuff_colliders colliders;
     answer *answers;
 } call;
 
@@ -52,6 +53,10 @@ static tuff_status call_for_hits(const call *k, const tuff_hits *out) {
     case QUERY_SPHERE:
         return ASK(tuff_overlap_spheres, &(tuff_spheres){in->count, in->origin, k->first.radius,
                                                          IF_VARIES(c, radius), in->ignore});
+    case QUERY_COLLIDER:
+        return ASK(tuff_overlap_colliders, &k->colliders);
+    case QUERY_COLLIDER_CAST:
+        return ASK(tuff_cast_colliders, &k->colliders);
     case QUERY_RAY:
         return ASK(tuff_cast_rays, &rays);
     case QUERY_ANY_RAY:
@@ -94,18 +99,35 @@ static void ask_hits(const call *k) {
     }
 }
 
+static tuff_status call_for_contacts(const call *k, tuff_contact_list *out) {
+    if (k->columns->batch->kind == QUERY_COLLIDER_CONTACTS) {
+        return tuff_list_contacts(k->context, k->world, k->entities, &k->colliders, &k->filter,
+                                  out);
+    }
+    tuff_contacts list = {out->capacity, 0,           out->row,   out->cell, out->block,
+                          out->part,     out->entity, out->flags, NULL};
+    const tuff_status status =
+        tuff_find_contacts(k->context, k->world, k->entities, &k->boxes, &k->filter, &list);
+    out->count = list.count;
+    return status;
+}
+
 static void ask_contacts(const call *k) {
-    tuff_contacts out = {.flags = column_out(k->columns, 0, 1)};
-    CALL(k, tuff_find_contacts(k->context, k->world, k->entities, &k->boxes, &k->filter, &out));
+    tuff_contact_list out = tuff_default_contact_list();
+    out.flags = column_out(k->columns, 0, 1);
+    CALL(k, call_for_contacts(k, &out));
     columns list = {.batch = &(batch){.count = out.count}, .how.shift = k->columns->how.shift};
-    out = (tuff_contacts){.capacity = out.count,
-                          .row = column_out(&list, 0, sizeof(uint32_t)),
-                          .cell = column_out(&list, 0, sizeof(tuff_cell)),
-                          .block = column_out(&list, 0, sizeof(tuff_block)),
-                          .part = column_out(&list, 0, 1),
-                          .entity = column_out(&list, 0, sizeof(tuff_entity)),
-                          .flags = out.flags};
-    CALL(k, tuff_find_contacts(k->context, k->world, k->entities, &k->boxes, &k->filter, &out));
+    out.capacity = out.count;
+    out.row = column_out(&list, 0, sizeof(uint32_t));
+    out.cell = column_out(&list, 0, sizeof(tuff_cell));
+    out.block = column_out(&list, 0, sizeof(tuff_block));
+    out.part = column_out(&list, 0, 1);
+    out.entity = column_out(&list, 0, sizeof(tuff_entity));
+    if (k->columns->batch->kind == QUERY_COLLIDER_CONTACTS) {
+        out.depth = column_out(&list, 0, sizeof(float));
+        out.normal = column_out(&list, 0, sizeof(tuff_vec3));
+    }
+    CALL(k, call_for_contacts(k, &out));
     MUST(k->context, out.count == out.capacity ? TUFF_OK : TUFF_ERROR_STATE);
     for (size_t i = 0; i < k->in.count; i++) {
         k->answers[i].flags = out.flags[i];
@@ -115,6 +137,8 @@ static void ask_contacts(const call *k) {
         read_element(out.row, i, &owner, sizeof owner);
         MUST(k->context, owner >= last && owner < k->in.count ? TUFF_OK : TUFF_ERROR_STATE);
         read_target(k->columns, &contact, i, out.cell, out.block, out.part, out.entity);
+        read_element(out.depth, i, &contact.distance, sizeof contact.distance);
+        read_element(out.normal, i, &contact.normal, sizeof contact.normal);
         answer_add_contact(&k->answers[owner], contact);
     }
     columns_free(&list);
@@ -175,6 +199,32 @@ static void ask_moves(const call *k) {
     }
 }
 
+static void lay_out_colliders(call *k) {
+    columns *c = k->columns;
+    k->colliders = (tuff_colliders){.size = sizeof k->colliders,
+                                    .count = k->in.count,
+                                    .center = k->in.origin,
+                                    .kind = (tuff_collider_kind)k->first.shape,
+                                    .kinds = IF_VARIES(c, shape),
+                                    .half = k->in.half,
+                                    .halves = k->in.halves,
+                                    .radius = k->first.radius,
+                                    .radii = IF_VARIES(c, radius),
+                                    .axis = k->first.axis,
+                                    .axes = VARIES(c, axis) ? vectors_in(c, offsetof(row, axis))
+                                                            : (tuff_vectors){0},
+                                    .rotation = k->first.rotation,
+                                    .rotations = IF_VARIES(c, rotation),
+                                    .direction = k->in.direction,
+                                    .length = k->in.length,
+                                    .lengths = k->in.lengths,
+                                    .ignore = k->in.ignore};
+    if (k->colliders.rotations && c->how.padding) {
+        k->colliders.rotations = &c->batch->rows->rotation;
+        k->colliders.rotation_stride = sizeof(row);
+    }
+}
+
 static void lay_out_inputs(call *k) {
     columns *c = k->columns;
     k->in = (tuff_box_casts){
@@ -187,6 +237,9 @@ static void lay_out_inputs(call *k) {
         .halves = VARIES(c, half) ? vectors_in(c, offsetof(row, half)) : (tuff_vectors){0},
         .ignore = k->first.ignore || VARIES(c, ignore) ? COLUMN(c, ignore) : NULL};
     k->boxes = (tuff_boxes){k->in.count, k->in.origin, k->in.half, k->in.halves, k->in.ignore};
+    if (takes_any_shape(c->batch->kind)) {
+        lay_out_colliders(k);
+    }
     k->filter = batch_filter(c->batch, &k->first);
     k->filter.row_layers = IF_VARIES(c, layers);
     k->filter.row_masks = IF_VARIES(c, mask);
@@ -202,7 +255,7 @@ answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout 
               .first = b->count ? b->rows[0] : no_row,
               .answers = must_allocate(b->count, sizeof(answer))};
     lay_out_inputs(&k);
-    if (b->kind == QUERY_CONTACTS) {
+    if (lists_contacts(b->kind)) {
         ask_contacts(&k);
     } else if (b->kind == QUERY_SENSE) {
         ask_sensed(&k);

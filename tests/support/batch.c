@@ -53,9 +53,57 @@ static tuff_mover random_mover(generator *g) {
     return mover;
 }
 
+/** Where rows lie on a grid, so do most turns: by eighths about an axis. */
+static tuff_quat random_rotation(scene *s) {
+    static const float sines[] = {0, 0.38268343f, 0.70710678f, 0.92387953f, 1};
+    generator *g = &s->random;
+    vec part = random_vec(g, -1, 1);
+    double w = random_real(g, -1, 1);
+    if (s->def.aligned ? !random_one_in(g, 4) : random_one_in(g, 4)) {
+        const int eighths = random_int(g, 0, 4);
+        part = vec_axis(random_int(g, 0, 2), sines[eighths]);
+        w = sines[4 - eighths];
+    }
+    return (tuff_quat){(float)part.v[0], (float)part.v[1], (float)part.v[2], (float)w};
+}
+
+static void draw_shape(scene *s, row *r) {
+    static const uint8_t shapes[] = {0, 1, 2, 3, 3, 3, 3, 4, 4, 4, 4};
+    r->shape = shapes[random_int(&s->random, 0, (int)COUNT_OF(shapes) - 1)];
+    r->half = r->axis = (tuff_vec3){0};
+    r->rotation = (tuff_quat){0};
+    r->radius = 0;
+    if (r->shape == TUFF_COLLIDER_BOX || r->shape == TUFF_COLLIDER_TURNED_BOX) {
+        r->half = vec3_of(vec_scale(random_half(s), 0.5 * random_int(&s->random, 1, 2)));
+    } else if (r->shape != TUFF_COLLIDER_POINT) {
+        r->radius = (float)fmin(random_half(s).v[0], 1.5);
+    }
+    if (r->shape == TUFF_COLLIDER_TURNED_BOX) {
+        r->rotation = random_rotation(s);
+    } else if (r->shape == TUFF_COLLIDER_CAPSULE) {
+        const vec along = random_direction(s);
+        r->axis = vec3_of(vec_scale(along, 0.25 * random_int(&s->random, 0, 5)));
+    }
+}
+
+probe row_probe(const row *r) {
+    probe p = {
+        .center = r->at, .half = VEC_OF(r->half), .radius = r->radius, .arms = {VEC_OF(r->axis)}};
+    const vec part = VEC_OF(r->rotation);
+    const double w = r->rotation.w, scale = 2 / (vec_dot(part, part) + w * w);
+    for (int i = 0; r->shape == TUFF_COLLIDER_TURNED_BOX && vec_length(part) > 0 && i < 3; i++) {
+        const vec arm = vec_axis(i, p.half.v[i]), across = vec_cross(part, arm);
+        p.arms[i] = vec_step(vec_step(arm, across, scale * w), vec_cross(part, across), scale);
+        p.half.v[i] = 0;
+    }
+    return p;
+}
+
 static void draw_size(scene *s, query_kind kind, row *r) {
     static const double longest[] = {0, 1, 4, 4, 4, 12, 12, 40};
-    if (kind == QUERY_SPHERE || kind == QUERY_SPHERE_CAST) {
+    if (takes_any_shape(kind)) {
+        draw_shape(s, r);
+    } else if (kind == QUERY_SPHERE || kind == QUERY_SPHERE_CAST) {
         r->radius = (float)fmin(random_half(s).v[0], 3);
     } else if (kind != QUERY_POINT && kind != QUERY_RAY && kind != QUERY_ANY_RAY &&
                kind != QUERY_SOUND) {
@@ -82,7 +130,8 @@ static void draw_path(scene *s, query_kind kind, row *r) {
     static const double scales[] = {1, 1, 1, 8, 0x1p-100, 0x1p100};
     r->at = scene_random_place(s, SPREAD);
     if (random_one_in(&s->random, kind == QUERY_MOVE ? 2 : 5)) {
-        r->at.v[1] = ceil((SCENE_MIDDLE + (double)r->half.y + r->radius) * 0x1p16) * 0x1p-16;
+        const probe shape = row_probe(r);
+        r->at.v[1] = ceil((SCENE_MIDDLE + probe_reach(&shape, VEC(0, 1, 0))) * 0x1p16) * 0x1p-16;
     }
     if (kind == QUERY_MOVE) {
         draw_motion(s, r);
@@ -154,15 +203,17 @@ void answer_add_contact(answer *a, answer contact) {
 #define XYZ(a) (double)(a).x, (double)(a).y, (double)(a).z
 
 const char *describe(const scene *s, const batch *b, const row *r, const answer *a) {
-    static const char *const names[QUERY_KINDS] = {"point",       "box",   "sphere",  "contacts",
-                                                   "sense",       "ray",   "any ray", "box cast",
-                                                   "sphere cast", "sound", "move",    "unstick"};
-    static char text[1200];
+    static const char *const names[QUERY_KINDS] = {
+        "point", "box",  "sphere",  "contacts", "collider",      "collider contacts",
+        "sense", "ray",  "any ray", "box cast", "collider cast", "sphere cast",
+        "sound", "move", "unstick"};
+    static char text[1400];
     const tuff_mover *m = &r->mover;
     snprintf(
         text, sizeof text,
         "\n  %s in scene %" PRIu64 " on %s, bodies %d, sensors %d, unloaded %d, layers %x, mask %x"
         "\n  at %.12g %.12g %.12g, half %.9g %.9g %.9g, radius %.9g, listener %.12g %.12g %.12g"
+        "\n  shape %d, axis %.9g %.9g %.9g, rotation %.9g %.9g %.9g %.9g"
         "\n  direction %.9g %.9g %.9g, length %.9g, ignore %" PRIx64
         "\n  mode %d, step %g, snap %g, slope %g, guard %d, unloaded %d"
         "\n  gave flags %x, distance %.9g, point %.12g %.12g %.12g, normal %.9g %.9g %.9g"
@@ -170,9 +221,9 @@ const char *describe(const scene *s, const batch *b, const row *r, const answer 
         ", velocity %.9g %.9g %.9g, sensed %x, contacts %u",
         names[b->kind], s->def.seed, tuff_context_backend(s->context), b->bodies, b->sensors,
         b->unloaded, r->layers, r->mask, XYZ(dvec3_of(r->at)), XYZ(r->half), r->radius,
-        XYZ(dvec3_of(r->listener)), XYZ(r->direction), r->length, r->ignore, m->mode, m->step,
-        m->snap, m->max_slope, m->edge_guard, m->unloaded, a->flags, a->distance,
-        XYZ(dvec3_of(a->point)), XYZ(a->normal), XYZ(a->cell), a->block, a->part, a->entity,
-        XYZ(a->velocity), a->sensed, a->contact_count);
+        XYZ(dvec3_of(r->listener)), r->shape, XYZ(r->axis), XYZ(r->rotation), r->rotation.w,
+        XYZ(r->direction), r->length, r->ignore, m->mode, m->step, m->snap, m->max_slope,
+        m->edge_guard, m->unloaded, a->flags, a->distance, XYZ(dvec3_of(a->point)), XYZ(a->normal),
+        XYZ(a->cell), a->block, a->part, a->entity, XYZ(a->velocity), a->sensed, a->contact_count);
     return text;
 }

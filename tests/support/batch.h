@@ -10,10 +10,13 @@ typedef enum query_kind {
     QUERY_BOX,
     QUERY_SPHERE,
     QUERY_CONTACTS,
+    QUERY_COLLIDER, /**< This, the next and QUERY_COLLIDER_CAST take every shape. */
+    QUERY_COLLIDER_CONTACTS,
     QUERY_SENSE,
     QUERY_RAY,
     QUERY_ANY_RAY,
     QUERY_BOX_CAST,
+    QUERY_COLLIDER_CAST,
     QUERY_SPHERE_CAST,
     QUERY_SOUND,
     QUERY_MOVE,
@@ -28,6 +31,9 @@ typedef struct row {
     tuff_vec3 direction; /**< A move's motion. */
     tuff_vec3 velocity;
     float radius;
+    uint8_t shape; /**< A tuff_collider_kind. */
+    tuff_vec3 axis;
+    tuff_quat rotation;
     float length; /**< An unstick's limit. */
     tuff_layers layers, mask;
     tuff_entity ignore;
@@ -88,13 +94,17 @@ typedef struct layout {
 /** Draws the rows and the options from the scene's generator. Free `rows` afterwards. */
 batch batch_random(scene *s, query_kind kind, size_t count);
 
+/** A row's collider at rest, for the oracle. */
+probe row_probe(const row *r);
+
 /** Asks the rows in one call; free the answers. */
 answer *ask_batch(const scene *s, tuff_context *context, const batch *b, layout how);
 /** Asks one row through the one-item twin. */
 answer ask_twin(const scene *s, const batch *b, const row *r);
 
 #define MOST_CONTACTS 10000
-/** The same for contacts, which it also lists unless `contacts` is NULL. */
+/** The same for contacts, which it also lists unless `contacts` is NULL. A depth is a `distance`.
+ */
 tuff_status ask_twin_for_contacts(const scene *s, const batch *b, const row *r, answer *a,
                                   answer *contacts);
 
@@ -102,6 +112,14 @@ tuff_status ask_twin_for_contacts(const scene *s, const batch *b, const row *r, 
 const char *describe(const scene *s, const batch *b, const row *r, const answer *a);
 
 /* For the two ask functions. */
+
+static inline bool takes_any_shape(query_kind kind) {
+    return kind == QUERY_COLLIDER || kind == QUERY_COLLIDER_CONTACTS || kind == QUERY_COLLIDER_CAST;
+}
+
+static inline bool lists_contacts(query_kind kind) {
+    return kind == QUERY_CONTACTS || kind == QUERY_COLLIDER_CONTACTS;
+}
 
 tuff_filter batch_filter(const batch *b, const row *r);
 tuff_mover row_mover(const row *r);

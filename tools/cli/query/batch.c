@@ -39,12 +39,42 @@ static tuff_boxes boxes_from(const query_batch *batch, size_t first, size_t coun
                         .ignore = batch->ignore + first};
 }
 
+static tuff_colliders colliders_from(const query_batch *batch, size_t first, size_t count) {
+    const batch_row *row = &batch->rows[first];
+    tuff_colliders colliders = tuff_default_colliders();
+    colliders.count = count;
+    colliders.center = positions_of(&row->at);
+    colliders.kinds = batch->colliders + first;
+    colliders.halves = vectors_of(&row->half);
+    colliders.radii = batch->radii + first;
+    colliders.axes = vectors_of(&row->axis);
+    colliders.rotations = &row->rotation;
+    colliders.rotation_stride = sizeof *row;
+    colliders.direction = vectors_of(&row->vector);
+    colliders.lengths = batch->lengths + first;
+    colliders.ignore = batch->ignore + first;
+    return colliders;
+}
+
+static tuff_collider collider_of(const batch_row *row) {
+    tuff_collider collider = tuff_default_collider();
+    collider.center = row->at;
+    collider.kind = row->collider;
+    collider.half = row->half;
+    collider.radius = row->radius;
+    collider.axis = row->axis;
+    collider.rotation = row->rotation;
+    collider.direction = row->vector;
+    collider.length = row->length;
+    return collider;
+}
+
 static tuff_status find_hits(query_state *state) {
     query_batch *batch = &state->batch;
     const size_t count = batch->count;
     const tuff_entity *ignore = batch->ignore;
     const tuff_positions at = positions_of(&batch->rows->at);
-    const tuff_vectors direction = vectors_of(&batch->rows->vector);
+    const tuff_colliders colliders = colliders_from(batch, 0, count);
     const tuff_filter filter = filter_from(batch, 0);
     const tuff_hits flags = {.flags = batch->flags};
     const tuff_hits hits = {.flags = batch->flags,
@@ -56,33 +86,11 @@ static tuff_status find_hits(query_state *state) {
     switch (batch->key.kind) {
     case BATCH_POINTS:
         return tuff_test_points(SCENE(state), &(tuff_points){count, at, ignore}, &filter, &flags);
-    case BATCH_BOXES: {
-        tuff_boxes boxes = boxes_from(batch, 0, count);
-        return tuff_overlap_boxes(SCENE(state), &boxes, &filter, &flags);
-    }
-    case BATCH_SPHERES: {
-        tuff_spheres spheres = {count, at, .radii = batch->radii, .ignore = ignore};
-        return tuff_overlap_spheres(SCENE(state), &spheres, &filter, &flags);
-    }
-    case BATCH_RAYS: {
-        tuff_rays rays = {count, at, direction, .lengths = batch->lengths, .ignore = ignore};
-        return tuff_cast_rays(SCENE(state), &rays, &filter, &hits);
-    }
-    case BATCH_BOX_CASTS: {
-        tuff_box_casts casts = {count,
-                                at,
-                                direction,
-                                .lengths = batch->lengths,
-                                .halves = vectors_of(&batch->rows->half),
-                                .ignore = ignore};
-        return tuff_cast_boxes(SCENE(state), &casts, &filter, &hits);
-    }
-    case BATCH_SPHERE_CASTS: {
-        tuff_sphere_casts casts = {
-            count,           at, direction, .lengths = batch->lengths, .radii = batch->radii,
-            .ignore = ignore};
-        return tuff_cast_spheres(SCENE(state), &casts, &filter, &hits);
-    }
+    case BATCH_OVERLAPS:
+        return tuff_overlap_colliders(SCENE(state), &colliders, &filter, &flags);
+    case BATCH_RAYS:
+    case BATCH_CASTS:
+        return tuff_cast_colliders(SCENE(state), &colliders, &filter, &hits);
     default: {
         tuff_sounds sounds = {count, at, positions_of(&batch->rows->to),
                               .audio_layers = batch->layers, .ignore = ignore};
@@ -147,27 +155,17 @@ static tuff_status ask_alone(query_state *state, const batch_row *row) {
     const tuff_dvec3 at = row->at;
     const tuff_vec3 half = row->half, vector = row->vector;
     const tuff_entity ignore = row->ignore;
+    const tuff_collider collider = collider_of(row);
     tuff_hit hit;
     tuff_move_result result;
     switch (state->batch.key.kind) {
     case BATCH_POINTS:
-        return tuff_test_point(SCENE(state), &(tuff_point){at, ignore}, NULL, &hit);
-    case BATCH_BOXES:
+    case BATCH_OVERLAPS:
     case BATCH_CONTACTS:
-        return tuff_overlap_box(SCENE(state), &(tuff_box){at, half, ignore}, NULL, &hit);
-    case BATCH_SPHERES:
-        return tuff_overlap_sphere(SCENE(state), &(tuff_sphere){at, row->radius, ignore}, NULL,
-                                   &hit);
+        return tuff_overlap_collider(SCENE(state), &collider, NULL, &hit);
     case BATCH_RAYS:
-        return tuff_cast_ray(SCENE(state), &(tuff_ray){at, vector, row->length, ignore}, NULL,
-                             &hit);
-    case BATCH_BOX_CASTS:
-        return tuff_cast_box(SCENE(state), &(tuff_box_cast){at, vector, row->length, half, ignore},
-                             NULL, &hit);
-    case BATCH_SPHERE_CASTS:
-        return tuff_cast_sphere(SCENE(state),
-                                &(tuff_sphere_cast){at, vector, row->length, row->radius, ignore},
-                                NULL, &hit);
+    case BATCH_CASTS:
+        return tuff_cast_collider(SCENE(state), &collider, NULL, &hit);
     case BATCH_SOUNDS:
         return tuff_test_sound(SCENE(state), &(tuff_sound){at, row->to, row->mover.layers, ignore},
                                NULL, &hit);
@@ -217,7 +215,7 @@ static void answer_hit(query_state *state, size_t index) {
     }
     answer_begin(state, batch->rows[index].line);
     answer_boolean(state, "hit", batch->flags[index] & TUFF_HIT);
-    if (kind == BATCH_RAYS || kind == BATCH_BOX_CASTS || kind == BATCH_SPHERE_CASTS) {
+    if (kind == BATCH_RAYS || kind == BATCH_CASTS) {
         put_cast(state, index);
     }
     answer_flag(state, "unloaded", batch->flags[index] & TUFF_HIT_UNLOADED);
@@ -248,7 +246,8 @@ static void answer_move(query_state *state, size_t index) {
 }
 
 /** Writes one row's contacts, which start at `next`. Returns where the next row's start. */
-static size_t put_contacts(query_state *state, const tuff_contacts *list, size_t row, size_t next) {
+static size_t put_contacts(query_state *state, const tuff_contact_list *list, size_t row,
+                           size_t next) {
     const char *comma = "";
     fputc('[', answer_field(state, "cells"));
     for (; next < list->count && list->row[next] == row && !list->entity[next]; next++) {
@@ -270,10 +269,10 @@ static size_t put_contacts(query_state *state, const tuff_contacts *list, size_t
 
 /** Grows the list to fit, but not past `limit`: then its count stays above its capacity. */
 static tuff_status find_contacts(query_state *state, size_t first, size_t count, size_t limit,
-                                 tuff_contacts *list) {
-    const tuff_boxes boxes = boxes_from(&state->batch, first, count);
+                                 tuff_contact_list *list) {
+    const tuff_colliders colliders = colliders_from(&state->batch, first, count);
     const tuff_filter filter = filter_from(&state->batch, first);
-    tuff_status status = tuff_find_contacts(SCENE(state), &boxes, &filter, list);
+    tuff_status status = tuff_list_contacts(SCENE(state), &colliders, &filter, list);
     if (status != TUFF_OK || list->count == 0 || list->count > limit) {
         return status;
     }
@@ -284,12 +283,13 @@ static tuff_status find_contacts(query_state *state, size_t first, size_t count,
     if (!list->row || !list->cell || !list->entity) {
         return cli_out_of_memory(state->context);
     }
-    return tuff_find_contacts(SCENE(state), &boxes, &filter, list);
+    return tuff_list_contacts(SCENE(state), &colliders, &filter, list);
 }
 
 /** False, with nothing written, if the rows have more than `limit` contacts among them. */
 static bool answer_contacts(query_state *state, size_t first, size_t count, size_t limit) {
-    tuff_contacts list = {.flags = state->batch.flags};
+    tuff_contact_list list = tuff_default_contact_list();
+    list.flags = state->batch.flags;
     bool found = find_contacts(state, first, count, limit, &list) == TUFF_OK;
     bool fits = list.count <= list.capacity;
     if (!found) {

@@ -117,6 +117,13 @@ void line_direction(query_line *line, const char *name, tuff_vec3 *out) {
     *out = to_vector(numbers);
 }
 
+void line_rotation(query_line *line, const char *name, tuff_quat *out) {
+    double parts[4];
+    if (read_numbers(line, name, 4, FLT_MAX, parts)) {
+        *out = (tuff_quat){(float)parts[0], (float)parts[1], (float)parts[2], (float)parts[3]};
+    }
+}
+
 void line_cell(query_line *line, const char *name, tuff_cell *out) {
     double numbers[3];
     if (!read_numbers(line, name, 3, EXACT_LIMIT - 1, numbers)) {

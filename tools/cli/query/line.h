@@ -44,6 +44,7 @@ void line_place(query_line *line, const char *name, tuff_dvec3 *out);
 void line_vector(query_line *line, const char *name, tuff_vec3 *out);
 /** A vector whose length does not matter, so that it can be scaled to fit floats. */
 void line_direction(query_line *line, const char *name, tuff_vec3 *out);
+void line_rotation(query_line *line, const char *name, tuff_quat *out);
 void line_cell(query_line *line, const char *name, tuff_cell *out);
 void line_layers(query_line *line, const char *name, tuff_layers *out);
 void line_bounds(query_line *line, const char *name, tuff_bounds *out);

@@ -190,6 +190,7 @@ typedef struct operation {
     batch_kind kind;
 } operation;
 
+#define COLLIDER "half, rotation, radius, axis, "
 #define FILTER "layers, mask, sensors, ignore, unloaded"
 #define MOVER "layers, mask, ignore, unloaded"
 
@@ -203,10 +204,10 @@ static const operation operations[] = {
     {"shape_points", "bytecode, points", "", .run = test_shape_points},
     {"pairs", "", "", .run = list_pairs},
     {"point", "at", FILTER, .kind = BATCH_POINTS},
-    {"overlap", "at", "half, radius, " FILTER, .kind = BATCH_BOXES},
-    {"contacts", "at, half", FILTER, .kind = BATCH_CONTACTS},
+    {"overlap", "at", COLLIDER FILTER, .kind = BATCH_OVERLAPS},
+    {"contacts", "at", COLLIDER FILTER, .kind = BATCH_CONTACTS},
     {"ray", "at, dir, length", FILTER, .kind = BATCH_RAYS},
-    {"cast", "at, dir, length", "half, radius, " FILTER, .kind = BATCH_BOX_CASTS},
+    {"cast", "at, dir, length", COLLIDER FILTER, .kind = BATCH_CASTS},
     {"occlusion", "at, to", "audio_layer, ignore, unloaded", .kind = BATCH_SOUNDS},
     {"move", "at, half, by",
      "mode, step, snap, max_slope, edge_guard, was_grounded, repeat, " MOVER, .kind = BATCH_MOVES},

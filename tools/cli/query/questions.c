@@ -1,20 +1,24 @@
 /* Reads the questions that wait in a batch. */
 #include "cli/query/state.h"
 
-/** An overlap or a cast is of a box or of a sphere. */
-static batch_kind choose_body(query_line *line, batch_kind kind) {
-    if (kind != BATCH_BOXES && kind != BATCH_BOX_CASTS) {
-        return kind;
+/** The fields that a line has say what kind of collider it asks about. */
+static tuff_collider_kind choose_collider(query_line *line, batch_kind kind) {
+    if (kind != BATCH_OVERLAPS && kind != BATCH_CONTACTS && kind != BATCH_CASTS) {
+        return TUFF_COLLIDER_POINT;
     }
-    bool sphere = line_field(line, "radius") != NULL;
-    if (sphere == (line_field(line, "half") != NULL)) {
+    const bool round = line_field(line, "radius"), stretched = line_field(line, "axis"),
+               turned = line_field(line, "rotation");
+    if (round == (line_field(line, "half") != NULL)) {
         line_fail(line,
-                  sphere ? "give 'half' or 'radius', not both" : "'half' or 'radius' is missing");
+                  round ? "give 'half' or 'radius', not both" : "'half' or 'radius' is missing");
+    } else if (round ? turned : stretched) {
+        line_fail(line, round ? "'rotation' goes with 'half'; a capsule is turned by its 'axis'"
+                              : "'axis' goes with 'radius'; a box is turned by its 'rotation'");
     }
-    if (!sphere) {
-        return kind;
+    if (round) {
+        return stretched ? TUFF_COLLIDER_CAPSULE : TUFF_COLLIDER_SPHERE;
     }
-    return kind == BATCH_BOXES ? BATCH_SPHERES : BATCH_SPHERE_CASTS;
+    return turned ? TUFF_COLLIDER_TURNED_BOX : TUFF_COLLIDER_BOX;
 }
 
 static tuff_entity read_ignored(const query_state *state, query_line *line) {
@@ -52,6 +56,8 @@ static batch_row read_row(const query_state *state, query_line *line) {
     line_place(line, "to", &row.to);
     line_vector(line, "half", &row.half);
     line_float(line, "radius", &row.radius);
+    line_vector(line, "axis", &row.axis);
+    line_rotation(line, "rotation", &row.rotation);
     line_direction(line, "dir", &row.vector);
     line_vector(line, "by", &row.vector);
     line_float(line, "length", &row.length);
@@ -68,8 +74,10 @@ static bool same_key(const batch_key *a, const batch_key *b) {
 }
 
 void query_ask(query_state *state, query_line *line, batch_kind kind) {
-    batch_key key = {.kind = choose_body(line, kind), .repeat = 1};
+    batch_key key = {.kind = kind, .repeat = 1};
+    const tuff_collider_kind collider = choose_collider(line, kind);
     batch_row row = read_row(state, line);
+    row.collider = collider;
     key.unloaded = row.mover.unloaded;
     line_flag(line, "sensors", &key.sensors);
     bool was_grounded = false;
@@ -89,6 +97,7 @@ void query_ask(query_state *state, query_line *line, batch_kind kind) {
     batch->rows[index] = row;
     batch->lengths[index] = row.length;
     batch->radii[index] = row.radius;
+    batch->colliders[index] = (uint8_t)collider;
     batch->ignore[index] = row.ignore;
     batch->layers[index] = row.mover.layers;
     batch->masks[index] = row.mover.mask;

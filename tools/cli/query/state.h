@@ -10,12 +10,10 @@ enum { BATCH_ROWS = 4096, MAX_REPEAT = 1000000, MAX_LIST_LENGTH = 1 << 24 };
 
 typedef enum batch_kind {
     BATCH_POINTS,
-    BATCH_BOXES,
-    BATCH_SPHERES,
+    BATCH_OVERLAPS,
     BATCH_CONTACTS,
     BATCH_RAYS,
-    BATCH_BOX_CASTS,
-    BATCH_SPHERE_CASTS,
+    BATCH_CASTS,
     BATCH_SOUNDS,
     BATCH_MOVES,
     BATCH_UNSTICKS
@@ -38,6 +36,9 @@ typedef struct batch_row {
     tuff_vec3 vector; /**< A direction or a motion. */
     float length;     /**< Also the limit of an unstick. */
     float radius;
+    tuff_collider_kind collider;
+    tuff_vec3 axis;
+    tuff_quat rotation;
     tuff_entity ignore;
     tuff_mover mover; /**< Its layers and mask also serve as a filter's, or a sound's. */
 } batch_row;
@@ -49,6 +50,7 @@ typedef struct query_batch {
     batch_row rows[BATCH_ROWS];
     /* The library takes these inputs only as packed arrays. */
     float lengths[BATCH_ROWS], radii[BATCH_ROWS];
+    uint8_t colliders[BATCH_ROWS];
     tuff_entity ignore[BATCH_ROWS];
     tuff_layers layers[BATCH_ROWS], masks[BATCH_ROWS];
     tuff_mover movers[BATCH_ROWS];
