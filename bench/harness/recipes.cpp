@@ -161,6 +161,8 @@ class Catalogue {
     }
 
     void add_frames() {
+        add("tick_resting", Kind::frame, 20000, terrain).ours = resting_tick_trial;
+        vary({"tick_resting"}, "awake", [](Recipe &r) { r.ours = sleepless_tick_trial; });
         add("frame_10000", Kind::frame, 10000, terrain);
         add("frame_100000", Kind::frame, 100000, terrain);
         add("frame_1000000", Kind::frame, 1000000, large_world);

@@ -56,6 +56,9 @@ Trial hash_trial(const Setting &setting);
 
 /** Left out of the modules, because release 1.0 takes too long over it. */
 Trial unstick_trial(const Setting &setting);
+/* Release 1.0 has no such tick. */
+Trial resting_tick_trial(const Setting &setting);
+Trial sleepless_tick_trial(const Setting &setting);
 
 /** What a module exports, under this name. It holds another build of the library. */
 using ModuleEntry = void(const Job &job, const char *backend, Trial &trial);

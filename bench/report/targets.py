@@ -133,6 +133,8 @@ def against_release(run: Measurements) -> dict[str, tuple[float | None, float | 
         f"{frame}, ms": gain(frame, 4),
         "the same with sorted rows, ms": gain(f"{frame}@sorted", 6, frame),
         "today's on one thread and on two, ms": gain(f"{frame}@threads", 1.7, frame, run.backend),
+        "today's resting tick, all awake and with sleep, ms": gain(
+            "tick_resting", 3, "tick_resting@awake", run.backend),
         "a copy after ten edits, ms": gain("copy", 100),
         "a hash after ten edits, ms": gain("hash", 100),
         "memory with 32 such copies, in worlds": (

@@ -1,6 +1,8 @@
 /* Minecraft's way of moving: one axis at a time. */
 #include "motion/body.h"
 
+#define RIM (2 * GRID_STEP)
+
 /** Returns where it was blocked. */
 ALWAYS_INLINE wide_mask move_on_axis(const body *box, progress *state, int axis, wide distance,
                                      wide_mask active) {
@@ -53,12 +55,44 @@ static wide_mask attempt_step(const body *box, progress *state, wide height, con
     return (active & ~on_steep) | is_on_ground(box, state->at, on_steep);
 }
 
+ALWAYS_INLINE void hold_up(progress *state, wide_mask mask) {
+    state->flags |= mask & (TUFF_MOVE_GROUNDED | TUFF_BLOCKED_NEG_Y);
+    state->velocity[1] = wide_select(mask, wide_max(state->velocity[1], 0.0), state->velocity[1]);
+}
+
+/** Minecraft keeps a box on the rim of its ground until they overlap by only 1e-7, which is far
+ * less than a touch. A rim that is buried in a wall does not count. */
+static wide_mask is_on_rim(const body *box, const progress *state, wide_mask active) {
+    if (!wide_any(active)) {
+        return active;
+    }
+    body wider = *box;
+    progress pushed = *state;
+    ground below;
+    wider.half[0] += TOUCH - RIM;
+    wider.half[2] += TOUCH - RIM;
+    wider.senses = false;
+    find_ground(&wider, state->at, wide_number(LEAST_CUT), active, &below);
+    active = below.found & ~below.hit.sloped;
+    if (wide_any(active)) {
+        resolve_start(&wider, &pushed, wide_where(false), active);
+    }
+    return active & wide_equal(level_distance_squared(pushed.at, state->at), 0.0);
+}
+
 void move_by_axes(const body *box, progress *state, const wide motion[3], wide_mask active,
                   wide landed[3]) {
     progress base = *state;
     const wide start[3] = {state->at[0], state->at[1], state->at[2]};
-    const wide_mask falls = wide_less(motion[1], 0.0),
-                    lands = move_on_axis(box, state, 1, motion[1], active) & falls;
+    const wide_mask falls = wide_less(motion[1], 0.0);
+    wide_mask lands = move_on_axis(box, state, 1, motion[1], active) & falls;
+    const wide_mask on_rim = is_on_rim(
+        box, &base, active & box->was_grounded & wide_less(state->at[1], start[1] - TOUCH));
+    if (wide_any(on_rim)) {
+        copy_progress(state, &base, on_rim);
+        hold_up(state, on_rim);
+        lands |= on_rim;
+    }
     wide blocked_at[3];
     copy_progress(&base, state, lands);
     copy_vector(landed, state->at, active);
@@ -79,8 +113,6 @@ void move_by_axes(const body *box, progress *state, const wide motion[3], wide_m
                             attempt_step};
     const wide_mask held_up = try_steps(box, state, &plan, active) & falls & ~lands &
                               ~has_flag(state, TUFF_MOVE_UNLOADED);
-    state->flags |= held_up & (TUFF_MOVE_GROUNDED | TUFF_BLOCKED_NEG_Y);
-    state->velocity[1] =
-        wide_select(held_up, wide_max(state->velocity[1], 0.0), state->velocity[1]);
+    hold_up(state, held_up);
     copy_vector(landed, start, held_up);
 }

@@ -4,6 +4,7 @@
 
 /** A larger half extent or motion is kept out, so that nothing can overflow. */
 #define MAX_QUICK_LENGTH 8.0f
+#define ROWS_AHEAD 64
 #define SPAN_VECTORS (SPAN_ROWS / LANES)
 
 /** What a batch may give once for all its rows. */
@@ -15,6 +16,7 @@ typedef struct lane_settings {
 typedef struct span {
     summary sum;
     lane_move moves[SPAN_VECTORS];
+    probe_aim aims[SPAN_VECTORS];
     row_list oversized, near_entities;
     candidate_queue queue;
     tile rows;
@@ -110,7 +112,8 @@ ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_set
     }
     if (UNLIKELY(job->previous_flags)) {
         move->options |=
-            lane_flag(lane_nonzero(load_flags(job->previous_flags, rows) & TUFF_MOVE_GROUNDED),
+            lane_flag(has_option(move, OPTION_AXES) &
+                          lane_nonzero(load_flags(job->previous_flags, rows) & TUFF_MOVE_GROUNDED),
                       OPTION_WAS_GROUNDED);
     }
     if (UNLIKELY(job->unsticks)) {
@@ -202,40 +205,51 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
     }
 }
 
-static void read_span(const move_job *job, size_t first, int count, lane_settings *common,
-                      span *to) {
+/** The CPU's own prefetching falls behind while the probes' loads are in flight. */
+ALWAYS_INLINE void prefetch_rows(const move_job *job, size_t row) {
+    const tuff_positions *from = &job->in.center;
+    const tuff_positions_out *to = &job->out.center;
+    const tuff_vectors *motion = &job->in.motion;
+    if (from->form != TUFF_FORM_F64 || to->form != TUFF_FORM_F64 || !to->x || !motion->x) {
+        return;
+    }
+    const char *const arrays[3][3] = {
+        {from->x, from->y, from->z},
+        {to->x, to->y, to->z},
+        {(const char *)motion->x, (const char *)motion->y, (const char *)motion->z}};
+    FOR_AXES (a) {
+        __builtin_prefetch(arrays[0][a] + row_offset(row, from->stride, sizeof(double)));
+        __builtin_prefetch(arrays[1][a] + row_offset(row, to->stride, sizeof(double)));
+        __builtin_prefetch(arrays[2][a] + row_offset(row, motion->stride, sizeof(float)));
+    }
+}
+
+/** Reads a vector of rows, aims its probe, and asks for the memory that both will need. */
+ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lane_rows rows,
+                                int done, lane_settings *settings, span *to) {
     const scene *seen = &job->scene;
-    lane_settings settings = *common;
-    const world_view view = seen->world ? view_of(seen, &to->rows) : (world_view){0};
-    probe_aim aims[AIMED_VECTORS];
-    for (int aimed = 0; aimed < count; aimed += AIMED_ROWS) {
-        const int end = (int)min_i64(aimed + AIMED_ROWS, count);
-        for (int done = aimed; done < end; done += LANES) {
-            const lane_rows rows = rows_at(first, done, count);
-            lane_move *move = &to->moves[done / LANES];
-            load_settings(job, rows, &settings);
-            load_move(job, rows, &settings, move);
-            if (seen->rule_by_row) {
-                lane_store(to->rows.layers + done, settings.layers);
-                lane_store(to->rows.mask + done, settings.mask);
-            }
-            if (UNLIKELY(!seen->world)) {
-                memset(move->corner, 0, sizeof move->corner);
-                memset(move->cubes, 0, sizeof move->cubes);
-                describe_rows(job, move, settings.refused, done, to);
-                continue;
-            }
-            const lane_i32 home[4] = {move->start.chunk[0], move->start.chunk[1],
-                                      move->start.chunk[2], settings.refused};
-            probe_aim *aim = &aims[(done - aimed) / LANES];
-            lane_i32 low[3], high[3];
-            cells_in_reach(move, low, high);
-            aim_probe(seen, &view, lane_numbers() + done, home, low, high, move->sure, aim);
-            fetch_probe(seen, aim);
-        }
-        for (int done = aimed; seen->world && done < end; done += LANES) {
-            read_surroundings(job, &aims[(done - aimed) / LANES], done, to);
-        }
+    lane_move *move = &to->moves[done / LANES];
+    probe_aim *aim = &to->aims[done / LANES];
+    load_settings(job, rows, settings);
+    load_move(job, rows, settings, move);
+    if (LANES > 1 && rows.first + ROWS_AHEAD < job->in.count) {
+        prefetch_rows(job, rows.first + ROWS_AHEAD);
+    }
+    if (seen->rule_by_row) {
+        lane_store(to->rows.layers + done, settings->layers);
+        lane_store(to->rows.mask + done, settings->mask);
+    }
+    if (UNLIKELY(job->worlds)) {
+        memcpy(to->rows.world + done, job->worlds + rows.first,
+               (size_t)rows.count * sizeof(const tuff_world *));
+    }
+    if (seen->world) {
+        const lane_i32 home[4] = {move->start.chunk[0], move->start.chunk[1], move->start.chunk[2],
+                                  settings->refused};
+        lane_i32 low[3], high[3];
+        cells_in_reach(move, low, high);
+        aim_probe(seen, view, lane_numbers() + done, home, low, high, move->sure, aim);
+        fetch_probe(seen, aim);
     }
 }
 
@@ -257,14 +271,19 @@ static void search_entities(const move_job *job, size_t first, int count, span *
     }
 }
 
-static void find_surroundings(const move_job *job, size_t first, int count, lane_settings *common,
-                              span *to) {
+static void find_surroundings(const move_job *job, size_t first, int count, span *to) {
     const scene *seen = &job->scene;
-    if (job->worlds) {
-        memcpy(to->rows.world, job->worlds + first, (size_t)count * sizeof *job->worlds);
-    }
     clear_list(&to->oversized);
-    read_span(job, first, count, common, to);
+    for (int done = 0; done < count; done += LANES) {
+        lane_move *move = &to->moves[done / LANES];
+        if (seen->world) {
+            read_surroundings(job, &to->aims[done / LANES], done, to);
+        } else {
+            memset(move->corner, 0, sizeof move->corner);
+            memset(move->cubes, 0, sizeof move->cubes);
+            describe_rows(job, move, lane_int(0), done, to);
+        }
+    }
     if (seen->world) {
         LANE_NAME(flush_queue)(&to->queue);
     }
@@ -291,28 +310,40 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
                             int *settled) {
     const move_job *job = data;
     span near;
-    lane_settings common;
+    lane_settings settings;
     int left_count = 0;
     near.sum.finder = (search){.scene = &job->scene, .rows = &near.rows, .collect = sum_up};
     near.sum.others = &job->others;
     if (job->scene.world) {
         begin_queue(&near.queue, &near.sum.finder, false);
     }
-    load_halves(job, &(tuff_vectors){0}, (lane_rows){0, LANES}, &common);
-    read_movers(&job->mover, lane_int(0), &common);
-    common.refused = lane_int((int32_t)job->scene.refused_classes);
-    for (int begun = 0; begun < count; begun += SPAN_ROWS) {
-        const int span_count = (int)min_i64(count - begun, SPAN_ROWS);
-        find_surroundings(job, first + (size_t)begun, span_count, &common, &near);
-        for (int done = 0; done < span_count; done += LANES) {
-            const lane_rows rows = rows_at(first + (size_t)begun, done, span_count);
-            const lane_move *move = &near.moves[done / LANES];
-            const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
-            const lane_mask sure =
-                mask_from_bits((is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
-            *settled += mask_count(sure);
-            left_count =
-                append_lanes(left, left_count, mask_without(move->wanted, sure), row_numbers(rows));
+    load_halves(job, &(tuff_vectors){0}, (lane_rows){0, LANES}, &settings);
+    read_movers(&job->mover, lane_int(0), &settings);
+    settings.refused = lane_int((int32_t)job->scene.refused_classes);
+    const world_view view = job->scene.world ? view_of(&job->scene, &near.rows) : (world_view){0};
+    /* Each vector that is settled makes room for one of the next span, whose loads then have time.
+     */
+    for (int begun = -SPAN_ROWS; begun < count; begun += SPAN_ROWS) {
+        const int to_settle = begun < 0 ? 0 : (int)min_i64(count - begun, SPAN_ROWS),
+                  next = begun + SPAN_ROWS, to_begin = (int)min_i64(count - next, SPAN_ROWS);
+        if (to_settle > 0) {
+            find_surroundings(job, first + (size_t)begun, to_settle, &near);
+        }
+        for (int done = 0; done < to_settle || done < to_begin; done += LANES) {
+            if (done < to_settle) {
+                const lane_rows rows = rows_at(first + (size_t)begun, done, to_settle);
+                const lane_move *move = &near.moves[done / LANES];
+                const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
+                const lane_mask sure = mask_from_bits(
+                    (is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
+                *settled += mask_count(sure);
+                left_count = append_lanes(left, left_count, mask_without(move->wanted, sure),
+                                          row_numbers(rows));
+            }
+            if (done < to_begin) {
+                begin_vector(job, &view, rows_at(first + (size_t)next, done, to_begin), done,
+                             &settings, &near);
+            }
         }
     }
     return left_count;

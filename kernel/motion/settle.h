@@ -121,7 +121,7 @@ ALWAYS_INLINE lane_mask ledge_matters(const move_job *job, const lane_move *move
             mask_without(may_step, no_top));
 }
 
-/** Where it may have to step, snap or stop at an edge. */
+/** Where it may have to step, snap, stop at an edge or stay on its rim. */
 ALWAYS_INLINE lane_mask options_matter(const lane_move *move, const lane_ledge *ledge,
                                        const lane_body *start, const lane_body *end,
                                        lane_mask may_step, lane_mask on_ground) {
@@ -130,6 +130,7 @@ ALWAYS_INLINE lane_mask options_matter(const lane_move *move, const lane_ledge *
         may_step &
         (lane_greater(move->step, lane_min(2 * move->half[1] - 8 * GRID_TOUCH, CUBE_STEP)) |
          mask_without(has_option(move, OPTION_WAS_GROUNDED), lands));
+    matters |= has_option(move, OPTION_WAS_GROUNDED) & lane_less(end->at[1], start->at[1]);
     if (mask_any(has_option(move, OPTION_SNAPS | OPTION_GUARDS))) {
         const lane_mask sinks = lane_at_most(move->motion[1], 0);
         const lane_mask stays = (ledge->holds & lane_equal(feet_of(start), ledge->top)) |

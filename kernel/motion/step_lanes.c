@@ -10,8 +10,8 @@ typedef struct top_search {
     question asked;
     const body *box;
     const wide *base;
-    wide goal[3];
-    wide_bounds slab; /**< What the core may pass through while it steps. */
+    wide goal[3], corner[3]; /**< Where it is bound, and where it turns on the way in axes mode. */
+    wide_bounds slab;        /**< What the core may pass through while it steps. */
     wide above, limit;
     wide lowest, highest;
 } top_search;
@@ -52,6 +52,9 @@ static void fold_tops(question *asked, const nearby *near) {
         if (slot->shape.hulls.planes && wide_any(in_slab)) {
             note_slope(tops, &slot->shape, tops->base, in_slab);
             note_slope(tops, &slot->shape, tops->goal, in_slab);
+            if (wide_any(in_slab & tops->box->by_axes)) {
+                note_slope(tops, &slot->shape, tops->corner, in_slab & tops->box->by_axes);
+            }
         }
     }
 }
@@ -75,6 +78,9 @@ static void begin_tops(top_search *tops, const body *box, const step_plan *plan,
             wide_max(wide_min(wide_max(base[a], tops->goal[a]), plan->blocked_at[a] + TOP_REACH),
                      asked->from[a]);
     }
+    const wide_mask z_first = wide_less(wide_abs(plan->motion[0]), wide_abs(plan->motion[2]));
+    tops->corner[0] = wide_select(z_first, base[0], tops->goal[0]);
+    tops->corner[2] = wide_select(z_first, tops->goal[2], base[2]);
     const wide_bounds first = core_bounds(asked->from, half), last = core_bounds(asked->to, half);
     FOR_AXES (a) {
         tops->slab.min[a] = first.min[a];

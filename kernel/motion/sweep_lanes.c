@@ -123,9 +123,23 @@ static NOINLINE void fold_boxes_from_inside(sweep *moving, const nearby *near) {
     }
 }
 
+/** A little more than the box passes through. */
+ALWAYS_INLINE wide_bounds swept_bounds(const question *asked) {
+    wide_bounds swept;
+    FOR_AXES (a) {
+        swept.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a] - TOUCH;
+        swept.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a] + TOUCH;
+    }
+    return swept;
+}
+
 static NOINLINE void fold_convexes(sweep *moving, const nearby *near) {
+    const wide_bounds swept = swept_bounds(&moving->asked);
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
+        if (!wide_any(moving->asked.active & bounds_overlap(&slot->shape.bounds, &swept))) {
+            continue;
+        }
         stop at = meet_convex(moving, &slot->shape, slot->one_way,
                               moving->asked.active & is_present(moving->box, slot));
         if (wide_any(at.found)) {
@@ -280,7 +294,11 @@ static void offer_names(naming *best, const stop *at, wide_mask missing,
 
 static void fold_names(question *asked, const nearby *near) {
     naming *best = (naming *)asked;
+    const wide_bounds swept = swept_bounds(asked);
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
+        if (!wide_any(asked->active & bounds_overlap(&near->boxes[i].bounds, &swept))) {
+            continue;
+        }
         const wide_convex shape = convex_of_box(&near->boxes[i]);
         const stop at = meet_convex(&best->moving, &shape, wide_where(false), asked->active);
         offer_names(best, &at, wide_where(false), near->boxes[i].name);

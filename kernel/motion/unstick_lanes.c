@@ -8,6 +8,7 @@ typedef struct exit_search {
     question asked;
     const body *box;
     box_path path;
+    wide_bounds slab; /**< The part of its core that is being looked at. */
     int axis;
     bool forward;
     wide distance; /**< To come clear of what it was found to overlap; zero when that is nothing. */
@@ -24,21 +25,20 @@ static void fold_exits(question *asked, const nearby *near) {
     const box_path *path = &way->path;
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
         const wide_bounds *bounds = &near->boxes[i].bounds;
-        note_exit(way, bounds_overlap(bounds, &path->core),
+        note_exit(way, bounds_overlap(bounds, &way->slab),
                   distance_past(bounds, path->center, path->half, way->axis, way->forward));
     }
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
         const wide_mask inside =
-            ~slot->one_way & convex_overlaps(&slot->shape, &path->core, path->center, path->half);
+            ~slot->one_way & convex_overlaps(&slot->shape, &way->slab, path->center, path->half);
         if (wide_any(inside)) {
             note_exit(way, inside,
                       exit_on_axis(&slot->shape, path->center, path->half, way->axis, way->forward)
                           .distance);
         }
     }
-    asked->horizon = wide_select(wide_greater(way->distance, 0.0) & wide_where(asked->ends_early),
-                                 (double)ROW_FINISHED, 1.0);
+    asked->horizon = wide_select(wide_greater(way->distance, 0.0), (double)ROW_FINISHED, 1.0);
 }
 
 /** Looks at the part of the box that lies from `back` to `front` ahead of its centre. */
@@ -50,6 +50,7 @@ static wide find_exit(exit_search *way, wide back, wide front, wide_mask active)
     way->asked.from[way->axis] += (front + back) / 2 * path->direction[way->axis];
     way->asked.to[way->axis] = way->asked.from[way->axis];
     way->asked.ends_early = true;
+    way->slab = core_bounds(way->asked.from, half);
     way->distance = wide_number(0.0);
     ask(way->box->around, way->box->near, &way->asked, fold_exits);
     return way->distance;

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "kernel/fixture.h"
 
 FIXTURE(moves);
@@ -310,7 +312,7 @@ Test(moves, walkers_on_cubes_stay_on_the_vector_path_and_may_be_moved_in_place) 
                                        .velocity = tuff_vectors_out_interleaved(motions, 0),
                                        .vector_rows = &vector_rows};
         OK(tuff_move_boxes(context, world, NULL, &moves, &mover, &out));
-        EXPECT(vector_rows == COUNT);
+        EXPECT(vector_rows == (strcmp(tuff_context_backend(context), "scalar") ? COUNT : 0));
         EXPECT_XYZ(centers[COUNT - 1], 24.95, 0.9, 0.1);
         EXPECT_XYZ(motions[COUNT - 1], 0.2, 0, 0.1);
     }
