@@ -15,6 +15,7 @@
 typedef struct definition {
     tuff_part parts[TUFF_MAX_PARTS];
     size_t count;
+    unsigned one_way; /**< A bit for each part. */
 } definition;
 
 typedef struct translator {
@@ -27,6 +28,7 @@ static definition definition_of(const tuff_blocks *blocks, tuff_block id) {
     definition type = {.count = 0};
     while (type.count < TUFF_MAX_PARTS &&
            tuff_blocks_get_part(blocks, id, type.count, &type.parts[type.count])) {
+        type.one_way |= (unsigned)tuff_blocks_is_one_way(blocks, id, type.count) << type.count;
         type.count++;
     }
     return type;
@@ -53,7 +55,7 @@ static bool same_part(const tuff_part *a, const tuff_part *b) {
 
 static bool is_defined_as(const tuff_blocks *blocks, tuff_block id, const definition *wanted) {
     const definition type = definition_of(blocks, id);
-    bool same = type.count == wanted->count;
+    bool same = type.count == wanted->count && type.one_way == wanted->one_way;
     for (size_t i = 0; same && i < type.count; i++) {
         same = same_part(&type.parts[i], &wanted->parts[i]);
     }
@@ -83,13 +85,26 @@ static tuff_block *find_slot(translator *work, const tuff_blocks *target, const 
     return &work->slots[slot];
 }
 
+static tuff_status define(tuff_context *context, tuff_blocks *target, tuff_block id,
+                          const definition *type) {
+    if (!type->one_way) {
+        return tuff_blocks_define(context, target, id, type->parts, type->count);
+    }
+    for (size_t i = 0; i < type->count; i++) {
+        TRY(type->one_way >> i & 1
+                ? tuff_blocks_add_one_way_part(context, target, id, &type->parts[i])
+                : tuff_blocks_add_part(context, target, id, &type->parts[i]));
+    }
+    return TUFF_OK;
+}
+
 static tuff_status add_type(tuff_context *context, translator *work, tuff_blocks *target,
                             tuff_block id, const definition *type) {
     tuff_block *slot = find_slot(work, target, type);
-    TRY(*slot ? tuff_blocks_define_like(context, target, id, *slot)
-              : tuff_blocks_define(context, target, id, type->parts, type->count));
-    *slot = *slot ? *slot : id;
     work->added[id] = true;
+    TRY(*slot ? tuff_blocks_define_like(context, target, id, *slot)
+              : define(context, target, id, type));
+    *slot = *slot ? *slot : id;
     return TUFF_OK;
 }
 
@@ -154,7 +169,7 @@ tuff_status tuff_blocks_translate(tuff_context *context, tuff_blocks *target,
         memcpy(translation, work->ids, count * sizeof *translation);
     } else {
         for (size_t id = 1; id < BLOCK_IDS; id++) {
-            if (work->added[id]) {
+            if (work->added[id] && block_has(target, (tuff_block)id, TRAIT_DEFINED)) {
                 tuff_blocks_forget(target, (tuff_block)id);
             }
         }

@@ -65,3 +65,14 @@ Test(translations, a_translation_that_runs_out_of_ids_defines_nothing) {
     EXPECT(!tuff_blocks_get_info(full, SLAB).defined);
     tuff_blocks_destroy(full);
 }
+
+Test(translations, a_one_way_part_stays_one_way) {
+    tuff_blocks *other = NULL;
+    const tuff_part cube = tuff_default_part();
+    OK(tuff_blocks_create(context, &other));
+    OK(tuff_blocks_add_one_way_part(context, other, STONE, &cube));
+    tuff_block ids[STONE + 1];
+    OK(tuff_blocks_translate(context, blocks, other, ids, COUNT_OF(ids)));
+    EXPECT(ids[STONE] != STONE && tuff_blocks_is_one_way(blocks, ids[STONE], 0));
+    tuff_blocks_destroy(other);
+}
