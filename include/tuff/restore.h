@@ -22,11 +22,14 @@ typedef struct tuff_entity_history {
     /** Who was inside which area when events were last taken, as pairs. */
     tuff_entity *visit_areas, *visit_entities;
     size_t visit_count;
+    /** How far each row went in the last tick along X, Y and Z, in blocks. Each may be NULL. */
+    float *travel[3];
 } tuff_entity_history;
 
 TUFF_API tuff_entity_history tuff_default_entity_history(void);
 
-/** Sets both counts, and fills each array that is not NULL as far as its count was before: so call
+/** Sets both counts, and fills each array that is not NULL as far as its count was before (`travel`
+ *  for every row): so call
  *  it once to measure, and again to read. The store must be committed. Safe alongside queries. */
 TUFF_API tuff_status tuff_entities_get_history(tuff_context *context, const tuff_entities *entities,
                                                tuff_entity_history *history);

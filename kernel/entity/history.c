@@ -1,4 +1,7 @@
 /* Reads and restores a store's ids, its free list and who is in which area. */
+#include <math.h>
+#include <string.h>
+
 #include "entity/store.h"
 #include "tuff/restore.h"
 
@@ -12,6 +15,14 @@ static tuff_status check_history(tuff_context *context, const tuff_entity_histor
                ? TUFF_OK
                : FAIL(context, TUFF_ERROR_ARGUMENT,
                       "the history has an unknown size: start from tuff_default_entity_history()");
+}
+
+static void copy_travel(float *const to[3], float *const from[3], size_t rows) {
+    for (int a = 0; a < 3 && rows > 0; a++) {
+        if (to[a] && from[a]) {
+            memcpy(to[a], from[a], rows * sizeof(float));
+        }
+    }
 }
 
 tuff_status tuff_entities_get_history(tuff_context *context, const tuff_entities *entities,
@@ -33,6 +44,7 @@ tuff_status tuff_entities_get_history(tuff_context *context, const tuff_entities
             history->visit_entities[i] = entities->visits[i].entity;
         }
     }
+    copy_travel(history->travel, entities->travel, entities->rows.count);
     history->next_id_count = entities->slot_count - entities->rows.count;
     history->visit_count = entities->visit_count;
     return TUFF_OK;
@@ -77,6 +89,20 @@ static tuff_status check_visits(tuff_context *context, const tuff_entity_history
     return TUFF_OK;
 }
 
+static tuff_status check_travel(tuff_context *context, float *const travel[3], size_t rows) {
+    /* A tick carries a mover, pushes it and moves it, each by no more than the longest move. */
+    const float farthest = 4 * TUFF_MAX_LENGTH;
+    for (int a = 0; a < 3; a++) {
+        for (size_t row = 0; travel[a] && row < rows; row++) {
+            if (!(fabsf(travel[a][row]) <= farthest)) {
+                return FAIL(context, TUFF_ERROR_ARGUMENT,
+                            "the travel of row %zu is NaN, or further than a tick goes", row);
+            }
+        }
+    }
+    return TUFF_OK;
+}
+
 tuff_status tuff_entities_restore_ids(tuff_context *context, tuff_entities *entities,
                                       const tuff_entity *ids, const tuff_entity_history *history) {
     REQUIRE(context, context);
@@ -91,6 +117,7 @@ tuff_status tuff_entities_restore_ids(tuff_context *context, tuff_entities *enti
         return FAIL(context, TUFF_ERROR_LIMIT, "the ids pass the limit of %zu", TUFF_MAX_ENTITIES);
     }
     TRY(check_visits(context, history, rows + unused));
+    TRY(check_travel(context, history->travel, rows));
     entity_slot *slots = tuff_allocate_zeroed(&entities->heap, rows + unused, sizeof *slots);
     tuff_status status =
         slots && tuff_reserve(&entities->heap, &entities->visits, &entities->visit_capacity,
@@ -112,6 +139,7 @@ tuff_status tuff_entities_restore_ids(tuff_context *context, tuff_entities *enti
     for (size_t i = 0; i < history->visit_count; i++) {
         entities->visits[i] = (area_visit){history->visit_areas[i], history->visit_entities[i]};
     }
+    copy_travel(entities->travel, history->travel, rows);
     entities->editing = true;
     return TUFF_OK;
 }

@@ -87,6 +87,20 @@ Test(save, a_loaded_state_has_the_same_hashes_and_plays_on_the_same) {
     expect_the_sample(load(saved(def), NULL));
 }
 
+Test(save, the_last_ticks_travel_is_kept) {
+    SUCCEEDS(tuff_tick_entities(context, state.world, state.entities, NULL, NULL));
+    const tuff_entities *stores[] = {state.entities,
+                                     tuff_scene_entities(load(saved(save_def_of(state)), NULL))};
+    float travel[2][3][20] = {0};
+    for (int i = 0; i < 2; i++) {
+        tuff_entity_history history = {sizeof history,
+                                       .travel = {travel[i][0], travel[i][1], travel[i][2]}};
+        SUCCEEDS(tuff_entities_get_history(context, stores[i], &history));
+    }
+    cr_expect_neq(travel[0][0][1], 0);
+    cr_expect_arr_eq(travel[0], travel[1], sizeof *travel);
+}
+
 Test(save, version_1_still_loads_and_is_the_same_at_every_chunk_size) {
     tuff_buffer file;
     SUCCEEDS(tuff_file_read(context, SOURCE_FOLDER "/version1.tuff", 1 << 20, &file));

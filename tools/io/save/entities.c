@@ -2,10 +2,12 @@
 #include "save/sections.h"
 #include "tuff/restore.h"
 
-/** Every array of a store that a caller can write. */
+/** Every array of a store. The ids to restore and the history lie in one block of their own. */
 typedef struct all_arrays {
     tuff_entity_arrays rows;
     tuff_trait_arrays traits;
+    tuff_entity_history history;
+    tuff_entity *ids;
 } all_arrays;
 
 typedef struct saved_column {
@@ -44,6 +46,9 @@ static const saved_column columns[] = {
     COLUMN("gravity_scale", traits.gravity_scale),
     COLUMN("drag", traits.drag),
     COLUMN("trait_flags", traits.flags),
+    COLUMN("travel_x", history.travel[0]),
+    COLUMN("travel_y", history.travel[1]),
+    COLUMN("travel_z", history.travel[2]),
 };
 
 static tuff_status find_arrays(tuff_context *context, const tuff_entities *entities,
@@ -61,35 +66,47 @@ static void *data_of(const all_arrays *arrays, const saved_column *column) {
     return data;
 }
 
-/** Makes one block for `rows` ids and, after them, the history's arrays. */
-static tuff_entity *make_room_for_ids(tuff_context *context, size_t rows,
-                                      tuff_entity_history *history) {
-    tuff_entity *ids = tuff_io_allocate(
-        context, rows + history->next_id_count + history->visit_count * 2, sizeof *ids);
-    if (ids) {
-        history->next_ids = ids + rows;
-        history->visit_areas = history->next_ids + history->next_id_count;
-        history->visit_entities = history->visit_areas + history->visit_count;
-    }
-    return ids;
+static size_t ids_in(const tuff_entity_history *history) {
+    return history->next_id_count + history->visit_count * 2;
 }
 
-static tuff_status write_ids(save_writer *out, const tuff_entities *entities) {
-    const tuff_entity_view view = tuff_entities_view(entities);
-    tuff_entity_history history = tuff_default_entity_history();
-    TRY(tuff_entities_get_history(out->context, entities, &history));
-    tuff_entity *ids = make_room_for_ids(out->context, 0, &history);
-    if (!ids) {
-        return OUT_OF_MEMORY(out->context);
+static tuff_status make_room(tuff_context *context, size_t rows, all_arrays *arrays) {
+    tuff_entity_history *history = &arrays->history;
+    /* Three floats for each row take less room than two ids. */
+    arrays->ids = tuff_io_allocate(context, rows * 3 + ids_in(history), sizeof *arrays->ids);
+    if (!arrays->ids) {
+        return OUT_OF_MEMORY(context);
     }
-    tuff_status status = tuff_entities_get_history(out->context, entities, &history);
-    tuff_put_number(out, view.count, 4);
-    tuff_put_number(out, history.next_id_count, 4);
-    tuff_put_number(out, history.visit_count, 4);
-    tuff_put_array(out, view.id, view.count, sizeof *ids);
-    tuff_put_array(out, ids, history.next_id_count + history.visit_count * 2, sizeof *ids);
-    tuff_io_release(ids);
-    return status;
+    history->next_ids = arrays->ids + rows;
+    history->visit_areas = history->next_ids + history->next_id_count;
+    history->visit_entities = history->visit_areas + history->visit_count;
+    float *travel = (void *)(history->visit_entities + history->visit_count);
+    for (size_t a = 0; a < 3; a++) {
+        history->travel[a] = travel + a * rows;
+    }
+    return TUFF_OK;
+}
+
+static tuff_status write_store(save_writer *out, const tuff_entities *entities,
+                               all_arrays *arrays) {
+    tuff_entity_history *history = &arrays->history;
+    TRY(find_arrays(out->context, entities, arrays));
+    const size_t rows = arrays->rows.count, count = rows > 0 ? COUNT_OF(columns) : 0;
+    TRY(tuff_entities_get_history(out->context, entities, history));
+    TRY(make_room(out->context, rows, arrays));
+    TRY(tuff_entities_get_history(out->context, entities, history));
+    tuff_put_number(out, rows, 4);
+    tuff_put_number(out, history->next_id_count, 4);
+    tuff_put_number(out, history->visit_count, 4);
+    tuff_put_array(out, arrays->rows.id, rows, sizeof(tuff_entity));
+    tuff_put_array(out, history->next_ids, ids_in(history), sizeof(tuff_entity));
+    tuff_put_number(out, count, 4);
+    for (const saved_column *column = columns; column < columns + count; column++) {
+        tuff_put_text(out, span_of(column->name));
+        tuff_put_number(out, column->size, 1);
+        tuff_put_array(out, data_of(arrays, column), rows, column->size);
+    }
+    return TUFF_OK;
 }
 
 tuff_status tuff_write_entities(save_writer *out, const tuff_save_def *def) {
@@ -97,17 +114,10 @@ tuff_status tuff_write_entities(save_writer *out, const tuff_save_def *def) {
         tuff_put_array(out, (const uint32_t[4]){0}, 4, sizeof(uint32_t));
         return TUFF_OK;
     }
-    all_arrays arrays;
-    TRY(find_arrays(out->context, def->entities, &arrays));
-    TRY(write_ids(out, def->entities));
-    const size_t count = arrays.rows.count > 0 ? COUNT_OF(columns) : 0;
-    tuff_put_number(out, count, 4);
-    for (const saved_column *column = columns; column < columns + count; column++) {
-        tuff_put_text(out, span_of(column->name));
-        tuff_put_number(out, column->size, 1);
-        tuff_put_array(out, data_of(&arrays, column), arrays.rows.count, column->size);
-    }
-    return TUFF_OK;
+    all_arrays arrays = {.history = tuff_default_entity_history()};
+    tuff_status status = write_store(out, def->entities, &arrays);
+    tuff_io_release(arrays.ids);
+    return status;
 }
 
 static tuff_status add_default_rows(tuff_context *context, tuff_entities *entities, size_t count) {
@@ -120,28 +130,6 @@ static tuff_status add_default_rows(tuff_context *context, tuff_entities *entiti
         TRY(tuff_entities_add(context, entities, defs, step, NULL));
     }
     return TUFF_OK;
-}
-
-static tuff_status read_ids(save_reader *in, tuff_entities *entities) {
-    tuff_entity_history history = tuff_default_entity_history();
-    const size_t rows = tuff_take_count(in, sizeof(tuff_entity));
-    history.next_id_count = tuff_take_count(in, sizeof(tuff_entity));
-    history.visit_count = tuff_take_count(in, 2 * sizeof(tuff_entity));
-    TRY(in->status);
-    if (rows > TUFF_MAX_ENTITIES) {
-        return FAIL(in->context, TUFF_ERROR_LIMIT, "%zu entities are past the limit of 2^24", rows);
-    }
-    tuff_entity *ids = make_room_for_ids(in->context, rows, &history);
-    if (!ids) {
-        return OUT_OF_MEMORY(in->context);
-    }
-    tuff_take_array(in, ids, rows + history.next_id_count + history.visit_count * 2, sizeof *ids);
-    tuff_status status = in->status;
-    status = status == TUFF_OK ? add_default_rows(in->context, entities, rows) : status;
-    status = status == TUFF_OK ? tuff_entities_restore_ids(in->context, entities, ids, &history)
-                               : status;
-    tuff_io_release(ids);
-    return status;
 }
 
 static tuff_status read_column(save_reader *in, const all_arrays *arrays) {
@@ -158,13 +146,32 @@ static tuff_status read_column(save_reader *in, const all_arrays *arrays) {
 }
 
 /** A column that the file lacks keeps its default. */
-tuff_status tuff_read_entities(save_reader *in, tuff_scene *scene) {
-    all_arrays arrays;
-    TRY(read_ids(in, scene->entities));
-    TRY(find_arrays(in->context, scene->entities, &arrays));
+static tuff_status read_store(save_reader *in, tuff_entities *entities, all_arrays *arrays) {
+    tuff_entity_history *history = &arrays->history;
+    const size_t rows = tuff_take_count(in, sizeof(tuff_entity));
+    history->next_id_count = tuff_take_count(in, sizeof(tuff_entity));
+    history->visit_count = tuff_take_count(in, 2 * sizeof(tuff_entity));
+    TRY(in->status);
+    if (rows > TUFF_MAX_ENTITIES) {
+        return FAIL(in->context, TUFF_ERROR_LIMIT, "%zu entities are past the limit of 2^24", rows);
+    }
+    TRY(make_room(in->context, rows, arrays));
+    tuff_take_array(in, arrays->ids, rows + ids_in(history), sizeof(tuff_entity));
+    TRY(in->status);
+    TRY(add_default_rows(in->context, entities, rows));
+    tuff_entities_edit(entities);
+    TRY(find_arrays(in->context, entities, arrays));
     for (size_t count = tuff_take_count(in, 1); count > 0; count--) {
-        TRY(read_column(in, &arrays));
+        TRY(read_column(in, arrays));
     }
     TRY(in->status);
-    return tuff_entities_commit(in->context, scene->entities);
+    TRY(tuff_entities_restore_ids(in->context, entities, arrays->ids, history));
+    return tuff_entities_commit(in->context, entities);
+}
+
+tuff_status tuff_read_entities(save_reader *in, tuff_scene *scene) {
+    all_arrays arrays = {.history = tuff_default_entity_history()};
+    tuff_status status = read_store(in, scene->entities, &arrays);
+    tuff_io_release(arrays.ids);
+    return status;
 }
