@@ -1,4 +1,4 @@
-/* The table of block types. Any number of worlds may share one, and it must outlive them. Defining
+/* The table of block types. Any number of worlds may share one, and they keep it alive. Defining
  * a type needs the table and all its worlds to itself. */
 #ifndef TUFF_BLOCKS_H
 #define TUFF_BLOCKS_H

@@ -27,6 +27,7 @@
 #include "tuff/region.h"
 #include "tuff/restore.h"
 #include "tuff/shape.h"
+#include "tuff/ships.h"
 #include "tuff/tick.h"
 #include "tuff/traits.h"
 #include "tuff/types.h"

@@ -6,9 +6,10 @@
 #include "tuff/position.h"
 #include "tuff/types.h"
 
-/** Makes a world with no chunks. `blocks` must outlive it. */
+/** Makes a world with no chunks. It keeps `blocks` alive. */
 TUFF_API tuff_status tuff_world_create(tuff_context *context, tuff_blocks *blocks,
                                        tuff_world **out);
+/** Gives up the caller's hold. A world that is a grid lasts until no entity has it. */
 TUFF_API void tuff_world_destroy(tuff_world *world);
 
 /** The id in a cell; air where the chunk is missing, or outside the world. */

@@ -16,6 +16,7 @@ tuff_status tuff_begin_query(tuff_context *context, const tuff_world *world,
     static const tuff_filter everything = {.layers = TUFF_LAYERS_ALL};
     REQUIRE(context, context);
     TRY(tuff_check_committed(context, entities));
+    TRY(tuff_check_not_aboard(context, world, entities));
     filter = filter ? filter : &everything;
     if (filter->unloaded != TUFF_UNLOADED_EMPTY && filter->unloaded != TUFF_UNLOADED_STOP) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,

@@ -7,9 +7,6 @@
 #include "batch/colliders.h"
 #include "batch/rows.h"
 
-/** Lets a hit at exactly the length through, whatever the rounding. */
-#define REACH_OF(length) ((length) * (1.0f + 0x1p-22f) + 0x1p-22f)
-
 /** Lanes that are not valid hold harmless numbers. */
 typedef struct lane_size {
     lane_f32 extent[3];

@@ -28,6 +28,8 @@ typedef enum collider_kind {
 /** A direction's part that is smaller than this counts as zero, and has the inverse below. */
 #define MIN_DIRECTION 1e-20f
 #define NEVER_INVERSE 1e30f
+/** Lets a hit at exactly the length through, whatever the rounding. */
+#define REACH_OF(length) ((length) * (1.0f + 0x1p-22f) + 0x1p-22f)
 
 typedef struct tile {
     /** The row's signed chunk; then the classes of plain cube that its layer rule turns down. All

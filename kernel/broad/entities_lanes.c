@@ -42,7 +42,8 @@ typedef struct entity_search {
     const tuff_entities *entities;
     const entity_group *group;
     bool travels;
-    bool tests_rule; /**< The group's totals and tags do not settle the layer rule. */
+    bool tests_rule;     /**< The group's totals and tags do not settle the layer rule. */
+    bool has_both_forms; /**< It has both boxes and ships. */
 } entity_search;
 
 /* Offering matches. */
@@ -80,6 +81,10 @@ static int filter_matches(entity_search *self, int count) {
         if (seen->ignore_by_row) {
             live = mask_without(live, are_ignored(self, row, entity));
         }
+        if (self->has_both_forms) {
+            const lane_mask box = lane_equal(lane_gather(self->entities->fleet.number, entity), 0);
+            live &= seen->shows_ship_bounds ? mask_not(box) : box;
+        }
         append_lanes(self->match_row, kept, live, row);
         kept = append_lanes(self->match_word, kept, live, entity);
     }
@@ -92,7 +97,7 @@ static NOINLINE void offer_matches(entity_search *self) {
     search *finder = self->finder;
     int count = self->match_count;
     self->match_count = 0;
-    if (count > 0 && (self->tests_rule || finder->scene->ignore_by_row)) {
+    if (count > 0 && (self->tests_rule || self->has_both_forms || finder->scene->ignore_by_row)) {
         count = filter_matches(self, count);
     }
     if (count == 0) {
@@ -687,7 +692,10 @@ static void search_groups(search *finder, const row_list *list, bool travels) {
     self.entities = seen->entities;
     self.travels = travels;
     self.run_count = self.match_count = 0;
-    FOR_GROUPS(number, groups_of_kinds(index, seen->entity_kinds)) {
+    const fleet *ships = &seen->entities->fleet;
+    FOR_GROUPS(number, groups_of_kinds(index, seen->entity_kinds) &
+                           (seen->shows_ship_bounds ? ships->groups : ~ships->whole_groups)) {
+        self.has_both_forms = (ships->groups & ~ships->whole_groups) >> number & 1;
         self.group = &index->groups[number];
         if (!group_in_reach(&self.group->totals, &bounds)) {
             continue;

@@ -6,7 +6,8 @@
 static void find_entity_chunks(scene *seen) {
     const entity_index *index = &seen->entities->index;
     range chunks = range_of_nothing();
-    FOR_GROUPS(number, groups_of_kinds(index, seen->entity_kinds)) {
+    FOR_GROUPS(number,
+               groups_of_kinds(index, seen->ships ? ship_kinds_seen(seen) : seen->entity_kinds)) {
         const entity_group *group = &index->groups[number];
         for (int a = 0; a < 3; a++) {
             const int64_t reach = (group->half[a] / COARSE_ONE + SMALL_ROW_CELLS) / DIM + 1;
@@ -22,7 +23,13 @@ static void find_entity_chunks(scene *seen) {
 
 void tuff_scene_settle(const tuff_context *context, scene *seen) {
     const tuff_world *world = seen->world;
-    if (seen->entities && !(entity_kinds_present(seen->entities) & seen->entity_kinds)) {
+    const tuff_entities *store = seen->entities;
+    seen->ship_sensors |= seen->sensors;
+    seen->ships =
+        store && store->fleet.groups & groups_of_kinds(&store->index, ship_kinds_seen(seen)) ? store
+                                                                                             : NULL;
+    if (seen->entities && !seen->ships &&
+        !(entity_kinds_present(seen->entities) & seen->entity_kinds)) {
         seen->entities = NULL;
     }
     if (seen->entities) {
@@ -37,10 +44,15 @@ void tuff_scene_settle(const tuff_context *context, scene *seen) {
         seen->sensors = false;
         return;
     }
-    seen->blocks = world->blocks;
     seen->usage = world->usage;
-    seen->sensors &= world->usage.sensors;
-    seen->usage.partial &= seen->sensors || world->usage.partial_solids;
+    tuff_scene_settle_blocks(seen);
+}
+
+void tuff_scene_settle_blocks(scene *seen) {
+    const tuff_world *world = seen->world;
+    seen->blocks = world->blocks;
+    seen->sensors &= seen->usage.sensors;
+    seen->usage.partial &= seen->sensors || seen->usage.partial_solids;
     for (uint32_t left = seen->usage.cube_classes; left; left &= left - 1) {
         const int number = __builtin_ctz(left);
         const bool refused =

@@ -40,9 +40,29 @@ typedef struct scene {
     int32_t entity_chunks[2][3];
     bool near_edge; /**< Of the world, so that chunk numbers could wrap. */
     bool skips_short_cuts;
+    /** The store, if a ship of it can be met; and whether the sensor parts of its grid can. */
+    const tuff_entities *ships;
+    bool ship_sensors;
+    /** The entity sources offer the bounds of ships, and no boxes. Otherwise it is the reverse. */
+    bool shows_ship_bounds;
 } scene;
 
 /** Works out the rest of a scene, and leaves out of it what cannot be met. */
 void tuff_scene_settle(const tuff_context *context, scene *seen);
+/** Its last step, once `world` and `usage` are set. */
+void tuff_scene_settle_blocks(scene *seen);
+
+/** A solid ship may carry sensors, so it is seen wherever areas are. */
+static inline unsigned ship_kinds_seen(const scene *seen) {
+    return seen->entity_kinds | (seen->entity_kinds & SEES_AREAS ? SEES_SOLIDS : 0);
+}
+
+static inline scene scene_of_ship_bounds(const scene *seen) {
+    scene bounds = *seen;
+    bounds.entities = seen->ships;
+    bounds.entity_kinds = ship_kinds_seen(seen);
+    bounds.shows_ship_bounds = true;
+    return bounds;
+}
 
 #endif

@@ -5,7 +5,7 @@
 #define TUFF_BROAD_SEARCH_H
 
 #include "batch/read.h"
-#include "broad/scene.h"
+#include "broad/ships.h"
 #include "geometry/box.h"
 
 /** In the order that wins a tie. */
@@ -54,6 +54,14 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list);
 void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
 /** Those that its bounds touch anywhere along its path, up to its horizon. */
 void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
+
+/** Those two leave out ships. This hands `visit` the rows that come near any, in the ships' frames.
+ *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */
+void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool travels,
+                             ship_visitor visit, void *user);
+/** The source of blocks for such rows of one kind. `finder` must have their scene and tile. */
+void LANE_NAME(search_blocks_aboard)(search *finder, const ship_tile *aboard, collider_kind kind,
+                                     bool travels);
 
 /** Reads the rows of a tile from `begin`, a multiple of LANES, up to `count`. */
 void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t first, int begin,

@@ -55,6 +55,7 @@ static const column columns[] = {
     TRAIT(gravity_scale),
     TRAIT(drag),
     TRAIT(flags),
+    ZEROED(fleet.number, HASH_NEVER),
     ZEROED(travel[0], HASH_NEVER),
     ZEROED(travel[1], HASH_NEVER),
     ZEROED(travel[2], HASH_NEVER),

@@ -11,7 +11,14 @@ tuff_entity_arrays tuff_entities_edit(tuff_entities *entities) {
 }
 
 tuff_status tuff_index_kinds(tuff_context *context, tuff_entities *entities, unsigned kinds) {
-    const size_t faulty = entities->editing ? tuff_index_build(context, entities, kinds) : SIZE_MAX;
+    if (!entities->editing) {
+        return tuff_check_committed(context, entities);
+    }
+    size_t faulty = tuff_place_fleet(entities);
+    faulty = faulty == SIZE_MAX ? tuff_index_build(context, entities, kinds) : faulty;
+    if (faulty == SIZE_MAX) {
+        tuff_note_fleet_groups(entities);
+    }
     return faulty == SIZE_MAX ? TUFF_OK
                               : FAIL(context, TUFF_ERROR_ARGUMENT, "the entity in row %zu: %s",
                                      faulty, tuff_row_fault(entities, faulty));
@@ -30,9 +37,11 @@ tuff_status tuff_entities_commit(tuff_context *context, tuff_entities *entities)
 }
 
 tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities) {
-    return entities && entities->editing
-               ? FAIL(context, TUFF_ERROR_STATE, "the entities are being edited: commit them first")
-               : TUFF_OK;
+    if (entities && entities->editing) {
+        return FAIL(context, TUFF_ERROR_STATE, "the entities are being edited: commit them first");
+    }
+    return entities && entities->fleet.watched_count > 0 ? tuff_follow_grids(context, entities)
+                                                         : TUFF_OK;
 }
 
 /** The rows take the index's own order. */
@@ -50,6 +59,7 @@ tuff_status tuff_entities_sort(tuff_context *context, tuff_entities *entities) {
         order[row] = entities->index.records[row].word & ROW_MASK;
     }
     tuff_permute_rows(entities, order, spare);
+    tuff_follow_rows(entities, 0, count);
     for (size_t row = 0; row < count; row++) {
         entities->slots[entities->rows.id[row] & SLOT_MASK].row = row;
     }

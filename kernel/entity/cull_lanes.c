@@ -13,13 +13,14 @@ ALWAYS_INLINE lane_f32 from_origin(const lane_place *center, int axis, int64_t o
 
 ALWAYS_INLINE lane_mask in_view(const cull_job *job, size_t first) {
     const tuff_entity_arrays *store = &job->entities->rows;
-    const tuff_positions centers = {.x = store->x, .y = store->y, .z = store->z};
-    const float *const halves[3] = {store->half_x, store->half_y, store->half_z};
+    const entity_bounds bounds = bounds_of_entities(job->entities);
+    const tuff_positions centers = {
+        .x = bounds.center[0], .y = bounds.center[1], .z = bounds.center[2]};
     lane_place center = load_places(&centers, (lane_rows){first, LANES});
     lane_f32 at[3], half[3];
     FOR_AXES (a) {
         at[a] = from_origin(&center, a, job->origin.at[a]);
-        half[a] = lane_load_f32(halves[a] + first);
+        half[a] = lane_load_f32(bounds.half[a] + first);
     }
     lane_mask seen =
         lane_equal(lane_load(store->render_layers + first) & (int32_t)job->camera.render_mask, 0);

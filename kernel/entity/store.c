@@ -57,6 +57,7 @@ tuff_status tuff_entities_create(tuff_context *context, tuff_entities **out) {
 
 void tuff_entities_destroy(tuff_entities *entities) {
     if (entities) {
+        tuff_release_fleet(entities);
         tuff_release(&entities->heap, entities->storage);
         tuff_release(&entities->heap, entities->slots);
         tuff_release(&entities->heap, entities->visits);
@@ -102,9 +103,13 @@ const char *tuff_row_fault(const tuff_entities *entities, size_t row) {
     const char *fault = traits_fault(
         &(tuff_entity_traits){sizeof(tuff_entity_traits), traits->weight[row],
                               traits->gravity_scale[row], traits->drag[row], traits->flags[row]});
+    const ship *frame = ship_of_row(entities, row);
+    if (!fault && frame) {
+        fault = tuff_ship_fault(frame, position_of_row(entities, row), rows->kind[row]);
+    }
     return fault ? fault
                  : tuff_entity_fault(
-                       (tuff_dvec3){rows->x[row], rows->y[row], rows->z[row]},
+                       position_of_row(entities, row),
                        (tuff_vec3){rows->half_x[row], rows->half_y[row], rows->half_z[row]},
                        rows->kind[row]);
 }
@@ -154,6 +159,7 @@ static NOINLINE tuff_status add(tuff_context *context, tuff_entities *entities,
     size_t total = entities->rows.count + count;
     if (!tuff_reserve(&entities->heap, &entities->slots, &entities->slot_capacity, total,
                       sizeof(entity_slot)) ||
+        !tuff_reserve_fleet(entities, entities->fleet.count, total) ||
         !reserve_rows(entities, total)) {
         return FAIL_MEMORY(context, "entities");
     }
@@ -200,7 +206,9 @@ static void remove_slot(tuff_entities *entities, size_t number) {
     entity_slot *slot = &entities->slots[number];
     size_t last = --entities->rows.count;
     entities->slots[entities->rows.id[last] & SLOT_MASK].row = slot->row;
+    tuff_drop_ship(entities, (size_t)slot->row);
     tuff_copy_rows(entities, (size_t)slot->row, entities, last, 1);
+    tuff_follow_rows(entities, (size_t)slot->row, 1);
     *slot = (entity_slot){slot->id + ((tuff_entity)1 << SLOT_BITS), entities->first_free};
     entities->first_free = number + 1;
 }
@@ -278,10 +286,12 @@ tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,
                       sizeof(entity_slot)) ||
         !tuff_reserve(&target->heap, &target->visits, &target->visit_capacity, source->visit_count,
                       sizeof(area_visit)) ||
+        !tuff_reserve_fleet(target, source->fleet.count, source->rows.count) ||
         !reserve_rows(target, source->rows.count)) {
         return FAIL_MEMORY(context, "a copy of the entities");
     }
     tuff_copy_rows(target, 0, source, 0, source->rows.count);
+    tuff_copy_fleet(target, source);
     target->rows.count = source->rows.count;
     target->first_free = source->first_free;
     target->has_new_travel = source->has_new_travel;
@@ -300,7 +310,7 @@ uint64_t tuff_entities_hash(const tuff_entities *entities) {
     if (!entities) {
         return 0;
     }
-    uint64_t hash = tuff_hash_rows(entities->first_free, entities);
+    uint64_t hash = tuff_hash_fleet(tuff_hash_rows(entities->first_free, entities), entities);
     hash = tuff_hash_bytes(hash, entities->slots, entities->slot_count * sizeof(entity_slot));
     return tuff_hash_bytes(hash, entities->visits, entities->visit_count * sizeof(area_visit));
 }

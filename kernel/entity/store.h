@@ -3,6 +3,7 @@
 #define TUFF_ENTITY_STORE_H
 
 #include "base/context.h"
+#include "entity/fleet.h"
 #include "entity/index.h"
 #include "layers/rules.h"
 #include "tuff/traits.h"
@@ -48,6 +49,8 @@ struct tuff_entities {
     struct rest_cache *rest;
     const tuff_world *rest_world;
 
+    fleet fleet;
+
     bool editing;
     entity_index index;
 };
@@ -55,6 +58,16 @@ struct tuff_entities {
 static inline layer_set entity_layers(const tuff_entities *entities, size_t row) {
     return (layer_set){entities->rows.collision_layers[row], entities->rows.collision_mask[row],
                        entities->rows.audio_mask[row]};
+}
+
+static inline tuff_dvec3 position_of_row(const tuff_entities *entities, size_t row) {
+    return (tuff_dvec3){entities->rows.x[row], entities->rows.y[row], entities->rows.z[row]};
+}
+
+/** NULL for a box. */
+static inline ship *ship_of_row(const tuff_entities *entities, size_t row) {
+    const fleet *all = &entities->fleet;
+    return all->count > 0 && all->number[row] ? &all->ships[all->number[row] - 1] : NULL;
 }
 
 /** A bit for each tuff_entity_kind that a committed store holds. */
@@ -71,6 +84,11 @@ typedef struct entity_bounds {
 
 static inline entity_bounds bounds_of_entities(const tuff_entities *entities) {
     const tuff_entity_arrays *rows = &entities->rows;
+    const fleet *all = &entities->fleet;
+    if (all->count > 0) {
+        return (entity_bounds){{all->center[0], all->center[1], all->center[2]},
+                               {all->half[0], all->half[1], all->half[2]}};
+    }
     return (entity_bounds){{rows->x, rows->y, rows->z}, {rows->half_x, rows->half_y, rows->half_z}};
 }
 
@@ -104,7 +122,7 @@ const char *tuff_row_fault(const tuff_entities *entities, size_t row);
  * each a bit, and leaves an open edit open. They may then be searched until they are written to.
  * Expects the standard floating-point mode. */
 tuff_status tuff_index_kinds(tuff_context *context, tuff_entities *entities, unsigned kinds);
-/** Passes for NULL and for a committed store. */
+/** Passes for NULL and for a committed store, which it brings up to date with its grids. */
 tuff_status tuff_check_committed(tuff_context *context, const tuff_entities *entities);
 
 #endif

@@ -1,5 +1,6 @@
 /* Rays, casts and sounds. */
 #include "query/oriented.h"
+#include "query/ships.h"
 #include "query/sweeps.h"
 
 /** The starts that are tried for a ray on a surface: a grid step forwards and backwards on each
@@ -11,7 +12,7 @@
 /** Just under the half extent of the cube in a sphere of radius one. */
 #define SPHERE_SOLID_SHARE 0.577f
 
-static void search_scene(hit_search *best, collider_kind kind, const row_list *list) {
+static NOINLINE void search_scene(hit_search *best, collider_kind kind, const row_list *list) {
     search *finder = &best->search;
     (kind == COLLIDER_POINT ? LANE_NAME(search_blocks_along_rays)
                             : LANE_NAME(search_blocks_along_paths))(finder, list);
@@ -63,7 +64,7 @@ static void undo_shift(hit_search *best, int32_t row, const int32_t shift[3]) {
 
 /** A ray that starts on the surface of a piece is inside if that surface is buried. So it is cast
  *  again from places nearby, until one is free. From there it hits at once if it heads in. */
-static void settle_starts(hit_search *best, row_list *unsettled) {
+static NOINLINE void settle_starts(hit_search *best, row_list *unsettled) {
     int32_t shifts[TILE_ROWS][3], reach[TILE_ROWS];
     for (const int32_t *row = unsettled->rows; row < unsettled->rows + unsettled->count; row++) {
         reach[*row] = GRID_TOUCH * (best->hits->rank[*row] == RANK_ON_HULL ? HULL_TOUCHES : 1);
@@ -90,20 +91,7 @@ static void settle_starts(hit_search *best, row_list *unsettled) {
     }
 }
 
-void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *list) {
-    best->search.collect = kind == COLLIDER_POINT     ? LANE_NAME(collect_rays)
-                           : kind == COLLIDER_BOX     ? LANE_NAME(collect_box_casts)
-                           : kind == COLLIDER_SPHERE  ? LANE_NAME(collect_sphere_casts)
-                           : kind == COLLIDER_CAPSULE ? LANE_NAME(collect_capsule_casts)
-                                                      : LANE_NAME(collect_turned_casts);
-    best->search.stops_at_cubes = true;
-    best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
-                               : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE
-                                                         : 0.0f;
-    search_scene(best, kind, list);
-    if (kind != COLLIDER_POINT) {
-        return;
-    }
+static void settle_rays(hit_search *best, const row_list *list) {
     row_list unsettled;
     clear_list(&unsettled);
     for (int at = 0; at < list->count; at += LANES) {
@@ -116,6 +104,25 @@ void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *
     }
     if (unsettled.count > 0) {
         settle_starts(best, &unsettled);
+    }
+}
+
+void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *list) {
+    best->search.collect = kind == COLLIDER_POINT     ? LANE_NAME(collect_rays)
+                           : kind == COLLIDER_BOX     ? LANE_NAME(collect_box_casts)
+                           : kind == COLLIDER_SPHERE  ? LANE_NAME(collect_sphere_casts)
+                           : kind == COLLIDER_CAPSULE ? LANE_NAME(collect_capsule_casts)
+                                                      : LANE_NAME(collect_turned_casts);
+    best->search.stops_at_cubes = true;
+    best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
+                               : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE
+                                                         : 0.0f;
+    search_scene(best, kind, list);
+    if (kind == COLLIDER_POINT) {
+        settle_rays(best, list);
+    }
+    if (best->search.scene->ships) {
+        LANE_NAME(find_ship_hits)(best, list, BY_TIME, LANE_NAME(cast_rows));
     }
 }
 

@@ -26,7 +26,7 @@ enum {
 typedef struct tile_hits {
     _Alignas(64) int32_t rank[TILE_BUFFER];
     int32_t order[TILE_BUFFER];
-    quad owner[TILE_BUFFER];   /**< Its cell and its piece, as in `candidates`. */
+    quad owner[TILE_BUFFER];   /**< Its cell and its piece, as in `candidates`; or as in ships.h. */
     quad surface[TILE_BUFFER]; /**< The normal, and the distance. */
     quad point_blocks[TILE_BUFFER], point_steps[TILE_BUFFER];
 } tile_hits;

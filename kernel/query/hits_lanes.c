@@ -154,6 +154,23 @@ static void write_blocks(const query *asked, size_t first, const tile *rows, con
     }
 }
 
+ALWAYS_INLINE void write_entity(const query *asked, size_t at, const int32_t owner[4]) {
+    const tuff_hits *out = &asked->out;
+    const size_t row = owner[3] & ROW_MASK;
+    const ship *frame = ship_of_row(asked->scene.entities, row);
+    WRITE_ROW(out->entity, at, asked->scene.entities->rows.id[row]);
+    if (frame && !frame->is_prop) {
+        const tuff_cell cell = {owner[0], owner[1], owner[2]};
+        const uint8_t part = (uint8_t)(owner[3] >> ROW_BITS);
+        WRITE_ROW(out->cell, at, cell);
+        WRITE_ROW(out->part, at, part);
+        if (out->block) {
+            const tuff_block id = world_block_at(frame->grid, (int64_t[3]){cell.x, cell.y, cell.z});
+            WRITE_ROW(out->block, at, id);
+        }
+    }
+}
+
 void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const tile *rows,
                            const tile_hits *hits) {
     const tuff_hits *out = &asked->out;
@@ -193,9 +210,7 @@ void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const ti
     clear_rows(out->entity, sizeof *out->entity, first, count);
     pad_list(&blocks);
     write_blocks(asked, first, rows, hits, &blocks);
-    for (const int32_t *row = entities.rows; out->entity && row < entities.rows + entities.count;
-         row++) {
-        WRITE_ROW(out->entity, first + (size_t)*row,
-                  asked->scene.entities->rows.id[hits->owner[*row].whole[3]]);
+    for (const int32_t *row = entities.rows; row < entities.rows + entities.count; row++) {
+        write_entity(asked, first + (size_t)*row, hits->owner[*row].whole);
     }
 }

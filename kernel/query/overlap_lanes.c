@@ -2,6 +2,7 @@
  */
 #include "broad/queue.h"
 #include "query/oriented.h"
+#include "query/ships.h"
 
 typedef struct overlap_search {
     hit_search best;
@@ -336,7 +337,7 @@ static void search_by_kind(overlap_search *overlap, const row_list *list,
     }
 }
 
-static void overlap_blocks(overlap_search *overlap) {
+static NOINLINE void overlap_blocks(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
     const collider_kind kind = overlap->asked->colliders.kind;
     overlap->test = overlap_test_for(kind);
@@ -347,6 +348,58 @@ static void overlap_blocks(overlap_search *overlap) {
     }
     pad_list(&overlap->hard);
     search_by_kind(overlap, &overlap->hard, LANE_NAME(search_blocks_in_bounds));
+}
+
+void LANE_NAME(overlap_rows)(hit_search *best, collider_kind kind, const row_list *list) {
+    overlap_search overlap;
+    overlap.best = *best;
+    overlap.best.search.collect = best->any_hit ? collect_any : collect_first;
+    overlap.best.search.drops_finished = best->any_hit;
+    overlap.test = overlap_test_for(kind);
+    LANE_NAME(overlap_blocks_of_kind)(&overlap.best.search, list);
+}
+
+/** An area is sensed by its own layers, and a solid ship by those of its sensor parts. */
+static void sense_aboard(void *user, ship_tile *aboard) {
+    overlap_search *outer = user, inner;
+    tile_hits hits;
+    inner.best = (hit_search){
+        .search = {.scene = &aboard->scene, .rows = &aboard->rows, .collect = collect_layers},
+        .hits = &hits};
+    clear_hits(&hits, aboard->count);
+    memset(inner.sensed, 0, (size_t)aboard->count * sizeof *inner.sensed);
+    for (collider_kind kind = 0; kind < COLLIDER_KINDS; kind++) {
+        inner.test = overlap_test_for(kind);
+        LANE_NAME(search_blocks_aboard)(&inner.best.search, aboard, kind, false);
+    }
+    for (int at = 0; at < aboard->count; at++) {
+        const int32_t row = aboard->outer_row[at];
+        const ship *frame = aboard->ship[at];
+        if (hits.rank[at] != RANK_NONE) {
+            outer->best.hits->rank[row] = RANK_INSIDE;
+            outer->best.hits->order[row] = 0;
+            outer->sensed[row] |=
+                frame->is_area
+                    ? (int32_t)outer->asked->scene.ships->rows.collision_layers[frame->row]
+                    : inner.sensed[at];
+        }
+    }
+}
+
+static void overlap_ships(overlap_search *overlap) {
+    row_list *near = &overlap->near;
+    const int count = near->count;
+    clear_list(near);
+    for (int i = 0; i < count; i++) {
+        near->rows[near->count] = near->rows[i];
+        near->count += overlap->best.search.rows->kind[near->rows[i]] != COLLIDER_INVALID;
+    }
+    pad_list(near);
+    if (overlap->asked->scene.solids) {
+        LANE_NAME(find_ship_hits)(&overlap->best, near, BY_NOTHING, LANE_NAME(overlap_rows));
+    } else {
+        LANE_NAME(search_ships)(&overlap->best.search, near, false, sense_aboard, overlap);
+    }
 }
 
 static void overlap_entities(overlap_search *overlap) {
@@ -366,6 +419,9 @@ static void overlap_entities(overlap_search *overlap) {
         pad_list(near);
     }
     search_by_kind(overlap, near, LANE_NAME(search_entities_in_bounds));
+    if (overlap->asked->scene.ships) {
+        overlap_ships(overlap);
+    }
 }
 
 void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {

@@ -59,7 +59,7 @@ static void release_parts(tuff_blocks *blocks, const block_type *type) {
 }
 
 void tuff_blocks_destroy(tuff_blocks *blocks) {
-    if (blocks) {
+    if (blocks && atomic_fetch_sub_explicit(&blocks->worlds, 1, memory_order_acq_rel) == 0) {
         for (size_t id = 0; id < blocks->type_capacity; id++) {
             release_parts(blocks, &blocks->types[id]);
         }

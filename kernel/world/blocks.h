@@ -59,6 +59,7 @@ struct tuff_blocks {
     uint8_t traits[BLOCK_IDS];
     /** Worlds on several threads may set these at once. */
     atomic_uint used[BLOCK_IDS / 32];
+    atomic_size_t worlds; /**< That use it, less one once its maker has destroyed it. */
 };
 
 /** The piece that fills a cell. */

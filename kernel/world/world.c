@@ -1,5 +1,6 @@
 /* Making worlds, and reading their cells and chunks. */
 #include "world/patterns.h"
+#include "world/prop.h"
 
 tuff_status tuff_world_create(tuff_context *context, tuff_blocks *blocks, tuff_world **out) {
     REQUIRE(context, context);
@@ -12,6 +13,7 @@ tuff_status tuff_world_create(tuff_context *context, tuff_blocks *blocks, tuff_w
     }
     world->heap = own;
     world->blocks = blocks;
+    atomic_fetch_add_explicit(&blocks->worlds, 1, memory_order_relaxed);
     world->chunks = tuff_empty_directory();
     world->occupied = range_of_nothing();
     atomic_init(&world->references, 1);
@@ -44,6 +46,9 @@ void tuff_world_retain(const tuff_world *world) {
 void tuff_world_destroy(tuff_world *world) {
     if (world && atomic_fetch_sub_explicit(&world->references, 1, memory_order_acq_rel) == 1) {
         tuff_world_clear(world);
+        tuff_blocks_destroy(world->blocks);
+        tuff_shape_destroy(world->prop ? world->prop->shape : NULL);
+        tuff_release(&world->heap, world->prop);
         tuff_release(&world->heap, world);
     }
 }
@@ -110,20 +115,26 @@ bool tuff_world_next_chunk(const tuff_world *world, size_t *cursor, tuff_chunk *
     return false;
 }
 
-/** Adds a loaded chunk's cells to the counts, and returns their bounds. */
-static range count_cells(const tuff_world *world, const int64_t at[3], const chunk_entry *entry,
-                         tuff_world_info *info) {
+static void count_cells(const tuff_world *world, const chunk_entry *entry, tuff_world_info *info) {
     const chunk_blocks *blocks = entry->blocks;
-    range cells = cells_of_chunks(range_of_one(at)), bounds = range_of_nothing();
     info->cells += (uint64_t)entry_block_count(entry);
     if (!blocks) {
         info->solid_cells +=
             block_has(world->blocks, entry->uniform, TRAIT_SOLID) ? TUFF_CHUNK_CELLS : 0;
-        return entry->uniform ? cells : bounds;
+        return;
     }
     info->mixed_chunks++;
     for (int i = 0; i < CHUNK_CELLS; i++) {
         info->solid_cells += block_has(world->blocks, blocks->ids[i], TRAIT_SOLID);
+    }
+}
+
+/** Grows `bounds` to hold a chunk's blocks. */
+static range add_blocks(range bounds, const int64_t at[3], const chunk_entry *entry) {
+    const chunk_blocks *blocks = entry->blocks;
+    const range cells = cells_of_chunks(range_of_one(at));
+    if (!blocks || (range_holds(&bounds, cells.min) && range_holds(&bounds, cells.max))) {
+        return entry_block_count(entry) ? range_union(bounds, &cells) : bounds;
     }
     for (int row = 0; row < CHUNK_ROWS; row++) {
         int first = blocks->row_start[row], end = blocks->row_start[row + 1];
@@ -137,6 +148,39 @@ static range count_cells(const tuff_world *world, const int64_t at[3], const chu
     return bounds;
 }
 
+static range find_cell_bounds(const tuff_world *world) {
+    range bounds = range_of_nothing();
+    for (size_t number = 0; number < world->chunks.list_count; number++) {
+        const listed_page *listed = &world->chunks.list[number];
+        FOR_USED (index, listed->page ? listed->page : &tuff_empty_page) {
+            int64_t at[3];
+            listed_chunk(listed, (size_t)index, at);
+            bounds = add_blocks(bounds, at, &listed->page->entries[index]);
+        }
+    }
+    return bounds;
+}
+
+range tuff_world_cell_bounds(const tuff_world *world) {
+    /* Threads that measure at once all store the same. */
+    tuff_world *cache = (tuff_world *)world;
+    const bool known =
+        atomic_load_explicit(&cache->measured_at, memory_order_acquire) == world->version + 1;
+    range bounds = known ? range_of_nothing() : find_cell_bounds(world);
+    for (int i = 0; i < 6; i++) {
+        int64_t *end = i < 3 ? &bounds.min[i] : &bounds.max[i - 3];
+        if (known) {
+            *end = atomic_load_explicit(&cache->cell_bounds[i / 3][i % 3], memory_order_relaxed);
+        } else {
+            atomic_store_explicit(&cache->cell_bounds[i / 3][i % 3], *end, memory_order_relaxed);
+        }
+    }
+    if (!known) {
+        atomic_store_explicit(&cache->measured_at, world->version + 1, memory_order_release);
+    }
+    return bounds;
+}
+
 tuff_world_info tuff_world_get_info(const tuff_world *world) {
     tuff_world_info info = {0};
     if (!world) {
@@ -144,7 +188,7 @@ tuff_world_info tuff_world_get_info(const tuff_world *world) {
     }
     info.chunks = world->loaded_count;
     info.memory_bytes = world->heap.bytes + tuff_patterns_bytes(world->patterns);
-    range bounds = range_of_nothing();
+    const range bounds = find_cell_bounds(world);
     for (size_t number = 0; number < world->chunks.list_count; number++) {
         const listed_page *listed = &world->chunks.list[number];
         if (!listed->page) {
@@ -152,10 +196,7 @@ tuff_world_info tuff_world_get_info(const tuff_world *world) {
         }
         info.memory_bytes += tuff_page_bytes(listed->page);
         FOR_USED (index, listed->page) {
-            int64_t at[3];
-            listed_chunk(listed, (size_t)index, at);
-            const range cells = count_cells(world, at, &listed->page->entries[index], &info);
-            bounds = range_union(bounds, &cells);
+            count_cells(world, &listed->page->entries[index], &info);
         }
     }
     if (info.cells > 0) {

@@ -16,6 +16,18 @@ typedef struct usage {
     uint8_t reach_down[3], reach_up[3];
 } usage;
 
+static inline void add_usage(usage *sum, const usage *more) {
+    sum->cube_classes |= more->cube_classes;
+    sum->reached |= more->reached;
+    sum->partial |= more->partial;
+    sum->partial_solids |= more->partial_solids;
+    sum->sensors |= more->sensors;
+    for (int a = 0; a < 3; a++) {
+        sum->reach_down[a] |= more->reach_down[a];
+        sum->reach_up[a] |= more->reach_up[a];
+    }
+}
+
 struct tuff_world {
     directory chunks;
     tuff_blocks *blocks;
@@ -31,6 +43,10 @@ struct tuff_world {
     const struct patterns *patterns; /**< May be NULL. */
     heap heap;                       /**< Counts all but the shared blocks. */
     atomic_size_t references;
+    struct tuff_prop *prop; /**< Whose private grid it is, or NULL. */
+    /** For tuff_world_cell_bounds(): its last answer, and the version then plus one. */
+    _Atomic int64_t cell_bounds[2][3];
+    _Atomic uint64_t measured_at;
 };
 
 /** Never NULL, and valid until the next edit. The chunk must be in or near the world. */
@@ -79,6 +95,9 @@ bool tuff_world_walk(const tuff_world *world, range chunks, chunk_visitor visit,
  *  overhang from beside them, and not whether they are loaded. It judges by whole chunks, and takes
  *  a copy into the world to change them all. */
 bool tuff_world_changed_since(const tuff_world *world, range cells, uint64_t version);
+
+/** The bounds of the cells that are not air. Safe alongside queries, and quick until an edit. */
+range tuff_world_cell_bounds(const tuff_world *world);
 
 /** Adds a reference, which tuff_world_destroy() takes away. Safe from any thread. */
 void tuff_world_retain(const tuff_world *world);

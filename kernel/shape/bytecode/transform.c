@@ -2,40 +2,20 @@
 #include <math.h>
 
 #include "base/float_mode.h"
+#include "base/rotation.h"
 #include "shape/bytecode/draft.h"
-
-/* How far a quaternion's squared length may be from 1: four typed digits are enough. */
-#define UNIT_SLACK 2e-3
-/* A float quaternion leaves this much where a quarter turn has a zero. */
-#define ROTATION_NOISE 0x1p-22
 
 typedef struct motion {
     double rotation[3][3], scale[3], translation[3];
 } motion;
 
 static tuff_status set_rotation(tuff_context *context, tuff_quat turn, motion *out) {
-    const double v[3] = {turn.x, turn.y, turn.z};
-    double w = turn.w;
-    double squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + w * w;
-    if (!(fabs(squared - 1) <= UNIT_SLACK)) {
+    if (!rotation_is_valid(turn)) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the rotation (%g, %g, %g, %g) is not a quaternion of unit length", v[0], v[1],
-                    v[2], w);
+                    "the rotation (%g, %g, %g, %g) is not a quaternion of unit length",
+                    (double)turn.x, (double)turn.y, (double)turn.z, (double)turn.w);
     }
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3;
-        int k = (i + 2) % 3;
-        double *row = out->rotation[i];
-        row[i] = 1 - 2 * (v[j] * v[j] + v[k] * v[k]) / squared;
-        row[j] = 2 * (v[i] * v[j] - v[k] * w) / squared;
-        row[k] = 2 * (v[i] * v[k] + v[j] * w) / squared;
-        for (int column = 0; column < 3; column++) {
-            double size = fabs(row[column]);
-            row[column] = size < ROTATION_NOISE                        ? 0
-                          : size > 1 - ROTATION_NOISE * ROTATION_NOISE ? row[column] / size
-                                                                       : row[column];
-        }
-    }
+    rotation_matrix(turn, out->rotation);
     return TUFF_OK;
 }
 

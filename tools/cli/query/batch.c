@@ -199,7 +199,8 @@ static void put_cast(query_state *state, size_t index) {
     if (batch->entities[index] != TUFF_NO_ENTITY) {
         answer_field(state, "body");
         answer_body_name(state, batch->entities[index]);
-    } else if (batch->flags[index] & TUFF_HIT) {
+    }
+    if (batch->blocks[index] != TUFF_AIR) {
         json_put_cell(answer_field(state, "cell"), batch->cells[index]);
         json_put_number(answer_field(state, "id"), batch->blocks[index]);
     }

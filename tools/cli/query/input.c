@@ -36,6 +36,7 @@ query_state *query_create(tuff_context *context, const cli_world *world, FILE *o
 void query_destroy(query_state *state) {
     if (state) {
         names_release(&state->bodies);
+        query_release_grids(state);
         free(state->supports);
         free(state->pending.text);
         free(state);

@@ -73,7 +73,11 @@ static void fill_cells(query_state *state, query_line *line) {
     line_cell(line, "from", &from);
     line_cell(line, "to", &to);
     line_integer(line, "id", 0, UINT16_MAX, &id);
-    if (line_is_good(line)) {
+    const char *grid = NULL;
+    line_text(line, "grid", &grid);
+    if (line_is_good(line) && grid) {
+        query_fill_grid(state, line, grid, from, to, (tuff_block)id);
+    } else if (line_is_good(line)) {
         line_check(line,
                    tuff_world_fill(state->context, state->world.world, from, to, (tuff_block)id));
     }
@@ -105,10 +109,8 @@ static void add_body(query_state *state, query_line *line) {
     char *copy = names_prepare(&state->bodies, name);
     if (!copy) {
         line_fail(line, "out of memory");
-    } else if (line_check(line, tuff_entities_add_with_traits(state->context, state->world.entities,
-                                                              &def, &traits, 1, NULL))) {
+    } else if (query_add_body(state, line, &def, &traits)) {
         names_add(&state->bodies, copy);
-        state->uncommitted = true;
     } else {
         free(copy);
     }
@@ -197,8 +199,10 @@ typedef struct operation {
 static const operation operations[] = {
     {"type", "id", "boxes, bytecode, bounds, layers, mask, audio_mask, sensor, one_way",
      .run = define_type},
-    {"fill", "from, to, id", "", .run = fill_cells},
-    {"body", "name, at, half", "kind, layers, mask, audio_mask, velocity, weight, one_way",
+    {"fill", "from, to, id", "grid", .run = fill_cells},
+    {"body", "name, at",
+     "half, grid, bytecode, bounds, rotation, spin, kind, layers, mask, audio_mask, velocity, "
+     "weight, one_way",
      .run = add_body},
     {"info", "", "", .run = tell_info},
     {"shape_points", "bytecode, points", "", .run = test_shape_points},

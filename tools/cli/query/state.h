@@ -81,7 +81,8 @@ struct query_state {
     bool failed;
     bool uncommitted; /**< Bodies were added, and no question has needed them yet. */
     line_buffer pending;
-    name_table bodies;
+    name_table bodies, grid_names;
+    tuff_world **grids;    /**< One for each of their names. */
     tuff_entity *supports; /**< From the last tick, for the bodies that there were then. */
     size_t support_count;
     bool typed[UINT16_MAX + 1]; /**< The ids that a `type` line has defined. */
@@ -92,6 +93,16 @@ struct query_state {
 
 /** Acts on a parsed line, or leaves a fault in it. */
 void query_run_operation(query_state *state, query_line *line);
+
+/* ships.c */
+
+/** Fills the grid of this name, which is made on first use. */
+void query_fill_grid(query_state *state, query_line *line, const char *name, tuff_cell from,
+                     tuff_cell to, tuff_block id);
+/** Adds a body in the form that its line gives: a box, a grid or a shape. */
+bool query_add_body(query_state *state, query_line *line, const tuff_entity_def *def,
+                    const tuff_entity_traits *traits);
+void query_release_grids(query_state *state);
 
 /* questions.c */
 
