@@ -128,7 +128,7 @@ Test(regions, views_match_cells_read_one_by_one) {
     for (int round = 0; round < 150; round++) {
         tuff_views views = tuff_default_views();
         int64_t sides[3];
-        const int longest = round % 10 == 0 ? 3 : round % 10 == 1 ? 2 * DIM : DIM;
+        const int longest = (int)(round % 10 == 0 ? 3 : round % 10 == 1 ? 2 * DIM : DIM);
         const size_t cells = random_box(&g, longest, sides, &views.min, &views.max);
         views.count = longest == 3 ? MOST_ROWS : 8;
         views.position = tuff_positions_interleaved(eyes, 0);
