@@ -22,6 +22,9 @@ unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *fou
     if (!queue->travels) {
         return mask_bits(found->live & holds_center(&gaps));
     }
+    if (queue->finder->scene->pierced) {
+        inverse[3] = lane_float(NEVER);
+    }
     const lane_interval inside = cross_box(&gaps, inverse);
     return mask_bits(found->live & inside.met &
                      lane_at_most(inside.enter, lane_max(inverse[3], 0.0f)));

@@ -7,6 +7,8 @@
 #include "broad/queue.h"
 
 #define ROW_BITS_MASK 0xFFFF
+/** Rays that go on past cubes look at their horizons after this many passes. */
+#define PIERCING_PASSES 4
 /** Adding this to a small float leaves the nearest whole number in its low bits. */
 #define ROUNDER 0x1.8p23f
 #define ROUNDER_BITS 0x4B400000
@@ -231,6 +233,7 @@ static unsigned stop_at_missing(candidate_queue *queue, const wavefront *front, 
  *  `plain`, it can only have come to a cube that every ray accepts. */
 ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool plain) {
     const scene *seen = queue->finder->scene;
+    const lane_mask stops = mask_where(!seen->pierced);
     for (int at = 0, count = front->count; at < count; at += LANES) {
         const lane_ray ray = load_rays(front, at);
         lane_i32 flags = lane_load(front->flags + at), brick = lane_load(front->brick + at),
@@ -257,7 +260,8 @@ ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool pla
                 time_past(&ray, a, ray.cell[a] | large | lane_flag(no_brick, a == 1 ? 1 : 3));
         }
         const lane_f32 time = lane_least(times);
-        lane_store_f32(front->exit + at, lane_select(ends | cube, lane_float(NEVER), time));
+        lane_store_f32(front->exit + at,
+                       lane_select(ends | (cube & stops), lane_float(NEVER), time));
         lane_store(front->after[0] + at, lane_flag(lane_equal(times[0], time), -1));
         lane_store(front->after[1] + at,
                    lane_flag(lane_equal(lane_min(times[0], times[1]), time), -1));
@@ -289,6 +293,18 @@ ALWAYS_INLINE void advance(wavefront *front) {
     front->count = kept;
 }
 
+/** Takes each ray to the cell that it is in at a time above zero. */
+static NOINLINE void skip_ahead(wavefront *front, float time) {
+    pad_rays(front);
+    for (int at = 0; at < front->count; at += LANES) {
+        lane_store_f32(front->exit + at,
+                       lane_select(mask_first(front->count - at), lane_float(time), NEVER));
+        lane_store(front->after[0] + at, lane_int(0));
+        lane_store(front->after[1] + at, lane_int(0));
+    }
+    advance(front);
+}
+
 /** Brings each ray's end in to its horizon. */
 static void heed_horizons(tile *rows, wavefront *front) {
     for (int i = 0; i < front->count; i++) {
@@ -312,7 +328,14 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     begin_queue(&queue, finder, true);
     const world_view view = queue.view;
     launch(finder, list, &front);
-    while (front.count > 0) {
+    if (UNLIKELY(seen->resumes_at > 0.0f)) {
+        skip_ahead(&front, seen->resumes_at);
+    }
+    for (int pass = 1; front.count > 0; pass++) {
+        if (seen->pierced && pass % PIERCING_PASSES == 0) {
+            LANE_NAME(flush_queue)(&queue);
+            heed_horizons(finder->rows, &front);
+        }
         pad_rays(&front);
         look_up_bricks(&view, &front);
         if (plain) {

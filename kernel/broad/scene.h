@@ -23,6 +23,10 @@ typedef struct scene {
     unsigned entity_kinds;
     bool solids, sensors; /**< Which parts of blocks. */
     bool missing;         /**< Whether missing chunks are in the way. */
+    /** Rays go on past cubes, and are offered all the pieces of a block that lie along them. They
+     *  may skip the blocks that they have left by the time `resumes_at`. */
+    bool pierced;
+    float resumes_at;
     /** Whether each row has its own, in the tile. All such worlds share `world`'s block table. */
     bool rule_by_row, ignore_by_row, world_by_row;
 

@@ -49,6 +49,9 @@ void LANE_NAME(search_blocks_in_bounds)(search *finder, const row_list *list);
 void LANE_NAME(search_blocks_along_paths)(search *finder, const row_list *list);
 /** The same for rows that are points. */
 void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list);
+/** For points that do not travel, the blocks within their horizons, but for plain cubes that come
+ *  after another in the order of geometry/distance.h. Their bounds must hold their horizons. */
+void LANE_NAME(search_blocks_nearby)(search *finder, const row_list *list);
 
 /** The entities that touch each row's bounds, each once, but for the one that it ignores. */
 void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);

@@ -27,6 +27,10 @@ struct tuff_entities;
     X(void, list_crossings,                                                                        \
       (const void *entities, size_t first, int count, struct list_sink *sink))                     \
     X(int, finish_moves, (const void *job, const int32_t *rows, int count))                        \
+    X(void, distance_tile, (const void *job, size_t first, int count))                             \
+    X(void, camera_tile, (const void *job, size_t first, int count))                               \
+    X(void, pierce_tile, (const void *job, size_t first, int count, struct list_sink *sink))       \
+    X(void, drawing_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
     X(void, survey_entities,                                                                       \
       (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \
     X(void, list_members,                                                                          \

@@ -54,6 +54,26 @@ Test(query, blocks_answer_every_kind_of_question) {
                    "{'line':15,'solid_cells':64,'chunks':1}\n");
 }
 
+Test(query, distances_and_piercing_rays_name_what_they_meet) {
+    expect_answers(
+        "",
+        FLOOR
+        "{'op':'body','name':'bat','at':[1.5,3,2.5],'half':[0.5,0.5,0.5]}\n"
+        "{'op':'distance','at':[1.5,1,2.5],'limit':4}\n"
+        "{'op':'distance','at':[1.5,3,2.5],'limit':4}\n"
+        "{'op':'distance','at':[1.5,3,2.5],'limit':2,'ignore':'bat'}\n"
+        "{'op':'pierce','at':[1.5,4,2.5],'dir':[0,-1,0],'length':4.5}\n"
+        "{'op':'pierce','at':[0.75,4,2.5],'dir':[0,-1,0],'length':9,'margin':0.5,'max_hits':1}\n"
+        "{'op':'pierce','at':[1.5,4,2.5],'dir':[0,1,0],'length':9}\n",
+        "{'line':4,'hit':true,'distance':1,'point':[1.5,0,2.5],'cell':[1,-1,2],'id':1}\n"
+        "{'line':5,'hit':true,'distance':0,'point':[1.5,3,2.5],'body':'bat','inside':true}\n"
+        "{'line':6,'hit':false,'distance':2}\n"
+        "{'line':7,'hit':true,'distances':[0.5,4],'exits':[1.5,4.5],'cells':[[1,-1,2]],'bodies':['"
+        "bat']}\n"
+        "{'line':8,'hit':true,'distances':[0],'exits':[2],'cells':[],'bodies':['bat']}\n"
+        "{'line':9,'hit':false,'distances':[],'exits':[],'cells':[],'bodies':[]}\n");
+}
+
 Test(query, bodies_are_named_in_answers_and_filters) {
     expect_answers("",
                    "{'op':'body','name':'crate','at':[0,0,0],'half':[1,1,1],'kind':'solid'}\n"
@@ -192,6 +212,9 @@ Test(query, a_bad_line_names_its_cause_and_spoils_no_other) {
         {"{'op':'ray','at':[0,0,0],'dir':[1,0,0],'length':70000}", "length"},
         {"{'op':'cast','at':[0,0,0],'dir':[1,0,0],'length':1,'half':[-1,0,0]}", "half"},
         {"{'op':'cast','at':[0,0,0],'dir':[1,0,0],'length':-1,'radius':1}", "length"},
+        {"{'op':'distance','at':[0,0,0],'limit':-1}", "limit"},
+        {"{'op':'pierce','at':[0,0,0],'dir':[0,0,0],'length':1}", "direction"},
+        {"{'op':'pierce','at':[0,0,0],'dir':[1,0,0],'length':1,'margin':-1}", "margin"},
         {"{'op':'occlusion','at':[0,0,0],'to':[0,0,1e30]}", "world"},
         {"{'op':'move','at':[0,0,0],'half':[1,1,1],'by':[0,0,0],'max_slope':91}", "slope"},
         {"{'op':'move','at':[0,0,0],'half':[1,1,1],'by':[0,0,0],'repeat':0}", "'repeat'"},

@@ -55,16 +55,19 @@ static void draw_question(player *self, question *q) {
     }
 }
 
+static tuff_hits every_output(outcome *out) {
+    return (tuff_hits){out->flags,
+                       out->distance,
+                       tuff_positions_out_interleaved(out->point, 0),
+                       tuff_vectors_out_interleaved(out->normal, 0),
+                       out->cell,
+                       out->block,
+                       out->part,
+                       out->entity};
+}
+
 static tuff_status ask_for_hits(player *self, const question *q, int kind) {
-    outcome *out = &self->out;
-    const tuff_hits hits = {out->flags,
-                            out->distance,
-                            tuff_positions_out_interleaved(out->point, 0),
-                            tuff_vectors_out_interleaved(out->normal, 0),
-                            out->cell,
-                            out->block,
-                            out->part,
-                            out->entity};
+    const tuff_hits hits = every_output(&self->out);
     const tuff_boxes *b = &q->boxes;
     tuff_vectors along = tuff_vectors_interleaved(q->directions, 0);
     tuff_points points = {b->count, b->center, b->ignore};
@@ -154,14 +157,103 @@ static tuff_status ask_entities(player *self, const question *q, int kind) {
     return status;
 }
 
+static tuff_status ask_distances(player *self, const question *q) {
+    const tuff_hits hits = every_output(&self->out);
+    tuff_distances points = tuff_default_distances();
+    points.count = q->count;
+    points.position = q->boxes.center;
+    points.limits = q->lengths;
+    points.ignore = q->boxes.ignore;
+    return tuff_find_distances(self->context, self->world, q->entities, &points, &q->filter, &hits);
+}
+
+static tuff_status ask_piercing(player *self, const question *q) {
+    outcome *out = &self->out;
+    const tuff_rays rays = {q->count, q->boxes.center, tuff_vectors_interleaved(q->directions, 0),
+                            0,        q->lengths,      q->boxes.ignore};
+    tuff_piercing piercing = tuff_default_piercing();
+    piercing.max_hits = (uint32_t)q->count % 4;
+    piercing.budget = 4 * q->mover.step;
+    piercing.block_costs = q->radii;
+    piercing.block_cost_count = q->count % 3 * 4;
+    piercing.margin = q->mover.snap;
+    tuff_pierced list = tuff_default_pierced();
+    list.capacity = MOST_LISTED;
+    list.row = out->row;
+    list.entry = out->distance;
+    list.exit = &out->normal->x;
+    list.cell = out->cell;
+    list.block = out->block;
+    list.part = out->part;
+    list.entity = out->entity;
+    list.flags = out->flags;
+    list.distance = &out->velocity[0].x;
+    list.spent = &out->velocity[MOST_LISTED / 2].x;
+    tuff_status status = tuff_pierce_rays(self->context, self->world, q->entities, &rays, &piercing,
+                                          &q->filter, &list);
+    out->count = list.count;
+    return status;
+}
+
+static tuff_status ask_cameras(player *self, const question *q) {
+    tuff_hits hits = every_output(&self->out);
+    hits.point.x = q->count % 4 ? NULL : hits.point.x;
+    tuff_quat rotations[MOST_ROWS];
+    for (size_t i = 0; i < q->count; i++) {
+        rotations[i] =
+            (tuff_quat){q->directions[i].x, q->directions[i].y, q->directions[i].z, q->radii[i]};
+    }
+    tuff_cameras cameras = tuff_default_cameras();
+    cameras.count = q->count % 3 + 1;
+    cameras.count = cameras.count < q->count ? cameras.count : q->count;
+    cameras.position = q->boxes.center;
+    cameras.rotations = rotations;
+    cameras.ignore = q->boxes.ignore;
+    tuff_ray_pattern pattern = tuff_default_ray_pattern();
+    pattern.width = 3;
+    pattern.height = (uint32_t)(MOST_LISTED / 3 / (q->count % 3 + 1));
+    pattern.length = q->lengths[0];
+    pattern.planar_depth = q->boxes.ignore != NULL;
+    if (q->count % 2) {
+        pattern.height = pattern.height < MOST_ROWS / 3 ? pattern.height : MOST_ROWS / 3;
+        pattern.directions = tuff_vectors_interleaved(q->directions, 0);
+    }
+    return tuff_cast_cameras(self->context, self->world, q->entities, &cameras, &pattern,
+                             &q->filter, &hits);
+}
+
+static tuff_status ask_drawing(player *self, const question *q) {
+    outcome *out = &self->out;
+    tuff_drawing drawing = tuff_default_drawing();
+    drawing.primitive = (tuff_primitive)(q->count % 2);
+    drawing.capacity = MOST_LISTED / 3;
+    drawing.corners = out->point;
+    drawing.row = out->row;
+    drawing.cell = out->cell;
+    drawing.entity = out->entity;
+    drawing.flags = out->flags;
+    tuff_status status =
+        tuff_draw_regions(self->context, self->world, q->entities, &q->boxes, &q->filter, &drawing);
+    out->count = drawing.count;
+    return status;
+}
+
+static tuff_status ask_sensors(player *self, const question *q, int kind) {
+    return (kind == 0   ? ask_distances
+            : kind == 1 ? ask_piercing
+            : kind == 2 ? ask_cameras
+                        : ask_drawing)(self, q);
+}
+
 tuff_status play_query(player *self) {
-    int kind = draw_byte(self) % 22;
+    int kind = draw_byte(self) % 26;
     question q = {0};
     draw_question(self, &q);
     tuff_status status = kind < 8    ? ask_for_hits(self, &q, kind)
                          : kind < 11 ? ask_for_lists(self, &q, kind - 8)
                          : kind < 15 ? ask_entities(self, &q, kind - 11)
-                                     : ask_mover(self, &q, kind - 15);
+                         : kind < 22 ? ask_mover(self, &q, kind - 15)
+                                     : ask_sensors(self, &q, kind - 22);
     self->out.hash = tuff_entities_hash(self->entities);
     return status;
 }

@@ -8,6 +8,7 @@
 
 #include "support/batch.h"
 #include "support/recording.h"
+#include "support/sensors.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
 #define GOLDEN_HASH UINT64_C(0x7f5b55524edfa1c2)
@@ -24,6 +25,7 @@ static uint64_t play_scene(uint64_t hash, uint64_t seed, const char *backend) {
         free(b.rows);
         scene_edit_world(s);
     }
+    hash = record_sensors(hash, s, ROWS / 2);
     hash = record_shape(hash, s->context, seed);
     hash = record_ticks(hash, s, 10);
     scene_destroy(s);

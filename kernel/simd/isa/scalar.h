@@ -96,7 +96,9 @@ ALWAYS_INLINE lane_i32 lane_gather_bytes(const void *base, lane_i32 offset) {
 }
 
 ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
-    return ((const int32_t *)words)[index];
+    int32_t word;
+    memcpy(&word, (const int32_t *)words + index, sizeof word);
+    return word;
 }
 
 /** Reads the four words that each lane's index names, such as a plane, and spreads them over four

@@ -62,7 +62,9 @@ ALWAYS_INLINE lane_i32 lane_gather_bytes(const void *base, lane_i32 offset) {
 }
 
 ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
-    const int32_t *from = words;
+    /* The words may be floats. */
+    typedef int32_t any_word __attribute__((may_alias));
+    const any_word *from = words;
     return (lane_i32){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
 }
 

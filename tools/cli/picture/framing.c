@@ -23,7 +23,7 @@ static tuff_status glance_at_row(tracer *rays, const picture_def *def, const cam
     const double across = 1 / (double)def->width, down = ((double)row + 0.5) / (double)def->height;
     const double pixel = (view->window.right - view->window.left) * across;
     const double y = view->window.top - pixel * ((double)row + 0.5);
-    rays->count = 0;
+    trace_begin(rays, &view->eye);
     for (size_t column = 0; column < (size_t)def->width; column++) {
         trace_add(rays, column, view->eye, camera_ray(view, ((double)column + 0.5) * across, down),
                   INFINITY);

@@ -30,12 +30,15 @@ tuff_dvec3 camera_ray(const camera *view, double across, double down);
 
 /* trace.c */
 
-/** A batch of rays, each clipped to the subject's bounds, and their hits. */
+/** A batch of rays and their hits. */
 typedef struct tracer {
     tuff_context *context;
     const picture_subject *subject;
     picture_cost *cost;
     size_t count;
+    /** Above zero, the rays are a camera's: they all begin at the first origin, and go this far.
+     *  Otherwise each is clipped to the subject's bounds. */
+    float camera_reach;
     uint32_t sample[TRACE_ROWS]; /**< The caller's own number for each ray. */
     tuff_dvec3 origin[TRACE_ROWS];
     tuff_vec3 direction[TRACE_ROWS];
@@ -51,6 +54,8 @@ typedef struct tracer {
 
 typedef enum trace_kind { TRACE_SOLIDS, TRACE_WITH_SENSORS, TRACE_ANY_SOLID } trace_kind;
 
+/** Empties the batch. `eye` is where all its rays will begin, or NULL. */
+void trace_begin(tracer *rays, const tuff_dvec3 *eye);
 /** Adds a ray, unless it misses the bounds. `direction` has unit length. */
 void trace_add(tracer *rays, size_t number, tuff_dvec3 origin, tuff_dvec3 direction, double length);
 tuff_status trace_run(tracer *rays, trace_kind kind);

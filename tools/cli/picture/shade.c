@@ -67,7 +67,7 @@ static void keep_sensor(painter *paint, size_t row) {
 
 static tuff_status find_surfaces(painter *paint, size_t count) {
     tracer *rays = &paint->rays;
-    rays->count = 0;
+    trace_begin(rays, &paint->view.eye);
     for (size_t i = 0; i < count; i++) {
         trace_add(rays, i, paint->view.eye, paint->samples[i].direction, INFINITY);
     }
@@ -83,7 +83,7 @@ static tuff_status find_surfaces(painter *paint, size_t count) {
 /** Sensors are see-through, so the rays that may have met one are cast again at solids alone. */
 static tuff_status look_through_sensors(painter *paint, size_t count) {
     tracer *rays = &paint->rays;
-    rays->count = 0;
+    trace_begin(rays, &paint->view.eye);
     for (size_t i = 0; i < count; i++) {
         if (paint->samples[i].tint_share > 0) {
             trace_add(rays, i, paint->view.eye, paint->samples[i].direction, INFINITY);
@@ -109,7 +109,7 @@ static tuff_dvec3 towards_sun(const camera *view) {
 static tuff_status add_sunlight(painter *paint, size_t count) {
     const tuff_dvec3 sun = towards_sun(&paint->view);
     tracer *rays = &paint->rays;
-    rays->count = 0;
+    trace_begin(rays, NULL);
     for (size_t i = 0; i < count; i++) {
         const sample *seen = &paint->samples[i];
         if (seen->hit && dot(seen->normal, sun) > 0) {
@@ -148,7 +148,7 @@ static tuff_status add_skylight(painter *paint, size_t count, size_t round) {
         directions[i] = spiral_direction(round * in_pixel + i, SKY_RAYS * in_pixel);
     }
     tracer *rays = &paint->rays;
-    rays->count = 0;
+    trace_begin(rays, NULL);
     for (size_t i = 0, within = 0; i < count;
          i++, within = within + 1 < in_pixel ? within + 1 : 0) {
         const sample *seen = &paint->samples[i];

@@ -2,6 +2,9 @@
 #include "cli/picture/parts.h"
 #include "cli/scenery.h"
 
+/** From further than this, a float's distance is too coarse to start the next rays from. */
+#define MAX_CAMERA_REACH 2048
+
 static void clip_axis(double origin, double direction, double min, double max, double span[2]) {
     /* A ray parallel to the slab gives infinities, or NaN on its face, which changes nothing. */
     double inverse = 1 / direction;
@@ -9,6 +12,16 @@ static void clip_axis(double origin, double direction, double min, double max, d
     double far = ((inverse < 0 ? min : max) - origin) * inverse;
     span[0] = near > span[0] ? near : span[0];
     span[1] = far < span[1] ? far : span[1];
+}
+
+void trace_begin(tracer *rays, const tuff_dvec3 *eye) {
+    const region bounds = rays->subject->bounds;
+    const double reach =
+        eye && !rays->subject->shape
+            ? length_of(minus(region_center(bounds), *eye)) + region_diagonal(bounds) / 2
+            : INFINITY;
+    rays->count = 0;
+    rays->camera_reach = reach <= MAX_CAMERA_REACH ? (float)reach : 0;
 }
 
 void trace_add(tracer *rays, size_t number, tuff_dvec3 origin, tuff_dvec3 direction,
@@ -22,10 +35,21 @@ void trace_add(tracer *rays, size_t number, tuff_dvec3 origin, tuff_dvec3 direct
         size_t row = rays->count++;
         double clipped = span[1] - span[0];
         rays->sample[row] = (uint32_t)number;
-        rays->origin[row] = along(origin, direction, span[0]);
+        rays->origin[row] = rays->camera_reach > 0 ? origin : along(origin, direction, span[0]);
         rays->direction[row] = narrow(direction);
         rays->length[row] = clipped < TUFF_MAX_LENGTH ? (float)clipped : TUFF_MAX_LENGTH;
     }
+}
+
+static tuff_status cast_camera(tracer *rays, const tuff_filter *filter, const tuff_hits *hits) {
+    const tuff_camera_pose pose = {.position = rays->origin[0], .rotation.w = 1};
+    tuff_ray_pattern pattern = tuff_default_ray_pattern();
+    pattern.width = (uint32_t)rays->count;
+    pattern.height = 1;
+    pattern.directions = tuff_vectors_interleaved(rays->direction, 0);
+    pattern.length = rays->camera_reach;
+    return tuff_cast_camera(rays->context, rays->subject->world, rays->subject->entities, &pose,
+                            &pattern, filter, hits);
 }
 
 static tuff_status cast(tracer *rays, trace_kind kind) {
@@ -48,6 +72,9 @@ static tuff_status cast(tracer *rays, trace_kind kind) {
     }
     tuff_filter filter = tuff_default_filter();
     filter.sensors = kind == TRACE_WITH_SENSORS;
+    if (rays->camera_reach > 0 && rays->count > 0) {
+        return cast_camera(rays, &filter, &hits);
+    }
     return (kind == TRACE_ANY_SOLID ? tuff_test_rays : tuff_cast_rays)(
         rays->context, subject->world, subject->entities, &batch, &filter, &hits);
 }

@@ -14,8 +14,7 @@ tuff_status query_commit(query_state *state) {
     return status;
 }
 
-/** The filter of the rows from `first` on. */
-static tuff_filter filter_from(const query_batch *batch, size_t first) {
+tuff_filter query_filter_from(const query_batch *batch, size_t first) {
     tuff_filter filter = tuff_default_filter();
     filter.sensors = batch->key.sensors;
     filter.unloaded = batch->key.unloaded;
@@ -75,7 +74,7 @@ static tuff_status find_hits(query_state *state) {
     const tuff_entity *ignore = batch->ignore;
     const tuff_positions at = positions_of(&batch->rows->at);
     const tuff_colliders colliders = colliders_from(batch, 0, count);
-    const tuff_filter filter = filter_from(batch, 0);
+    const tuff_filter filter = query_filter_from(batch, 0);
     const tuff_hits flags = {.flags = batch->flags};
     const tuff_hits hits = {.flags = batch->flags,
                             .distance = batch->distances,
@@ -272,7 +271,7 @@ static size_t put_contacts(query_state *state, const tuff_contact_list *list, si
 static tuff_status find_contacts(query_state *state, size_t first, size_t count, size_t limit,
                                  tuff_contact_list *list) {
     const tuff_colliders colliders = colliders_from(&state->batch, first, count);
-    const tuff_filter filter = filter_from(&state->batch, first);
+    const tuff_filter filter = query_filter_from(&state->batch, first);
     tuff_status status = tuff_list_contacts(SCENE(state), &colliders, &filter, list);
     if (status != TUFF_OK || list->count == 0 || list->count > limit) {
         return status;
@@ -334,6 +333,10 @@ void query_answer_batch(query_state *state) {
     bool committed = query_commit(state) == TUFF_OK;
     if (committed && batch->key.kind == BATCH_CONTACTS) {
         answer_all_contacts(state);
+    } else if (committed && batch->key.kind == BATCH_DISTANCES) {
+        query_answer_distances(state);
+    } else if (committed && batch->key.kind == BATCH_PIERCES) {
+        query_answer_pierces(state);
     } else if (committed && (moves ? move_boxes : find_hits)(state) == TUFF_OK) {
         for (size_t i = 0; i < batch->count; i++) {
             (moves ? answer_move : answer_hit)(state, i);

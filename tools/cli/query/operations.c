@@ -212,6 +212,8 @@ static const operation operations[] = {
     {"contacts", "at", COLLIDER FILTER, .kind = BATCH_CONTACTS},
     {"ray", "at, dir, length", FILTER, .kind = BATCH_RAYS},
     {"cast", "at, dir, length", COLLIDER FILTER, .kind = BATCH_CASTS},
+    {"distance", "at, limit", FILTER, .kind = BATCH_DISTANCES},
+    {"pierce", "at, dir, length", "max_hits, margin, " FILTER, .kind = BATCH_PIERCES},
     {"occlusion", "at, to", "audio_layer, ignore, unloaded", .kind = BATCH_SOUNDS},
     {"move", "at, half, by",
      "mode, step, snap, max_slope, edge_guard, was_grounded, repeat, " MOVER, .kind = BATCH_MOVES},

@@ -58,6 +58,7 @@ static batch_row read_row(const query_state *state, query_line *line) {
     line_float(line, "radius", &row.radius);
     line_vector(line, "axis", &row.axis);
     line_rotation(line, "rotation", &row.rotation);
+    line_float(line, "margin", &row.radius);
     line_direction(line, "dir", &row.vector);
     line_vector(line, "by", &row.vector);
     line_float(line, "length", &row.length);
@@ -70,7 +71,7 @@ static batch_row read_row(const query_state *state, query_line *line) {
 static bool same_key(const batch_key *a, const batch_key *b) {
     return a->kind == b->kind && a->sensors == b->sensors && a->unloaded == b->unloaded &&
            a->repeat == b->repeat && a->knows_ground == b->knows_ground &&
-           a->any_direction == b->any_direction;
+           a->any_direction == b->any_direction && a->max_hits == b->max_hits;
 }
 
 void query_ask(query_state *state, query_line *line, batch_kind kind) {
@@ -85,6 +86,7 @@ void query_ask(query_state *state, query_line *line, batch_kind kind) {
     line_flag(line, "was_grounded", &was_grounded);
     line_flag(line, "any_direction", &key.any_direction);
     line_integer(line, "repeat", 1, MAX_REPEAT, &key.repeat);
+    line_integer(line, "max_hits", 1, UINT32_MAX, &key.max_hits);
     if (!line_is_good(line)) {
         return;
     }

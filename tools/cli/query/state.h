@@ -15,6 +15,8 @@ typedef enum batch_kind {
     BATCH_RAYS,
     BATCH_CASTS,
     BATCH_SOUNDS,
+    BATCH_DISTANCES,
+    BATCH_PIERCES,
     BATCH_MOVES,
     BATCH_UNSTICKS
 } batch_kind;
@@ -24,8 +26,8 @@ typedef struct batch_key {
     batch_kind kind;
     bool sensors;
     tuff_unloaded unloaded;
-    int64_t repeat;
     bool knows_ground, any_direction;
+    int64_t repeat, max_hits;
 } batch_key;
 
 /** One question. Each kind reads only its own fields. */
@@ -35,7 +37,7 @@ typedef struct batch_row {
     tuff_vec3 half;
     tuff_vec3 vector; /**< A direction or a motion. */
     float length;     /**< Also the limit of an unstick. */
-    float radius;
+    float radius;     /**< Also the margin of a piercing ray. */
     tuff_collider_kind collider;
     tuff_vec3 axis;
     tuff_quat rotation;
@@ -122,6 +124,13 @@ void query_where(query_state *state, query_line *line);
 void query_answer_batch(query_state *state);
 /** Brings the bodies' index up to date. */
 tuff_status query_commit(query_state *state);
+/** The filter of the rows from `first` on. */
+tuff_filter query_filter_from(const query_batch *batch, size_t first);
+
+/* sensors.c */
+
+void query_answer_distances(query_state *state);
+void query_answer_pierces(query_state *state);
 
 /* answers.c: an answer is begun, given fields, and ended. */
 
