@@ -24,6 +24,10 @@ typedef struct tuff_characters {
      * tick moved them if they collide with the world. They carry and push the boxes before those
      * move. The context's scratch space then grows with the store. */
     float carry_seconds;
+    /** If set, row i moves in `worlds[i / rows_per_world]` in place of the call's own world. They
+     *  must share one block table, and every row sees the same entities. */
+    const tuff_world *const *worlds;
+    size_t rows_per_world; /**< Default: 1. */
 } tuff_characters;
 
 TUFF_API tuff_characters tuff_default_characters(void);

@@ -41,7 +41,8 @@ typedef struct tuff_colliders {
     const float *lengths;
 
     const tuff_entity *ignore; /**< An entity for each row to leave out; or NULL. */
-    /** If set, row i asks `worlds[i / rows_per_world]` in place of the call's own world. */
+    /** If set, row i asks `worlds[i / rows_per_world]` in place of the call's own world. They must
+     *  share one block table, and every row sees the same entities. */
     const tuff_world *const *worlds;
     size_t rows_per_world; /**< Default: 1. */
 } tuff_colliders;

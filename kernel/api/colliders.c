@@ -41,7 +41,8 @@ tuff_status tuff_describe_colliders(tuff_context *context, const tuff_colliders 
         to->half = colliders->half;
         to->halves = colliders->halves;
     }
-    return TUFF_OK;
+    return tuff_scene_use_worlds(context, colliders->worlds, colliders->rows_per_world,
+                                 colliders->count, &asked->scene);
 }
 
 tuff_status tuff_describe_collider(tuff_context *context, const tuff_collider *collider,

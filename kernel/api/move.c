@@ -90,7 +90,7 @@ tuff_status tuff_move_box(tuff_context *context, const tuff_world *world,
 }
 
 tuff_characters tuff_default_characters(void) {
-    return (tuff_characters){.size = sizeof(tuff_characters)};
+    return (tuff_characters){.size = sizeof(tuff_characters), .rows_per_world = 1};
 }
 
 tuff_character_results tuff_default_character_results(void) {
@@ -142,6 +142,7 @@ static tuff_status begin_characters(tuff_context *context, const tuff_world *wor
     TRY(begin_moves(context, world, entities, &characters->moves, mover, &out->moved, job));
     TRY(tuff_check_vectors_out(context, &out->wall_normal, "wall_normal"));
     TRY(tuff_check_vectors_out(context, &out->support_velocity, "support_velocity"));
+    TRY(tuff_move_job_use_worlds(context, characters->worlds, characters->rows_per_world, job));
     job->at_feet = characters->at_feet;
     job->previous_flags = characters->previous_flags;
     job->wall_normal = out->wall_normal;

@@ -5,6 +5,8 @@
 /** The fewest tiles that are worth a task of their own. */
 #define OVERLAP_GRAIN 16
 #define CAST_GRAIN 4
+/** So many rows in one world are worth a tile of their own. */
+#define LONG_RUN 64
 
 tuff_filter tuff_default_filter(void) {
     return (tuff_filter){.layers = TUFF_LAYERS_ALL};
@@ -42,7 +44,7 @@ static void settle(const tuff_context *context, query *asked) {
     seen->missing &= asked->colliders.travels;
     seen->rule_by_row = seen->row_layers || seen->row_masks;
     seen->ignore_by_row = asked->colliders.ignore != NULL;
-    tuff_scene_settle(context, seen);
+    (seen->world_by_row ? tuff_scene_settle_worlds : tuff_scene_settle)(context, seen);
 }
 
 tuff_status tuff_check_query(tuff_context *context, query *asked) {
@@ -55,13 +57,38 @@ tuff_status tuff_check_query(tuff_context *context, query *asked) {
     return TUFF_OK;
 }
 
+typedef struct world_runs {
+    const query *asked;
+    tile_work work;
+} world_runs;
+
+/** Asks each long run of rows as a batch with one world, where lanes find its chunks. */
+static void answer_runs(const void *job, size_t first, int count) {
+    const world_runs *runs = job;
+    const scene *seen = &runs->asked->scene;
+    query one = *runs->asked;
+    one.scene.world_by_row = false;
+    for (const size_t end = first + (size_t)count; first < end;) {
+        const size_t left = seen->rows_per_world - first % seen->rows_per_world,
+                     rows = left < end - first ? left : end - first;
+        one.scene.world = world_of_batch_row(seen, first);
+        runs->work(&one, first, (int)rows);
+        first += rows;
+    }
+}
+
 tuff_status tuff_run_batch(tuff_context *context, query *asked, const tuff_hits *out,
                            tile_work work) {
     REQUIRE(context, out);
     asked->out = asked->any_hit ? (tuff_hits){.flags = out->flags} : *out;
     TRY(tuff_check_query(context, asked));
-    tuff_run_tiles(context, asked->colliders.count,
-                   asked->colliders.travels ? CAST_GRAIN : OVERLAP_GRAIN, work, asked);
+    const size_t grain = asked->colliders.travels ? CAST_GRAIN : OVERLAP_GRAIN;
+    if (asked->scene.rows_per_world >= LONG_RUN) {
+        const world_runs runs = {asked, work};
+        tuff_run_tiles(context, asked->colliders.count, grain, answer_runs, &runs);
+    } else {
+        tuff_run_tiles(context, asked->colliders.count, grain, work, asked);
+    }
     return TUFF_OK;
 }
 

@@ -44,7 +44,7 @@ void LANE_NAME(read_rows)(const scene *seen, const collider_arrays *from, size_t
                (size_t)(count - begin) * sizeof *to->ignore);
     }
     for (int i = begin; seen->world_by_row && i < count; i++) {
-        to->world[i] = seen->worlds[(first + (size_t)i) / seen->rows_per_world];
+        to->world[i] = world_of_batch_row(seen, first + (size_t)i);
     }
 }
 

@@ -32,7 +32,7 @@ typedef struct scene {
 
     /** For read_tile(), with `world_by_row`: the caller's worlds, each for a run of rows. */
     const tuff_world *const *worlds;
-    size_t rows_per_world;
+    size_t rows_per_world, world_count;
 
     /* These follow from the rest. */
     const tuff_blocks *blocks;
@@ -50,6 +50,17 @@ typedef struct scene {
     /** The entity sources offer the bounds of ships, and no boxes. Otherwise it is the reverse. */
     bool shows_ship_bounds;
 } scene;
+
+/** Checks the worlds of a batch of `rows`, and puts them in the scene. `worlds` may be NULL. */
+tuff_status tuff_scene_use_worlds(tuff_context *context, const tuff_world *const *worlds,
+                                  size_t rows_per_world, size_t rows, scene *seen);
+/** As tuff_scene_settle(), with `world_by_row`. The result holds for each of the worlds alone. */
+void tuff_scene_settle_worlds(const tuff_context *context, scene *seen);
+
+/** `row` counts through the batch. */
+static inline const tuff_world *world_of_batch_row(const scene *seen, size_t row) {
+    return seen->world_by_row ? seen->worlds[row / seen->rows_per_world] : seen->world;
+}
 
 /** Works out the rest of a scene, and leaves out of it what cannot be met. */
 void tuff_scene_settle(const tuff_context *context, scene *seen);

@@ -64,8 +64,8 @@ static void add_row(move_group *group, size_t number, const move_row *given) {
     if (job->in.ignore) {
         READ_ROW(around->rows.ignore[row], job->in.ignore, number);
     }
-    if (job->worlds) {
-        around->rows.world[row] = job->worlds[number];
+    if (job->scene.world_by_row) {
+        around->rows.world[row] = world_of_batch_row(&job->scene, number);
     }
 }
 

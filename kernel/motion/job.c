@@ -4,11 +4,11 @@
 
 #define MOVE_GRAIN 2
 
-static bool any_stops(const tuff_moves *moves) {
-    bool stops = false;
-    for (size_t row = 0; row < moves->count && !stops; row++) {
+static bool any_stops(const move_job *job) {
+    bool stops = !job->in.movers && job->mover.unloaded == TUFF_UNLOADED_STOP;
+    for (size_t row = 0; job->in.movers && row < job->in.count && !stops; row++) {
         tuff_mover mover;
-        READ_ROW(mover, moves->movers, row);
+        READ_ROW(mover, job->in.movers, row);
         stops = mover.unloaded == TUFF_UNLOADED_STOP;
     }
     return stops;
@@ -44,14 +44,13 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                          .entity_kinds = SEES_SOLIDS | (out->sensed ? SEES_AREAS : 0),
                          .solids = true,
                          .sensors = out->sensed != NULL,
-                         .missing = moves->movers ? any_stops(moves)
-                                                  : job->mover.unloaded == TUFF_UNLOADED_STOP,
+                         .missing = any_stops(job),
                          .rule_by_row = moves->movers || moves->row_layers || moves->row_masks,
                          .ignore_by_row = moves->ignore != NULL};
     tuff_scene_settle(context, &job->scene);
     job->senses = job->scene.sensors ||
                   (out->sensed && entities && entity_kinds_present(entities) & SEES_AREAS);
-    job->worlds = NULL;
+
     job->kinds = NULL;
     job->previous_flags = NULL;
     job->at_feet = job->carries = job->unsticks = job->any_direction = false;
@@ -59,6 +58,19 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
     job->wall_normal = job->support_velocity = (tuff_vectors_out){0};
     job->crushed_by = NULL;
     job->vector_rows = NULL;
+    return TUFF_OK;
+}
+
+tuff_status tuff_move_job_use_worlds(tuff_context *context, const tuff_world *const *worlds,
+                                     size_t rows_per_world, move_job *job) {
+    scene *seen = &job->scene;
+    TRY(tuff_scene_use_worlds(context, worlds, rows_per_world, job->in.count, seen));
+    if (seen->world_by_row) {
+        seen->sensors = job->out.sensed != NULL;
+        seen->missing = any_stops(job);
+        tuff_scene_settle_worlds(context, seen);
+        job->senses |= seen->sensors;
+    }
     return TUFF_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct move_job {
     const struct tuff_kernels *kernels;
     scene scene; /**< The solids, and the sensors if they are sensed. */
     tuff_moves in;
-    const tuff_world *const *worlds; /**< If set, one for each row. */
+
     tuff_mover mover;
     const uint8_t *kinds; /**< If set, only the rows that are movers are moved. */
     const uint16_t *previous_flags;
@@ -96,8 +96,7 @@ static inline void write_support_cell(const move_job *job, size_t row, const int
     const tuff_cell cell = {at[0], at[1], at[2]};
     WRITE_ROW(job->out.support_cell, row, cell);
     if (job->out.support_block) {
-        const tuff_block block =
-            world_block_at(job->worlds ? job->worlds[row] : job->scene.world, at);
+        const tuff_block block = world_block_at(world_of_batch_row(&job->scene, row), at);
         WRITE_ROW(job->out.support_block, row, block);
     }
 }
@@ -107,6 +106,9 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                                 const tuff_entities *entities, const tuff_moves *moves,
                                 const tuff_mover *mover, const tuff_move_results *out,
                                 move_job *job);
+/** Gives a job that has begun a world for each run of rows. `worlds` may be NULL. */
+tuff_status tuff_move_job_use_worlds(tuff_context *context, const tuff_world *const *worlds,
+                                     size_t rows_per_world, move_job *job);
 /** Returns what is wrong with the row, or NULL. */
 const char *tuff_read_move(const move_job *job, size_t row, move_row *out);
 /** Flags a row, and writes its centre back if that makes sense. */

@@ -239,9 +239,8 @@ ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lan
         lane_store(to->rows.layers + done, settings->layers);
         lane_store(to->rows.mask + done, settings->mask);
     }
-    if (UNLIKELY(job->worlds)) {
-        memcpy(to->rows.world + done, job->worlds + rows.first,
-               (size_t)rows.count * sizeof(const tuff_world *));
+    for (int i = 0; UNLIKELY(seen->world_by_row) && i < rows.count; i++) {
+        to->rows.world[done + i] = world_of_batch_row(seen, rows.first + (size_t)i);
     }
     if (seen->world) {
         const lane_i32 home[4] = {move->start.chunk[0], move->start.chunk[1], move->start.chunk[2],
