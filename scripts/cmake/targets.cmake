@@ -27,6 +27,10 @@ function(tuff_configure_target target)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   tuff_compile_options(${target} -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off)
+  # MinGW's isfinite() and isnan() set this warning off for every double.
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
   if(TUFF_WERROR)
     tuff_compile_options(${target} -Werror)
   endif()

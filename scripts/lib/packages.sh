@@ -27,6 +27,8 @@ has_package() {
     wine64) compgen -G '/usr/lib/wine/wine64' >/dev/null || has_command wine64 ;;
     libz-mingw-w64-dev) [[ -f /usr/x86_64-w64-mingw32/include/zlib.h ]] ;;
     lld) has_command lld-link ;;
+    clang-tools) compgen -G '/usr/lib/llvm-*/bin/clang-cl' >/dev/null ;;
+    llvm) has_command llvm-lib ;;
     qemu-user) has_command qemu-aarch64 ;;
     gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
