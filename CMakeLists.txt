@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tuff VERSION 1.0.0 DESCRIPTION "Batch collision queries for block worlds" LANGUAGES C)
+project(tuff VERSION 1.1.0 DESCRIPTION "Batch collision queries for block worlds" LANGUAGES C)
 
 option(TUFF_SIMD "Build the vector back ends as well as the scalar one" ON)
 option(TUFF_AVX512 "On x86-64, build the avx512 back end among them" ON)

@@ -23,11 +23,12 @@
 #define BINARY(name)                                                                               \
     double name(double, double);                                                                   \
     float name##f(float, float);
-UNARY(sqrt) UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(nearbyint) UNARY(fabs)
-BINARY(fmin) BINARY(fmax) BINARY(nextafter) BINARY(copysign)
+UNARY(sqrt)
+UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(nearbyint) UNARY(fabs) BINARY(fmin)
+    BINARY(fmax) BINARY(nextafter) BINARY(copysign)
 #undef UNARY
 #undef BINARY
-double frexp(double, int *);
+        double frexp(double, int *);
 double ldexp(double, int);
 float ldexpf(float, int);
 int abs(int);
