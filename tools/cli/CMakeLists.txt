@@ -14,12 +14,16 @@ target_include_directories(tuff_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_compile_definitions(tuff_commands PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(tuff_commands SYSTEM PRIVATE ${TUFF_STB_DIR} ${TUFF_CJSON_DIR})
 target_link_libraries(tuff_commands PUBLIC tuff_io tuff_demo tuff PRIVATE ${TUFF_CJSON_LIBRARY})
+if(MINGW)
+  target_link_libraries(tuff_commands PRIVATE winpthread) # For clock_gettime().
+endif()
 if(OpenMP_C_FOUND)
   target_link_libraries(tuff_commands PRIVATE OpenMP::OpenMP_C)
 endif()
 
 add_executable(tuff_cli main.c)
 tuff_configure_target(tuff_cli)
-set_target_properties(tuff_cli PROPERTIES OUTPUT_NAME tuff)
+# On Windows its import library would otherwise replace the kernel's.
+set_target_properties(tuff_cli PROPERTIES OUTPUT_NAME tuff ARCHIVE_OUTPUT_NAME tuff-command)
 target_compile_definitions(tuff_cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(tuff_cli PRIVATE tuff_commands)
