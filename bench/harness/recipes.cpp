@@ -39,6 +39,7 @@ class Catalogue {
         long_ones = true;
         add_scales();
         add_frames();
+        add_crowds();
         add_edits();
         add_regions();
         add_company_cliffs();
@@ -168,6 +169,20 @@ class Catalogue {
         add("frame_1000000", Kind::frame, 1000000, large_world);
         vary({"frame_1000000"}, "sorted", [](Recipe &r) { r.sorted_rows = true; });
         vary({"frame_1000000"}, "threads", [](Recipe &r) { r.threads = 2; });
+    }
+
+    void add_crowds() {
+        Recipe &nearest = add("nearest", Kind::point, 20000, {});
+        nearest.company = Company::players;
+        nearest.inputs = make_hunt;
+        nearest.ours = nearest_trial;
+        nearest.plain = plain_nearest;
+        for (auto [name, trial] :
+             {std::pair{"heap", heap_trial}, {"heap_pairs", heap_pairs_trial}}) {
+            Recipe &heap = add(name, Kind::crowd, 500, {});
+            heap.inputs = make_heap;
+            heap.ours = trial;
+        }
     }
 
     void add_edits() {

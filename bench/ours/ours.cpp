@@ -26,8 +26,7 @@ std::shared_ptr<tuff_entities> Setting::make_store() const {
     return store;
 }
 
-/** Entities are compared by their rows, since plain has no ids. */
-static Trial naming_rows(const Setting &setting, Trial trial) {
+Trial naming_rows(const Setting &setting, Trial trial) {
     trial.inspect = [company = setting.company](size_t, Results &out) {
         for (tuff_entity &entity : out.entity) {
             size_t row = 0;

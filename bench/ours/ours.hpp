@@ -44,6 +44,9 @@ struct Setting {
 /** Any job that release 1.0's calls can do. */
 Trial tuff_trial(const Setting &setting);
 
+/** Entities are compared by their rows, since plain has no ids. */
+Trial naming_rows(const Setting &setting, Trial trial);
+
 Trial batch_trial(const Setting &setting);
 Trial one_item_trial(const Setting &setting);
 Trial pairs_trial(const Setting &setting);
@@ -59,6 +62,11 @@ Trial unstick_trial(const Setting &setting);
 /* Release 1.0 has no such tick. */
 Trial resting_tick_trial(const Setting &setting);
 Trial sleepless_tick_trial(const Setting &setting);
+
+/** These need calls that release 1.0 lacks. */
+Trial nearest_trial(const Setting &setting);
+Trial heap_trial(const Setting &setting);
+Trial heap_pairs_trial(const Setting &setting);
 
 /** What a module exports, under this name. It holds another build of the library. */
 using ModuleEntry = void(const Job &job, const char *backend, Trial &trial);

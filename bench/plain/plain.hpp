@@ -18,6 +18,7 @@ Trial plain_cast_entities(const Job &job);
 Trial plain_move(const Job &job);
 Trial plain_move_among_cubes(const Job &job);
 Trial plain_pairs(const Job &job);
+Trial plain_nearest(const Job &job);
 
 } // namespace bench
 

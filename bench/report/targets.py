@@ -19,6 +19,7 @@ SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
     ("sphere_cast", "plain"): (2.5, 2),
     ("ray_entities", "plain"): (3, None),
     ("cast_entities", "plain"): (3, None),
+    ("nearest", "plain"): (3, None),
 }
 
 MOST_OVER_RELEASE = 1.1
@@ -108,6 +109,10 @@ def stalls(run: Measurements, contender: str) -> dict[str, Target]:
     return {
         "unsticking a buried box of half extent 128": unstick(128),
         "the same at the limits, half extent 4,096": unstick(4096),
+        "ticks to part a heap of 500": Target(
+            run.figure("ticks_to_part", "heap", contender), 20, True, ""),
+        "those ticks, over their pairs": Target(
+            ratio(run.time("heap", contender), run.time("heap_pairs", contender)), 10, True),
         "the worst edit while streaming, over the mean": Target(
             run.figure("worst_over_mean", "stream", contender), 100, True),
     }

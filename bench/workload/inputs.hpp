@@ -12,6 +12,12 @@ void make_inputs(Job &job);
 void make_tree(Job &job);
 /** Gives a job with steps its entities, and puts the rows on top of a large solid. */
 void make_entities(Job &job);
+/** Entities that are also the rows. One in a hundred is a player, on `hunted_layer`. */
+void make_hunt(Job &job);
+constexpr tuff_layers hunted_layer = 1;
+constexpr float hunting_range = 64.0f;
+/** Movers on one spot. */
+void make_heap(Job &job);
 /** Empty results with room for each row of the job, but none yet for a list. */
 Results make_results(const Job &job);
 

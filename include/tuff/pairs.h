@@ -6,6 +6,7 @@
 #ifndef TUFF_PAIRS_H
 #define TUFF_PAIRS_H
 
+#include "tuff/batch.h"
 #include "tuff/layers.h"
 #include "tuff/types.h"
 
@@ -35,6 +36,14 @@ TUFF_API tuff_neighbor_def tuff_default_neighbor_def(void);
 TUFF_API tuff_status tuff_find_neighbors(tuff_context *context, const tuff_entities *entities,
                                          const tuff_neighbor_def *def, uint32_t *counts,
                                          tuff_pairs *out);
+
+/** For each pair that a list holds, the shortest push that parts the two: move the first by `depth`
+ *  blocks along the unit `normal`. A tie goes to X, then Y, then Z, and to the positive side. Two
+ * that do not overlap get zeros. The list needs the rows or the ids of each side. Either output may
+ * be left out. */
+TUFF_API tuff_status tuff_measure_pairs(tuff_context *context, const tuff_entities *entities,
+                                        const tuff_pairs *pairs, float *depth,
+                                        tuff_vectors_out normal);
 
 typedef struct tuff_area_events {
     size_t capacity;

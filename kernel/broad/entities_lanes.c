@@ -8,7 +8,9 @@
 #define QUEUE_ROWS 128
 #define QUEUE_ROOM (QUEUE_ROWS + 2 * MAX_LANES)
 /** How many runs ahead a scan fetches records. */
-#define SCAN_AHEAD 8
+#define SCAN_AHEAD 12
+/** A group up to this size is taken to be in the cache. */
+#define CACHED_MEMBERS 4096
 /** Covers the rounding of a row's coarse centre; and, for each block of a path, of its floats. */
 #define ROW_MARGIN 4
 #define PATH_MARGIN (COARSE_ONE * 0x1p-19f)
@@ -30,7 +32,8 @@ typedef struct entity_search {
     /** Its coarse half extents, with the group's if that has one size: in steps, or for a path as
      *  times. Then the tag bits of which a record needs one, or bit 0 for any. */
     quad reach[TILE_BUFFER];
-    quad slowness[TILE_BUFFER]; /**< For a path, the time that a coarse step takes. */
+    quad slowness[TILE_BUFFER];   /**< For a path, the time that a coarse step takes. */
+    int32_t ignored[TILE_BUFFER]; /**< The store's row that it ignores, or -1. */
 
     /* Runs, first of keys and then of records. */
     int32_t run_row[QUEUE_ROOM], run_begin[QUEUE_ROOM], run_end[QUEUE_ROOM];
@@ -42,8 +45,7 @@ typedef struct entity_search {
     const tuff_entities *entities;
     const entity_group *group;
     bool travels;
-    bool tests_rule;     /**< The group's totals and tags do not settle the layer rule. */
-    bool has_both_forms; /**< It has both boxes and ships. */
+    bool tests_rule; /**< The group's totals and tags do not settle the layer rule. */
 } entity_search;
 
 /* Offering matches. */
@@ -53,16 +55,7 @@ ALWAYS_INLINE void pad_matches(entity_search *self, int count) {
     lane_store(self->match_word + count, lane_int(self->match_word[0]));
 }
 
-ALWAYS_INLINE lane_mask are_ignored(const entity_search *self, lane_i32 row, lane_i32 entity) {
-    const int32_t *ids = (const int32_t *)(const void *)self->entities->rows.id,
-                  *ignored = (const int32_t *)(const void *)self->finder->rows->ignore;
-    const lane_mask same = lane_equal(lane_gather(ids, entity * 2), lane_gather(ignored, row * 2));
-    return mask_any(same) ? same & lane_equal(lane_gather(ids + 1, entity * 2),
-                                              lane_gather(ignored + 1, row * 2))
-                          : same;
-}
-
-/** Drops the matches that a row ignores or its rule turns down, and returns how many are left. */
+/** Drops the matches that their row's rule turns down, and returns how many are left. */
 static int filter_matches(entity_search *self, int count) {
     const scene *seen = self->finder->scene;
     const tuff_entity_arrays *store = &self->entities->rows;
@@ -73,18 +66,10 @@ static int filter_matches(entity_search *self, int count) {
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 row = lane_load(self->match_row + at),
                        entity = lane_load(self->match_word + at) & ROW_MASK;
-        lane_mask live = mask_first(count - at);
-        if (self->tests_rule) {
-            live &= rows_accept(self->finder, row, lane_gather(store->collision_layers, entity),
-                                lane_gather(masks, entity));
-        }
-        if (seen->ignore_by_row) {
-            live = mask_without(live, are_ignored(self, row, entity));
-        }
-        if (self->has_both_forms) {
-            const lane_mask box = lane_equal(lane_gather(self->entities->fleet.number, entity), 0);
-            live &= seen->shows_ship_bounds ? mask_not(box) : box;
-        }
+        const lane_mask live =
+            mask_first(count - at) & rows_accept(self->finder, row,
+                                                 lane_gather(store->collision_layers, entity),
+                                                 lane_gather(masks, entity));
         append_lanes(self->match_row, kept, live, row);
         kept = append_lanes(self->match_word, kept, live, entity);
     }
@@ -97,13 +82,19 @@ static NOINLINE void offer_matches(entity_search *self) {
     search *finder = self->finder;
     int count = self->match_count;
     self->match_count = 0;
-    if (count > 0 && (self->tests_rule || self->has_both_forms || finder->scene->ignore_by_row)) {
+    if (count > 0 && self->tests_rule) {
         count = filter_matches(self, count);
     }
     if (count == 0) {
         return;
     }
     pad_matches(self, count);
+    const entity_bounds bounds = bounds_of_entities(entities);
+    for (int i = LANES; group->totals.count > CACHED_MEMBERS && i < count; i++) {
+        FOR_AXES (a) {
+            __builtin_prefetch(bounds.center[a] + (self->match_word[i] & ROW_MASK));
+        }
+    }
     candidates found;
     found.owner = OWNER_ENTITY;
     found.traits = lane_int(group->kind == TUFF_ENTITY_AREA ? PIECE_SENSOR : 0);
@@ -143,8 +134,10 @@ ALWAYS_INLINE int add_matches(entity_search *self, int count, lane_mask mask, la
 
 /* The coarse tests. Either side may be one item in every lane. */
 
-ALWAYS_INLINE lane_mask tags_allow(lane_i32 word, lane_i32 forbidden, lane_i32 needed) {
-    return mask_without(lane_equal(word & forbidden, 0), lane_equal((word | 1) & needed, 0));
+ALWAYS_INLINE lane_mask word_allows(lane_i32 word, lane_i32 forbidden, lane_i32 needed,
+                                    lane_i32 ignored) {
+    return mask_without(lane_equal(word & forbidden, 0),
+                        lane_equal((word | 1) & needed, 0) | lane_equal(word & ROW_MASK, ignored));
 }
 
 ALWAYS_INLINE lane_mask near_box(const lane_i32 offset[3], const lane_i32 reach[3]) {
@@ -166,6 +159,12 @@ ALWAYS_INLINE lane_mask near_path(const lane_i32 offset[3], const lane_f32 slown
 
 /* Runs. */
 
+ALWAYS_INLINE void fetch_run(const entity_record *first) {
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + 4);
+    __builtin_prefetch(first + 7);
+}
+
 /** Tests each run against its row, with a record to a lane. */
 ALWAYS_INLINE void scan_runs(entity_search *self, int count, bool travels, bool one_size) {
     const entity_record *records = self->entities->index.records,
@@ -173,13 +172,13 @@ ALWAYS_INLINE void scan_runs(entity_search *self, int count, bool travels, bool 
     tile *rows = self->finder->rows;
     int matches = self->match_count;
     memset(self->run_begin + count, 0, SCAN_AHEAD * sizeof *self->run_begin);
+    for (int i = 1; i < count && i < SCAN_AHEAD; i++) {
+        fetch_run(records + self->run_begin[i]);
+    }
     for (int i = 0; i < count; i++) {
         const int32_t row = self->run_row[i], end = self->run_end[i];
         const quad *center = &self->center[row], *own_reach = &self->reach[row];
-        const entity_record *ahead = records + self->run_begin[i + SCAN_AHEAD];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + 4);
-        __builtin_prefetch(ahead + 7);
+        fetch_run(records + self->run_begin[i + SCAN_AHEAD]);
         int32_t at = self->run_begin[i];
         do {
             lane_i32 record[4], half[4], offset[3], reach[3];
@@ -189,8 +188,9 @@ ALWAYS_INLINE void scan_runs(entity_search *self, int count, bool travels, bool 
                 load_records(halves + at, half);
             }
             lane_mask live =
-                mask_first(end - at) &
-                tags_allow(record[3], lane_int(center->whole[3]), lane_int(own_reach->whole[3]));
+                mask_first(end - at) & word_allows(record[3], lane_int(center->whole[3]),
+                                                   lane_int(own_reach->whole[3]),
+                                                   lane_int(self->ignored[row]));
             FOR_AXES (a) {
                 offset[a] = record[a] - center->whole[a];
                 if (travels) {
@@ -403,6 +403,8 @@ ALWAYS_INLINE lane_seekers read_seekers(const entity_search *self, const row_lis
 ALWAYS_INLINE void test_members(entity_search *self, const lane_seekers *rows, bool travels) {
     const entity_group *group = self->group;
     const entity_index *index = &self->entities->index;
+    const lane_i32 ignored =
+        self->finder->scene->ignore_by_row ? lane_gather(self->ignored, rows->row) : lane_int(-1);
     int matches = self->match_count;
     for (uint32_t at = group->first; at < group->first + group->totals.count; at++) {
         const entity_record *record = index->records + at;
@@ -416,7 +418,8 @@ ALWAYS_INLINE void test_members(entity_search *self, const lane_seekers *rows, b
             slowness[a] = rows->inverse[a] * (1.0f / COARSE_ONE);
             times[a] = lane_to_f32(reach[a]) * lane_abs(slowness[a]);
         }
-        const lane_mask near = rows->live & tags_allow(word, rows->forbidden, rows->needed) &
+        const lane_mask near = rows->live &
+                               word_allows(word, rows->forbidden, rows->needed, ignored) &
                                (travels ? near_path(offset, slowness, times, rows->inverse[3])
                                         : near_box(offset, reach));
         matches = add_matches(self, matches, near, rows->row, word);
@@ -641,11 +644,12 @@ typedef struct list_bounds {
 } list_bounds;
 
 /** Sizes and horizons are compared by their bits, which is right wherever they are not negative. */
-static list_bounds bounds_of_list(const tile *rows, const row_list *list, bool travels) {
+static list_bounds bounds_of_list(const tile *rows, const int32_t *numbers, int count,
+                                  bool travels) {
     list_bounds bounds = {.min = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX},
                           .max = {INT32_MIN, INT32_MIN, INT32_MIN, INT32_MIN}};
-    for (int i = 0; i < list->count; i++) {
-        const int32_t row = list->rows[i];
+    for (int i = 0; i < count; i++) {
+        const int32_t row = numbers[i];
         UNROLLED
         for (int a = 0; a < 4; a++) {
             const int32_t chunk = rows->chunk[row].whole[a], extent = rows->extent[row].whole[a];
@@ -654,8 +658,8 @@ static list_bounds bounds_of_list(const tile *rows, const row_list *list, bool t
             bounds.extent[a] = extent > bounds.extent[a] ? extent : bounds.extent[a];
         }
     }
-    for (int i = 0; travels && i < list->count; i++) {
-        const int32_t horizon = rows->inverse[list->rows[i]].whole[3];
+    for (int i = 0; travels && i < count; i++) {
+        const int32_t horizon = rows->inverse[numbers[i]].whole[3];
         bounds.horizon = horizon > bounds.horizon ? horizon : bounds.horizon;
     }
     return bounds;
@@ -680,26 +684,55 @@ static bool group_in_reach(const group_totals *totals, const list_bounds *bounds
     return near;
 }
 
+static uint32_t groups_in_reach(const search *finder, uint32_t groups, const int32_t *rows,
+                                int count, bool travels) {
+    const list_bounds bounds = bounds_of_list(finder->rows, rows, count, travels);
+    uint32_t near = 0;
+    FOR_GROUPS (number, groups) {
+        near |=
+            (uint32_t)group_in_reach(&finder->scene->entities->index.groups[number].totals, &bounds)
+            << number;
+    }
+    return near;
+}
+
+static void find_ignored(entity_search *self, const row_list *list) {
+    const tuff_entities *entities = self->entities;
+    const tuff_entity *ids = self->finder->rows->ignore;
+    if (!self->finder->scene->ignore_by_row) {
+        memset(self->ignored, 0xFF, sizeof self->ignored);
+        return;
+    }
+    for (int i = 0; i < list->count; i++) {
+        const tuff_entity id = ids[list->rows[i]];
+        const entity_slot *slot =
+            entities->slots + min_size(id & SLOT_MASK, entities->slot_count - 1);
+        self->ignored[list->rows[i]] = slot->id == id ? (int32_t)slot->row : -1;
+    }
+}
+
 static void search_groups(search *finder, const row_list *list, bool travels) {
     const scene *seen = finder->scene;
     if (!seen->entities || list->count == 0) {
         return;
     }
     const entity_index *index = &seen->entities->index;
-    const list_bounds bounds = bounds_of_list(finder->rows, list, travels);
+    uint32_t groups = groups_of_kinds(index, seen->entity_kinds);
+    /* Where the first row is near every group, the others need not be looked at. */
+    if (groups_in_reach(finder, groups, list->rows, 1, travels) != groups) {
+        groups = groups_in_reach(finder, groups, list->rows, list->count, travels);
+    }
+    if (!groups) {
+        return;
+    }
     entity_search self;
     self.finder = finder;
     self.entities = seen->entities;
     self.travels = travels;
     self.run_count = self.match_count = 0;
-    const fleet *ships = &seen->entities->fleet;
-    FOR_GROUPS(number, groups_of_kinds(index, seen->entity_kinds) &
-                           (seen->shows_ship_bounds ? ships->groups : ~ships->whole_groups)) {
-        self.has_both_forms = (ships->groups & ~ships->whole_groups) >> number & 1;
+    find_ignored(&self, list);
+    FOR_GROUPS (number, groups) {
         self.group = &index->groups[number];
-        if (!group_in_reach(&self.group->totals, &bounds)) {
-            continue;
-        }
         self.tests_rule = needs_exact_rule(seen, self.group);
         (travels ? search_paths : search_bounds)(&self, list);
         if (self.run_count > 0) {

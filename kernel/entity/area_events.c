@@ -33,7 +33,7 @@ static tuff_status list_keys(tuff_context *context, tuff_entities *entities, siz
 static tuff_status list_visits(tuff_context *context, tuff_entities *entities, size_t *inside,
                                size_t *crossed) {
     size_t areas = 0;
-    FOR_GROUPS(number, groups_of_kinds(&entities->index, 1u << TUFF_ENTITY_AREA)) {
+    FOR_GROUPS (number, groups_of_kinds(&entities->index, 1u << TUFF_ENTITY_AREA)) {
         areas += entities->index.groups[number].totals.count;
     }
     TRY(list_keys(context, entities, areas, context->kernels->list_visits, 0, inside));

@@ -82,7 +82,7 @@ static void list_task(const void *data, size_t tile_start, int unused) {
     const build_job *job = data;
     const entity_index *index = job->index;
     const size_t task = tile_start / TILE_ROWS, count = job->entities->rows.count;
-    FOR_GROUPS(number, job->stale & index->surveys[task].present) {
+    FOR_GROUPS (number, job->stale & index->surveys[task].present) {
         uint32_t *to = index->members + index->groups[number].first;
         for (const row_survey *earlier = index->surveys; earlier < index->surveys + task;
              earlier++) {
@@ -182,7 +182,7 @@ static void lay_out_groups(entity_index *index, const row_survey *surveys, size_
     index->sorted &= index->present;
     group_totals all = {0};
     uint32_t *table = index->tables;
-    FOR_GROUPS(number, index->present) {
+    FOR_GROUPS (number, index->present) {
         entity_group *group = &index->groups[number];
         group_totals totals = {0};
         for (const row_survey *part = surveys; part < surveys + tasks; part++) {
@@ -238,7 +238,7 @@ size_t tuff_index_build(const tuff_context *context, tuff_entities *entities, un
     if (job.stale && __builtin_popcount(index->present) > 1) {
         run_tasks(&job, tasks, list_task);
     }
-    FOR_GROUPS(number, wanted) {
+    FOR_GROUPS (number, wanted) {
         job.group = &index->groups[number];
         if (job.stale >> number & 1) {
             sort_group(&job);

@@ -1,7 +1,9 @@
-/* Pairs and neighbours. */
+/* Pairs, neighbours and their depths. */
 #include "entity/pairs.h"
 
 #include "simd/kernels.h"
+
+#define DEPTH_GRAIN 16
 
 /** About how many runs it takes for all of one group to search another. */
 static uint64_t search_cost(const entity_group *from, const entity_group *into) {
@@ -37,8 +39,8 @@ tuff_status tuff_find_pairs(tuff_context *context, const tuff_entities *entities
     TRY(tuff_check_committed(context, entities));
     const entity_index *index = &entities->index;
     pair_job job = {.entities = entities};
-    FOR_GROUPS(from, index->present) {
-        FOR_GROUPS(into, index->present) {
+    FOR_GROUPS (from, index->present) {
+        FOR_GROUPS (into, index->present) {
             job.searched[from] |=
                 (uint32_t)should_search(&index->groups[from], &index->groups[into]) << into;
         }
@@ -63,4 +65,35 @@ tuff_status tuff_find_neighbors(tuff_context *context, const tuff_entities *enti
     tuff_pairs unwanted = {0};
     return run_pairs(context, entities, context->kernels->list_neighbors, &job,
                      out ? out : &unwanted);
+}
+
+tuff_status tuff_measure_pairs(tuff_context *context, const tuff_entities *entities,
+                               const tuff_pairs *pairs, float *depth, tuff_vectors_out normal) {
+    REQUIRE(context, context);
+    REQUIRE(context, entities);
+    REQUIRE(context, pairs);
+    TRY(tuff_check_committed(context, entities));
+    TRY(tuff_check_vectors_out(context, &normal, "normal"));
+    depth_job job = {entities,
+                     {pairs->first_row, pairs->second_row},
+                     {pairs->first, pairs->second},
+                     NULL,
+                     normal};
+    job.depth = depth;
+    const size_t count = min_size(pairs->count, pairs->capacity);
+    for (int side = 0; side < 2 && count > 0; side++) {
+        const char *name = side ? "second" : "first";
+        if (!job.rows[side] && !job.ids[side]) {
+            return FAIL(context, TUFF_ERROR_ARGUMENT, "the pairs have neither `%s_row` nor `%s`",
+                        name, name);
+        }
+        for (size_t pair = 0; pair < count; pair++) {
+            if (row_in_pair(&job, side, pair) >= entities->rows.count) {
+                return FAIL(context, TUFF_ERROR_NOT_FOUND,
+                            "the %s entity of pair %zu is not in the store", name, pair);
+            }
+        }
+    }
+    tuff_run_tiles(context, count, DEPTH_GRAIN, context->kernels->measure_pairs, &job);
+    return TUFF_OK;
 }

@@ -22,6 +22,26 @@ typedef struct neighbor_job {
     uint32_t *counts;
 } neighbor_job;
 
+typedef struct depth_job {
+    const tuff_entities *entities;
+    const uint32_t *rows[2]; /**< Of each side. Where they are NULL there are ids. */
+    const tuff_entity *ids[2];
+    float *depth;
+    tuff_vectors_out normal;
+} depth_job;
+
+/** SIZE_MAX for a stale id. */
+static inline size_t row_in_pair(const depth_job *job, int side, size_t pair) {
+    if (job->rows[side]) {
+        return word_for_row(job->rows[side], pair, 0);
+    }
+    tuff_entity id;
+    READ_ROW(id, job->ids[side], pair);
+    size_t row = SIZE_MAX;
+    tuff_entities_find(job->entities, id, &row);
+    return row;
+}
+
 typedef struct cull_job {
     const tuff_entities *entities;
     tuff_camera camera;

@@ -57,6 +57,20 @@ ALWAYS_INLINE void fill_window(const entity_index *index, const entity_group *gr
     }
 }
 
+/** Turns `count` runs of keys into runs of the sorted arrays, and drops the empty ones. */
+ALWAYS_INLINE void look_up_runs(const uint32_t *table, run_list *runs, int count) {
+    int kept = 0;
+    lane_store(runs->begin + count, lane_int(0));
+    lane_store(runs->end + count, lane_int(0));
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 begin = lane_gather(table, lane_load(runs->begin + at)),
+                       end = lane_gather(table, lane_load(runs->end + at));
+        kept = append_runs(runs, kept, lane_less(begin, end), lane_load(runs->member + at), begin,
+                           end);
+    }
+    runs->count = kept;
+}
+
 ALWAYS_INLINE void find_runs(const entity_group *group, uint32_t first, int count, bool one_size,
                              pair_tile *tile) {
     const cell_grid grid = group->grid;
@@ -99,17 +113,7 @@ ALWAYS_INLINE void find_runs(const entity_group *group, uint32_t first, int coun
     }
     tile->own_strip.count = long_runs;
     tile->odd_count = odd;
-
-    run_list *runs = &tile->next_strip;
-    lane_store(runs->begin + next_runs, lane_int(0));
-    lane_store(runs->end + next_runs, lane_int(0));
-    runs->count = 0;
-    for (int at = 0; at < next_runs; at += LANES) {
-        const lane_i32 begin = lane_gather(table, lane_load(runs->begin + at)),
-                       end = lane_gather(table, lane_load(runs->end + at));
-        runs->count = append_runs(runs, runs->count, lane_less(begin, end),
-                                  lane_load(runs->member + at), begin, end);
-    }
+    look_up_runs(table, &tile->next_strip, next_runs);
 }
 
 /** Pass k tests every entity against the one k places on, in the vectors that have any left. */
@@ -149,16 +153,27 @@ ALWAYS_INLINE void test_successors(pair_queue *queue, const entity_group *group,
     queue->count = found;
 }
 
-ALWAYS_INLINE void test_runs(pair_queue *queue, const entity_group *group, uint32_t first,
-                             const run_list *runs, int32_t doubt, bool one_size) {
+/** The runs are in `into`, and their members in `from`. */
+ALWAYS_INLINE void test_runs(pair_queue *queue, const entity_group *from, const entity_group *into,
+                             uint32_t first, const run_list *runs, int32_t doubt, bool one_size,
+                             bool later_only) {
     int found = queue->count;
     for (int i = 0; i < runs->count; i++) {
-        const seeker from =
-            seeker_at(&queue->entities->index, group, first + (uint32_t)runs->member[i]);
-        found = scan_partners(queue, found, group, &from, doubt, (uint32_t)runs->begin[i],
-                              (uint32_t)runs->end[i], one_size, false);
+        const seeker member =
+            seeker_at(&queue->entities->index, from, first + (uint32_t)runs->member[i]);
+        found = scan_partners(queue, found, into, &member, doubt, (uint32_t)runs->begin[i],
+                              (uint32_t)runs->end[i], one_size, later_only);
     }
     queue->count = found;
+}
+
+static void seek_one_by_one(pair_queue *queue, const entity_group *from, const entity_group *into,
+                            uint32_t first, const int32_t *members, int count) {
+    for (int i = 0; i < count; i++) {
+        const seeker member =
+            seeker_at(&queue->entities->index, from, first + (uint32_t)members[i]);
+        LANE_NAME(seek_partners)(queue, into, &member, from == into);
+    }
 }
 
 ALWAYS_INLINE void pair_along_strips(pair_queue *queue, const entity_group *group, uint32_t first,
@@ -169,12 +184,109 @@ ALWAYS_INLINE void pair_along_strips(pair_queue *queue, const entity_group *grou
     fill_window(index, group, first, count, one_size, &tile.window);
     find_runs(group, first, count, one_size, &tile);
     test_successors(queue, group, &tile.window, count, doubt, one_size);
-    test_runs(queue, group, first, &tile.own_strip, doubt, one_size);
-    test_runs(queue, group, first, &tile.next_strip, doubt, one_size);
-    for (int i = 0; i < tile.odd_count; i++) {
-        const seeker from = seeker_at(index, group, first + (uint32_t)tile.odd[i]);
-        LANE_NAME(seek_partners)(queue, group, &from, true);
+    test_runs(queue, group, group, first, &tile.own_strip, doubt, one_size, false);
+    test_runs(queue, group, group, first, &tile.next_strip, doubt, one_size, false);
+    seek_one_by_one(queue, group, group, first, tile.odd, tile.odd_count);
+}
+
+/** The cells that each of a tile has to look in. */
+typedef struct cell_boxes {
+    /** The lowest one's key; and how many follow it along each axis, with Y below zero for none. */
+    _Alignas(64) int32_t key[TILE_BUFFER];
+    int32_t more[3][TILE_BUFFER];
+    /** In the lowest layer, the strips before this one are left out. */
+    int32_t own_strip[TILE_BUFFER];
+    int32_t odd[TILE_BUFFER];
+    int odd_count;
+} cell_boxes;
+
+static void find_cells(const entity_index *index, const entity_group *from,
+                       const entity_group *into, uint32_t first, int count, cell_boxes *boxes) {
+    const cell_grid grid = into->grid;
+    boxes->odd_count = 0;
+    for (int done = 0; done < count; done += LANES) {
+        lane_i32 record[4], half[4], low[3], more[3], own[3];
+        load_records(index->records + first + done, record);
+        if (!from->one_size) {
+            load_records(index->halves + first + done, half);
+        }
+        lane_mask empty = mask_where(false), odd = mask_where(false);
+        FOR_AXES (a) {
+            const lane_i32 at = record[a] - grid.origin[a],
+                           reach =
+                               (from->one_size ? lane_int(from->half[a]) : half[a]) + into->half[a];
+            const lane_i32 high = lane_min(cells_at(&grid, a, at + reach), grid.max_cell[a]);
+            own[a] = cells_at(&grid, a, at);
+            low[a] = lane_max(cells_at(&grid, a, at - reach), grid.min_cell[a]);
+            empty |= lane_less(high, low[a]);
+            odd |= lane_at_least(high - low[a], grid.period[a]);
+            low[a] = a == 1 && from == into ? own[a] : low[a];
+            more[a] = high - low[a];
+        }
+        const lane_i32 key = keys_of_cells(&grid, low);
+        const lane_i32 last_key =
+            key + more[0] + more[1] * grid.key_step[1] + more[2] * grid.key_step[2];
+        odd = mask_without(odd | lane_at_least(last_key, grid.key_count), empty) |
+              (empty & mask_where(grid.wraps));
+        const lane_mask live = mask_first(count - done);
+        boxes->odd_count =
+            append_lanes(boxes->odd, boxes->odd_count, live & odd, lane_numbers() + done);
+        more[1] = lane_select(mask_without(live, empty | odd), more[1], -1);
+        lane_store(boxes->key + done, key);
+        lane_store(boxes->own_strip + done, from == into ? own[2] - low[2] : lane_int(0));
+        FOR_AXES (a) {
+            lane_store(boxes->more[a] + done, more[a]);
+        }
     }
+}
+
+/** Lists one strip of each box that has it. Returns whether any has a later strip in that layer. */
+static bool list_strips(const entity_group *into, const cell_boxes *boxes, int count, int32_t y,
+                        int32_t z, run_list *runs, bool *higher) {
+    const int32_t offset = y * into->grid.key_step[1] + z * into->grid.key_step[2];
+    lane_mask later = mask_where(false), above = mask_where(false);
+    int listed = 0;
+    for (int done = 0; done < count; done += LANES) {
+        const lane_i32 key = lane_load(boxes->key + done) + offset,
+                       layers = lane_load(boxes->more[1] + done),
+                       strips = lane_load(boxes->more[2] + done);
+        const lane_mask has = lane_at_least(layers, y) & lane_at_least(strips, z);
+        const lane_mask wanted =
+            y > 0 ? has : has & lane_at_most(lane_load(boxes->own_strip + done), z);
+        listed = append_runs(runs, listed, wanted, lane_numbers() + done, key,
+                             key + lane_load(boxes->more[0] + done) + 1);
+        later |= has & lane_greater(strips, z);
+        above |= lane_greater(layers, y);
+    }
+    look_up_runs(into->table, runs, listed);
+    *higher = mask_any(above);
+    return mask_any(later);
+}
+
+/** For two groups, or one that is not in strips: each pass takes one strip of every member's box.
+ */
+static void pair_by_cells(pair_queue *queue, const entity_group *from, const entity_group *into,
+                          uint32_t first, int count) {
+    const entity_index *index = &queue->entities->index;
+    const int32_t doubt = doubt_between(index, from->half, into->half);
+    cell_boxes boxes;
+    run_list runs;
+    find_cells(index, from, into, first, count, &boxes);
+    bool higher = true;
+    for (int32_t y = 0; higher; y++) {
+        bool later = true;
+        for (int32_t z = 0; later; z++) {
+            later = list_strips(into, &boxes, count, y, z, &runs, &higher);
+            if (from == into && y == 0) {
+                test_runs(queue, from, into, first, &runs, doubt, into->one_size, true);
+            } else if (into->one_size) {
+                test_runs(queue, from, into, first, &runs, doubt, true, false);
+            } else {
+                test_runs(queue, from, into, first, &runs, doubt, false, false);
+            }
+        }
+    }
+    seek_one_by_one(queue, from, into, first, boxes.odd, boxes.odd_count);
 }
 
 /** Whether one member's cells all have keys of their own, and lie in one layer. */
@@ -188,10 +300,7 @@ static void pair_groups(pair_queue *queue, const entity_group *from, const entit
     queue->tests_layers =
         !group_accepts(&into->totals, from->totals.any_layers, from->totals.any_masks);
     if (from != into || !lies_in_strips(&from->grid)) {
-        for (uint32_t at = begin; at < end; at++) {
-            const seeker member = seeker_at(&queue->entities->index, from, at);
-            LANE_NAME(seek_partners)(queue, into, &member, from == into);
-        }
+        pair_by_cells(queue, from, into, begin, (int)(end - begin));
     } else if (from->one_size) {
         pair_along_strips(queue, from, begin, (int)(end - begin), true);
     } else {
@@ -206,12 +315,12 @@ void LANE_NAME(list_pairs)(const void *data, size_t first, int count, list_sink 
     const entity_index *index = &job->entities->index;
     pair_queue queue;
     begin_pairs(&queue, job->entities, sink, true);
-    FOR_GROUPS(number, index->present) {
+    FOR_GROUPS (number, index->present) {
         const entity_group *group = &index->groups[number];
         const uint32_t begin = (uint32_t)max_i64((int64_t)first, group->first),
                        end = (uint32_t)min_i64((int64_t)first + count,
                                                group->first + group->totals.count);
-        FOR_GROUPS(other, begin < end ? job->searched[number] : 0) {
+        FOR_GROUPS (other, begin < end ? job->searched[number] : 0) {
             pair_groups(&queue, group, &index->groups[other], begin, end);
         }
     }

@@ -27,11 +27,13 @@ static int keep_accepted(pair_queue *queue, int count) {
 }
 
 static NOINLINE unsigned overlap_exactly(const pair_queue *queue, int at) {
-    int32_t others[LANES];
-    lane_store(others, lane_load(queue->other + at) & ROW_MASK);
+    int32_t ones[LANES], others[LANES];
+    /* The sure lanes ask about row 0, which is in the cache. */
+    const lane_i32 other = lane_load(queue->other + at), doubtful = other >> 31;
+    lane_store(ones, lane_load(queue->one + at) & doubtful);
+    lane_store(others, other & ROW_MASK & doubtful);
     lane_mask near;
-    const lane_gaps gaps =
-        gaps_between(queue->entities, queue->one + at, others, queue->margin, &near);
+    const lane_gaps gaps = gaps_between(queue->entities, ones, others, queue->margin, &near);
     return mask_bits(near & lane_at_most(lane_largest(gaps.low), -TUFF_TOUCH) &
                      lane_at_least(lane_least(gaps.high), TUFF_TOUCH));
 }
@@ -45,7 +47,7 @@ static int keep_overlapping(pair_queue *queue, int count) {
                        row = other & ROW_MASK;
         lane_mask live = mask_first(count - at);
         if (UNLIKELY(mask_any(lane_less(other, 0)))) {
-            live &= mask_from_bits(overlap_exactly(queue, at));
+            live &= mask_from_bits(overlap_exactly(queue, at)) | lane_at_least(other, 0);
         }
         append_lanes(queue->one, kept, live, lower_first ? lane_min(one, row) : one);
         kept = append_lanes(queue->other, kept, live, lower_first ? lane_max(one, row) : row);
@@ -165,7 +167,7 @@ static void seek_from_row(pair_queue *queue, size_t row, uint32_t groups) {
         from.at[a] = index->center[a][row];
         from.half[a] = coarse_half(bounds.half[a][row] + queue->margin);
     }
-    FOR_GROUPS(number, groups) {
+    FOR_GROUPS (number, groups) {
         const entity_group *group = &index->groups[number];
         if (!group_refuses(&group->totals, layers, from.mask)) {
             queue->tests_layers |= !group_accepts(&group->totals, layers, from.mask);

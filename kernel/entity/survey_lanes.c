@@ -197,7 +197,7 @@ void LANE_NAME(survey_entities)(tuff_entities *entities, size_t begin, size_t en
         if (doubtful) {
             out->faulty = find_fault(entities, first, count, &read);
         }
-        FOR_GROUPS(number, groups) {
+        FOR_GROUPS (number, groups) {
             const uint32_t bit = 1u << number;
             const group_totals totals =
                 groups == bit && count % LANES == 0

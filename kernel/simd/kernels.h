@@ -44,6 +44,9 @@ struct tuff_entities;
     X(void, spread_heights, (const struct entity_group *group))                                    \
     X(void, list_pairs, (const void *job, size_t first, int count, struct list_sink *sink))        \
     X(void, list_neighbors, (const void *job, size_t first, int count, struct list_sink *sink))    \
+    X(void, measure_pairs, (const void *job, size_t first, int count))                             \
+    X(void, find_pushes, (const void *job, size_t first, int count))                               \
+    X(void, nearest_tile, (const void *job, size_t first, int count))                              \
     X(void, list_visits, (const void *entities, size_t first, int count, struct list_sink *sink))  \
     X(void, cull_entities, (const void *job, size_t first, int count, struct list_sink *sink))
 

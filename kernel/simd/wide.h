@@ -154,6 +154,9 @@ ALWAYS_INLINE wide wide_dot(const wide a[3], const wide b[3]) {
 ALWAYS_INLINE lane_i32 lane_low_words(const wide halves[LANES / WIDE]) {
 #if LANES == 1
     return lane_load(halves);
+#elif !defined(__clang__)
+    /* GCC would take the words out one by one. */
+    return __builtin_shuffle((lane_i32)halves[0], (lane_i32)halves[1], lane_numbers() * 2);
 #else
     int32_t words[LANES];
     UNROLLED

@@ -21,7 +21,7 @@ static tuff_collider_kind choose_collider(query_line *line, batch_kind kind) {
     return turned ? TUFF_COLLIDER_TURNED_BOX : TUFF_COLLIDER_BOX;
 }
 
-static tuff_entity read_ignored(const query_state *state, query_line *line) {
+tuff_entity query_read_ignored(const query_state *state, query_line *line) {
     const char *name = NULL;
     size_t row;
     line_text(line, "ignore", &name);
@@ -63,8 +63,8 @@ static batch_row read_row(const query_state *state, query_line *line) {
     line_vector(line, "by", &row.vector);
     line_float(line, "length", &row.length);
     line_float(line, "limit", &row.length);
-    row.ignore = read_ignored(state, line);
     row.mover = query_read_mover(line);
+    row.ignore = query_read_ignored(state, line);
     return row;
 }
 

@@ -110,6 +110,13 @@ void query_release_grids(query_state *state);
 
 /** Reads a question, and puts it in the batch. */
 void query_ask(query_state *state, query_line *line, batch_kind kind);
+/** The body that the line's `ignore` names, if any. */
+tuff_entity query_read_ignored(const query_state *state, query_line *line);
+
+/* crowds.c */
+
+void query_nearest(query_state *state, query_line *line);
+void query_separate(query_state *state, query_line *line);
 
 tuff_mover query_read_mover(query_line *line);
 
