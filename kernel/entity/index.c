@@ -13,10 +13,12 @@
 #define MAX_SORT_TASKS 4
 
 /** Small groups get more keys for each member, out of a common stock, so that most searches of them
- *  end at an empty cell. */
+ *  end at an empty cell. Solids and areas get most: every move searches them, and few of them move.
+ */
 #define KEYS_PER_MEMBER 2
-#define SPARE_KEYS_PER_MEMBER 32
-#define SPARE_KEYS 32768
+#define SPARE_KEYS_PER_MOVER 8
+#define SPARE_KEYS_PER_MEMBER 96
+#define SPARE_KEYS 49152
 #define MIN_KEYS 64
 /** A table is followed by the levels of heights and a spare one, each with room to overrun. */
 #define TABLE_WORDS(keys) ((keys) + MAX_LANES + (HEIGHT_LEVELS + 1) * ((keys) / 4 + MAX_LANES))
@@ -164,11 +166,13 @@ static void describe_group(entity_group *group, uint32_t number) {
     group->height_stride = (int32_t)group->key_room / 4 + MAX_LANES;
 }
 
-static uint32_t keys_for(uint32_t members, int groups) {
+static uint32_t keys_for(uint32_t number, uint32_t members, int groups) {
     if (members <= FEW_MEMBERS) {
         return MIN_KEYS;
     }
-    const int64_t spare = min_i64((int64_t)members * SPARE_KEYS_PER_MEMBER, SPARE_KEYS / groups);
+    const int64_t each =
+        number / SIZE_LEVELS >= ROLE_MOVER ? SPARE_KEYS_PER_MOVER : SPARE_KEYS_PER_MEMBER;
+    const int64_t spare = min_i64(members * each, SPARE_KEYS / groups);
     return (uint32_t)max_i64((int64_t)members * KEYS_PER_MEMBER, spare);
 }
 
@@ -190,7 +194,7 @@ static void lay_out_groups(entity_index *index, const row_survey *surveys, size_
                 tuff_add_totals(&totals, &part->totals[number]);
             }
         }
-        const uint32_t keys = keys_for(totals.count, __builtin_popcount(index->present));
+        const uint32_t keys = keys_for(number, totals.count, __builtin_popcount(index->present));
         if (memcmp(&totals, &group->totals, sizeof totals) != 0 || group->first != all.count ||
             group->table != table || group->key_room != keys) {
             index->sorted &= ~(1u << number);

@@ -9,7 +9,8 @@
 /** What is kept of some rows until their groups' totals are known. */
 typedef struct surveyed_rows {
     _Alignas(64) int32_t chunk[3][SURVEY_ROWS];
-    int32_t group[SURVEY_ROWS]; /**< As a bit, and zero past the last row. */
+    int32_t difference[SURVEY_ROWS]; /**< Zero where the centre is what it was. */
+    int32_t group[SURVEY_ROWS];      /**< As a bit, and zero past the last row. */
 } surveyed_rows;
 
 /** Adding this leaves a double's nearest whole number in its low bits. */
@@ -69,14 +70,48 @@ ALWAYS_INLINE int32_t least_of(lane_i32 value) {
     return least;
 }
 
+/* Each of these passes reads only a few columns, so that the CPU can fetch them ahead. */
+
+/** Returns whether all are surely in the world. */
+ALWAYS_INLINE bool read_axis(const double *from, int32_t *coarse, int count, int axis,
+                             surveyed_rows *out) {
+    lane_mask unsure = mask_where(false);
+    for (int done = 0; done < count; done += LANES) {
+        lane_i32 chunk, center;
+        read_coordinates(from + done, &chunk, &center);
+        lane_store(out->chunk[axis] + done, chunk);
+        lane_store(out->difference + done,
+                   replace(coarse + done, center) |
+                       (axis ? lane_load(out->difference + done) : lane_int(0)));
+        unsure |= mask_first(count - done) & lane_within(chunk - INT32_MAX, 2);
+    }
+    return !mask_any(unsure);
+}
+
+static bool traits_are_sound(const tuff_trait_arrays *traits, size_t first, int count) {
+    const float *weights = traits->weight + first, *drags = traits->drag + first,
+                *scales = traits->gravity_scale + first;
+    const uint32_t *flags = traits->flags + first;
+    lane_mask unsure = mask_where(false);
+    for (int done = 0; done < count; done += LANES) {
+        const lane_mask sound = lie_within(lane_load(weights + done), lane_load(drags + done),
+                                           lane_load(scales + done) & INT32_MAX, FLT_MAX) &
+                                lane_equal(lane_load(flags + done) & (int32_t)~KNOWN_TRAITS, 0);
+        unsure |= mask_without(mask_first(count - done), sound);
+    }
+    return !mask_any(unsure);
+}
+
 /** Returns the groups that the rows are in. `doubtful` is set if any needs the slow check. */
 static uint32_t read_rows(const tuff_entities *entities, size_t first, int count,
                           surveyed_rows *out, uint32_t *changed, bool *doubtful) {
     const entity_bounds bounds = bounds_of_entities(entities);
     const tuff_entity_arrays rows = entities->rows;
-    const tuff_trait_arrays traits = entities->traits;
     const entity_index *index = &entities->index;
-    int32_t *const centers[3] = {index->center[0], index->center[1], index->center[2]};
+    bool sure = traits_are_sound(&entities->traits, first, count);
+    FOR_AXES (a) {
+        sure &= read_axis(bounds.center[a] + first, index->center[a] + first, count, a, out);
+    }
     tuff_layers *const old_layers = index->layers;
     uint8_t *const old_groups = index->group;
     lane_i32 present = lane_int(0), differing = lane_int(0);
@@ -86,36 +121,25 @@ static uint32_t read_rows(const tuff_entities *entities, size_t first, int count
         const lane_mask live = mask_first(count - done);
         const lane_i32 kind = lane_load_u8(rows.kind + row),
                        layers = lane_load(rows.collision_layers + row);
-        lane_i32 half[3], chunk[3], difference = replace(old_layers + row, layers);
-        FOR_AXES (a) {
-            lane_i32 coarse;
-            read_coordinates(bounds.center[a] + row, &chunk[a], &coarse);
-            lane_store(out->chunk[a] + done, chunk[a]);
-            difference |= replace(centers[a] + row, coarse);
-            half[a] = lane_load(bounds.half[a] + row);
-        }
-        const lane_mask sound =
-            lane_less(lane_max(lane_max(chunk[0], chunk[1]), chunk[2]), INT32_MAX) &
-            lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), INT32_MIN) &
-            lie_within(half[0], half[1], half[2], TUFF_MAX_SIZE) &
-            lane_at_most(kind, TUFF_ENTITY_AREA) &
-            lie_within(lane_load(traits.weight + row), lane_load(traits.drag + row),
-                       lane_load(traits.gravity_scale + row) & INT32_MAX, FLT_MAX) &
-            lane_equal(lane_load(traits.flags + row) & (int32_t)~KNOWN_TRAITS, 0);
-        unsure |= mask_without(live, sound);
+        const lane_i32 half[3] = {lane_load(bounds.half[0] + row), lane_load(bounds.half[1] + row),
+                                  lane_load(bounds.half[2] + row)};
+        unsure |= mask_without(live, lie_within(half[0], half[1], half[2], TUFF_MAX_SIZE) &
+                                         lane_at_most(kind, TUFF_ENTITY_AREA));
 
-        const lane_i32 group = groups_of(lane_max(lane_max(half[0], half[1]), half[2]) & INT32_MAX,
+        const lane_i32 group = groups_of(lane_max(lane_max(half[0], half[1]), lane_max(half[2], 0)),
                                          kind, layers, lane_load(rows.collision_mask + row));
-        difference |= group ^ lane_load_u8(old_groups + row);
+        const lane_i32 difference = lane_load(out->difference + done) |
+                                    replace(old_layers + row, layers) |
+                                    (group ^ lane_load_u8(old_groups + row));
         lane_store_u8(old_groups + row, group);
-        const lane_i32 bit = lane_select(live, lane_bit(group), 0);
+        const lane_i32 bit = lane_bit(group) & lane_flag(live, -1);
         lane_store(out->group + done, bit);
         present |= bit;
-        differing |= lane_select(lane_equal(difference, 0), lane_int(0), bit);
+        differing |= bit & ~lane_flag(lane_equal(difference, 0), -1);
     }
     const uint32_t groups = bits_in_any(present);
     *changed |= first + (size_t)count > index->surveyed ? groups : bits_in_any(differing);
-    *doubtful = mask_any(unsure);
+    *doubtful = !sure || mask_any(unsure);
     return groups;
 }
 
