@@ -17,7 +17,8 @@ static float guess_radius(const scene *seen, uint32_t wanted) {
         const double column = (double)(1 << group->grid.shift[2]) / COARSE_ONE;
         density += group->totals.count / (column * column * (group->grid.key_count >> COLUMN_BITS));
     }
-    return (float)max_f64(sqrt((wanted + 1) / (3.0 * density)), MIN_RADIUS);
+    return density > 0.0 ? (float)max_f64(sqrt((wanted + 1) / (3.0 * density)), MIN_RADIUS)
+                         : TUFF_MAX_SIZE;
 }
 
 static tuff_status describe(tuff_context *context, const tuff_entities *entities,
@@ -54,7 +55,7 @@ static NOINLINE tuff_status run(tuff_context *context, nearest_job *job) {
     job->first_radius = seen->entities ? guess_radius(seen, job->def.count) : 0.0f;
     tuff_run_tiles(context, job->asked.colliders.count, NEAREST_GRAIN,
                    context->kernels->nearest_tile, job);
-    seen->entities = NULL;
+    seen->entities = seen->ships = NULL;
     return TUFF_OK;
 }
 

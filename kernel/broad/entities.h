@@ -33,7 +33,8 @@ typedef struct entity_search {
     const tuff_entities *entities;
     const entity_group *group;
     bool travels;
-    bool tests_rule; /**< The group's totals and tags do not settle the layer rule. */
+    bool tests_rule;     /**< The group's totals and tags do not settle the layer rule. */
+    bool has_both_forms; /**< It has both boxes and ships. */
 } entity_search;
 
 /** Looks up the waiting runs' keys, and scans those that are not empty. */

@@ -113,7 +113,9 @@ static void search_groups(search *finder, const row_list *list, bool travels) {
         return;
     }
     const entity_index *index = &seen->entities->index;
-    uint32_t groups = groups_of_kinds(index, seen->entity_kinds);
+    const fleet *ships = &seen->entities->fleet;
+    uint32_t groups = groups_of_kinds(index, seen->entity_kinds) &
+                      (seen->shows_ship_bounds ? ships->groups : ~ships->whole_groups);
     /* Where the first row is near every group, the others need not be looked at. */
     if (groups_in_reach(finder, groups, list->rows, 1, travels) != groups) {
         groups = groups_in_reach(finder, groups, list->rows, list->count, travels);
@@ -129,6 +131,7 @@ static void search_groups(search *finder, const row_list *list, bool travels) {
     find_ignored(&self, list);
     FOR_GROUPS (number, groups) {
         self.group = &index->groups[number];
+        self.has_both_forms = (ships->groups & ~ships->whole_groups) >> number & 1;
         self.tests_rule = needs_exact_rule(seen, self.group);
         (travels ? LANE_NAME(search_group_along_paths) : search_bounds)(&self, list);
         if (self.run_count > 0) {

@@ -12,7 +12,8 @@ ALWAYS_INLINE void pad_matches(entity_search *self, int count) {
     lane_store(self->match_word + count, lane_int(self->match_word[0]));
 }
 
-/** Drops the matches that their row's rule turns down, and returns how many are left. */
+/** Drops the matches of the wrong form or that their row's rule turns down, and returns how many
+ * are left. */
 static int filter_matches(entity_search *self, int count) {
     const scene *seen = self->finder->scene;
     const tuff_entity_arrays *store = &self->entities->rows;
@@ -23,10 +24,15 @@ static int filter_matches(entity_search *self, int count) {
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 row = lane_load(self->match_row + at),
                        entity = lane_load(self->match_word + at) & ROW_MASK;
-        const lane_mask live =
-            mask_first(count - at) & rows_accept(self->finder, row,
-                                                 lane_gather(store->collision_layers, entity),
-                                                 lane_gather(masks, entity));
+        lane_mask live = mask_first(count - at);
+        if (self->tests_rule) {
+            live &= rows_accept(self->finder, row, lane_gather(store->collision_layers, entity),
+                                lane_gather(masks, entity));
+        }
+        if (self->has_both_forms) {
+            const lane_mask box = lane_equal(lane_gather(self->entities->fleet.number, entity), 0);
+            live &= seen->shows_ship_bounds ? mask_not(box) : box;
+        }
         append_lanes(self->match_row, kept, live, row);
         kept = append_lanes(self->match_word, kept, live, entity);
     }
@@ -39,7 +45,7 @@ void LANE_NAME(offer_entities)(entity_search *self) {
     search *finder = self->finder;
     int count = self->match_count;
     self->match_count = 0;
-    if (count > 0 && self->tests_rule) {
+    if (count > 0 && (self->tests_rule || self->has_both_forms)) {
         count = filter_matches(self, count);
     }
     if (count == 0) {

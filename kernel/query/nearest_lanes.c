@@ -133,7 +133,12 @@ static void find_nearest(const nearest_job *job, size_t first, int count) {
         list.rows[list.count] = row;
         list.count += valid[row] && job->asked.scene.entities;
     }
+    scene ships = scene_of_ship_bounds(&job->asked.scene);
+    ships.entity_kinds = job->asked.scene.entity_kinds;
     for (grow_cubes(&self, &list); list.count > 0; grow_cubes(&self, &list)) {
+        self.search.scene = &job->asked.scene;
+        LANE_NAME(search_entities_in_bounds)(&self.search, &list);
+        self.search.scene = &ships;
         LANE_NAME(search_entities_in_bounds)(&self.search, &list);
     }
     for (int32_t row = 0; row < count; row++) {
