@@ -57,6 +57,9 @@ void LANE_NAME(search_blocks_nearby)(search *finder, const row_list *list);
 void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
 /** Those that its bounds touch anywhere along its path, up to its horizon. */
 void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
+/** A bit for each cell, counted from the world's origin, that an entity or a ship may reach into.
+ */
+unsigned LANE_NAME(cells_near_entities)(const scene *seen, const lane_i32 cell[3]);
 
 /** Those two leave out ships. This hands `visit` the rows that come near any, in the ships' frames.
  *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */

@@ -1,10 +1,9 @@
 /* The counting sort of one group, and its heights. */
 #include "entity/coarse.h"
 
-/** Places are found for so many entities before their records are written, so that the cache misses
- *  overlap. */
 #define SORT_ROWS 256
-#define COUNT_AHEAD 24
+/** How many members ahead a pass fetches what it will write. */
+#define SORT_AHEAD 24
 
 /** The rows of a vector of members. They often follow each other, and then need no gathers. */
 typedef struct lane_members {
@@ -45,7 +44,8 @@ void LANE_NAME(key_entities)(const entity_index *index, const entity_group *grou
 
 /** Some members with their keys, and where the first of them goes. */
 typedef struct keyed_members {
-    const uint32_t *members, *keys;
+    const uint32_t *members;
+    uint32_t *keys; /**< They are then replaced by places in the sorted arrays. */
     size_t count;
     uint32_t first;
 } keyed_members;
@@ -82,8 +82,8 @@ static void count_keys(const sort_job *job, const keyed_members *own, uint32_t *
     const int32_t end_key = job->end_key;
     memset(next + job->first_key, 0, (size_t)(end_key - job->first_key) * sizeof *next);
     size_t i = 0;
-    for (; i + COUNT_AHEAD < count; i++) {
-        __builtin_prefetch(next + keys[i + COUNT_AHEAD], 1);
+    for (; i + SORT_AHEAD < count; i++) {
+        __builtin_prefetch(next + keys[i + SORT_AHEAD], 1);
         next[keys[i]]++;
     }
     for (; i < count; i++) {
@@ -102,42 +102,59 @@ typedef struct height_range {
     int16_t depth, top;
 } height_range;
 
-static void place_members(const sort_job *job, const keyed_members *own, size_t first, int count,
-                          uint32_t *next) {
-    const entity_index *index = job->index;
+static void find_places(const sort_job *job, const keyed_members *own, size_t first, int count,
+                        uint32_t *next) {
     const entity_group *group = job->group;
     const cell_grid grid = group->grid;
-    const uint32_t *keys = own->keys + first;
-    entity_record *records = index->records;
-    uint32_t places[SORT_ROWS];
-    for (int i = 0; i < count; i++) {
-        places[i] = next[keys[i]]++;
-        __builtin_prefetch(records + places[i], 1);
-    }
-    entity_record made[SORT_ROWS];
     height_range heights[SORT_ROWS];
     for (int done = 0; done < count; done += LANES) {
         const lane_members some = members_at(own->members, first + (size_t)done, own->count);
-        const lane_i32 y = words_of(index->center[1], &some),
-                       height = heights_at(&grid, y - grid.origin[1]);
-        const lane_i32 layers = group->totals.all_layers == group->totals.any_layers
-                                    ? lane_int((int32_t)group->totals.all_layers)
-                                    : words_of(index->layers, &some);
-        lane_store_records(made + done, words_of(index->center[0], &some), y,
-                           words_of(index->center[2], &some),
-                           some.rows | lane_shift_unsigned(layers, group->tag_shift) << ROW_BITS);
+        const lane_i32 height =
+            heights_at(&grid, words_of(job->index->center[1], &some) - grid.origin[1]);
         lane_store(heights + done, height << 16 | (MAX_HEIGHT - height));
     }
+    uint32_t *keys = own->keys + first;
     char *columns =
         (char *)(group->heights + (ptrdiff_t)(HEIGHT_LEVELS - 1) * group->height_stride);
     for (int i = 0; i < count; i++) {
-        records[places[i]] = made[i];
-        char *column = columns + (keys[i] >> COLUMN_BITS) * sizeof(height_range);
+        const uint32_t key = keys[i];
+        char *column = columns + (key >> COLUMN_BITS) * sizeof(height_range);
         height_range known;
         memcpy(&known, column, sizeof known);
         known.depth = heights[i].depth > known.depth ? heights[i].depth : known.depth;
         known.top = heights[i].top > known.top ? heights[i].top : known.top;
         memcpy(column, &known, sizeof known);
+        keys[i] = next[key]++;
+    }
+}
+
+/** A pass of its own, so that the records do not push the table out of the cache. */
+static void write_records(const sort_job *job, const keyed_members *given) {
+    const keyed_members own = *given;
+    const int32_t *const centers[3] = {job->index->center[0], job->index->center[1],
+                                       job->index->center[2]};
+    const tuff_layers *layers = job->index->layers, common = job->group->totals.all_layers;
+    const bool varies = common != job->group->totals.any_layers;
+    const int tag_shift = job->group->tag_shift;
+    entity_record *records = job->index->records;
+    for (size_t at = 0; at < own.count; at += LANES) {
+        const lane_members some = members_at(own.members, at, own.count);
+        const lane_i32 tag = lane_shift_unsigned(
+            varies ? words_of(layers, &some) : lane_int((int32_t)common), tag_shift);
+        entity_record made[LANES];
+        lane_store_records(made, words_of(centers[0], &some), words_of(centers[1], &some),
+                           words_of(centers[2], &some), some.rows | tag << ROW_BITS);
+        if (at + LANES + SORT_AHEAD > own.count) {
+            for (size_t i = 0; i < LANES && at + i < own.count; i++) {
+                records[own.keys[at + i]] = made[i];
+            }
+            continue;
+        }
+        UNROLLED
+        for (size_t i = 0; i < LANES; i++) {
+            __builtin_prefetch(records + own.keys[at + i + SORT_AHEAD], 1);
+            records[own.keys[at + i]] = made[i];
+        }
     }
 }
 
@@ -158,8 +175,9 @@ void LANE_NAME(sort_entities)(const sort_job *job, size_t task) {
            0, (size_t)((job->end_key - job->first_key) >> COLUMN_BITS) * sizeof *group->heights);
     count_keys(job, &own, next);
     for (size_t first = 0; first < own.count; first += SORT_ROWS) {
-        place_members(job, &own, first, (int)min_size(SORT_ROWS, own.count - first), next);
+        find_places(job, &own, first, (int)min_size(SORT_ROWS, own.count - first), next);
     }
+    write_records(job, &own);
 }
 
 void LANE_NAME(size_entities)(tuff_entities *entities, size_t begin, size_t end) {

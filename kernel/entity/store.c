@@ -261,6 +261,7 @@ tuff_status tuff_entities_get_traits(tuff_context *context, const tuff_entities 
             context, TUFF_ERROR_ARGUMENT,
             "the trait arrays have an unknown size: start from tuff_default_trait_arrays()");
     }
+    atomic_store_explicit(&((tuff_entities *)entities)->traits_shared, true, memory_order_relaxed);
     *out = entities->traits;
     out->size = sizeof *out;
     return TUFF_OK;
@@ -294,6 +295,7 @@ tuff_status tuff_entities_copy(tuff_context *context, tuff_entities *target,
     tuff_copy_fleet(target, source);
     target->rows.count = source->rows.count;
     target->first_free = source->first_free;
+    target->traits_shared = target->traits_shared || source->traits_shared;
     target->has_new_travel = source->has_new_travel;
     for (target->slot_count = 0; target->slot_count < source->slot_count; target->slot_count++) {
         target->slots[target->slot_count] = source->slots[target->slot_count];

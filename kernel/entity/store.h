@@ -53,6 +53,8 @@ struct tuff_entities {
 
     bool editing;
     entity_index index;
+    /** The caller has been given the trait arrays, so a commit must check them. */
+    atomic_bool traits_shared;
 };
 
 static inline layer_set entity_layers(const tuff_entities *entities, size_t row) {

@@ -5,6 +5,7 @@
 #include "entity/coarse.h"
 
 #define SURVEY_ROWS 1024
+#define FETCH_BYTES 2048
 
 /** What is kept of some rows until their groups' totals are known. */
 typedef struct surveyed_rows {
@@ -70,7 +71,13 @@ ALWAYS_INLINE int32_t least_of(lane_i32 value) {
     return least;
 }
 
-/* Each of these passes reads only a few columns, so that the CPU can fetch them ahead. */
+/** The CPU stops fetching ahead at each page's end, so these passes do it themselves. What follows
+ * a column is more of the store's block. */
+ALWAYS_INLINE void fetch_ahead(const void *at, size_t element_size) {
+    for (size_t line = 0; LANES > 1 && line < LANES * element_size; line += 64) {
+        __builtin_prefetch((const char *)at + FETCH_BYTES + line);
+    }
+}
 
 /** Returns whether all are surely in the world. */
 ALWAYS_INLINE bool read_axis(const double *from, int32_t *coarse, int count, int axis,
@@ -78,6 +85,8 @@ ALWAYS_INLINE bool read_axis(const double *from, int32_t *coarse, int count, int
     lane_mask unsure = mask_where(false);
     for (int done = 0; done < count; done += LANES) {
         lane_i32 chunk, center;
+        fetch_ahead(from + done, sizeof *from);
+        fetch_ahead(coarse + done, sizeof *coarse);
         read_coordinates(from + done, &chunk, &center);
         lane_store(out->chunk[axis] + done, chunk);
         lane_store(out->difference + done,
@@ -94,6 +103,10 @@ static bool traits_are_sound(const tuff_trait_arrays *traits, size_t first, int 
     const uint32_t *flags = traits->flags + first;
     lane_mask unsure = mask_where(false);
     for (int done = 0; done < count; done += LANES) {
+        fetch_ahead(weights + done, sizeof *weights);
+        fetch_ahead(drags + done, sizeof *drags);
+        fetch_ahead(scales + done, sizeof *scales);
+        fetch_ahead(flags + done, sizeof *flags);
         const lane_mask sound = lie_within(lane_load(weights + done), lane_load(drags + done),
                                            lane_load(scales + done) & INT32_MAX, FLT_MAX) &
                                 lane_equal(lane_load(flags + done) & (int32_t)~KNOWN_TRAITS, 0);
@@ -108,7 +121,7 @@ static uint32_t read_rows(const tuff_entities *entities, size_t first, int count
     const entity_bounds bounds = bounds_of_entities(entities);
     const tuff_entity_arrays rows = entities->rows;
     const entity_index *index = &entities->index;
-    bool sure = traits_are_sound(&entities->traits, first, count);
+    bool sure = !entities->traits_shared || traits_are_sound(&entities->traits, first, count);
     FOR_AXES (a) {
         sure &= read_axis(bounds.center[a] + first, index->center[a] + first, count, a, out);
     }
@@ -119,6 +132,12 @@ static uint32_t read_rows(const tuff_entities *entities, size_t first, int count
     for (int done = 0; done < count; done += LANES) {
         const size_t row = first + (size_t)done;
         const lane_mask live = mask_first(count - done);
+        FOR_AXES (a) {
+            fetch_ahead(bounds.half[a] + row, sizeof(float));
+        }
+        fetch_ahead(rows.collision_layers + row, sizeof(tuff_layers));
+        fetch_ahead(rows.collision_mask + row, sizeof(tuff_layers));
+        fetch_ahead(old_layers + row, sizeof(tuff_layers));
         const lane_i32 kind = lane_load_u8(rows.kind + row),
                        layers = lane_load(rows.collision_layers + row);
         const lane_i32 half[3] = {lane_load(bounds.half[0] + row), lane_load(bounds.half[1] + row),

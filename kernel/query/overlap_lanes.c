@@ -139,6 +139,10 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, bool plain, poin
                                        cell[2] >> DIM_BITS};
             const lane_entry_places places = locate_entries(&view, chunk, near);
             points->near[at / LANES] = is_near_entities(&overlap->asked->scene, chunk);
+            if (mask_any(points->near[at / LANES])) {
+                points->near[at / LANES] &= mask_from_bits(LANE_NAME(cells_near_entities)(
+                    &overlap->asked->scene, (const lane_i32[3]){cell[0], cell[1], cell[2]}));
+            }
             lane_store(pages + at, places.page);
             lane_store(entries + at, places.offset);
             lane_store(numbers + at,
