@@ -95,6 +95,9 @@ bool rows_agree(const Job &job, const Batch &in, const Results &a, const Results
                same_row(a.sensed, b.sensed, row);
     }
     bool is_sweep = job.kind == Kind::ray || job.kind == Kind::cast;
+    if (job.collider != TUFF_COLLIDER_BOX && a.flags[row] & TUFF_HIT_INSIDE) {
+        return b.flags[row] && b.distance[row] <= limit.distance; // Jolt has no such flag.
+    }
     if (a.flags[row] != b.flags[row] || (is_sweep && !impacts_agree(in, a, b, row, limit))) {
         return false;
     }

@@ -37,6 +37,7 @@ class Catalogue {
         vary(shapes + queries + entity_queries + Names{"sphere_cast"}, "single",
              [](Recipe &r) { r.one_item_calls = true; });
         long_ones = true;
+        add_colliders();
         add_scales();
         add_frames();
         add_crowds();
@@ -138,6 +139,24 @@ class Catalogue {
             r.plain = named(r.name).plain;
             r.peers = r.kind == Kind::ray ? embree : no_peer;
         });
+    }
+
+    void add_colliders() {
+        for (auto [name, collider] : {std::pair{"capsule", TUFF_COLLIDER_CAPSULE},
+                                      std::pair{"turned", TUFF_COLLIDER_TURNED_BOX}}) {
+            for (Kind kind : {Kind::overlap, Kind::cast}) {
+                std::string whole = name + std::string(kind == Kind::cast ? "_cast" : "_overlap");
+                Recipe &recipe = add(whole, kind, batch, terrain);
+                recipe.collider = collider;
+                recipe.inputs = make_oriented_inputs;
+                recipe.ours = collider_trial;
+                recipe.peers = jolt;
+                vary({whole}, "village", [&](Recipe &r) {
+                    r.world = village;
+                    r.peers = jolt;
+                });
+            }
+        }
     }
 
     void add_scales() {

@@ -59,6 +59,8 @@ Trial hash_trial(const Setting &setting);
 
 /** Left out of the modules, because release 1.0 takes too long over it. */
 Trial unstick_trial(const Setting &setting);
+/** Capsules and turned boxes. */
+Trial collider_trial(const Setting &setting);
 /* Release 1.0 has no such tick. */
 Trial resting_tick_trial(const Setting &setting);
 Trial sleepless_tick_trial(const Setting &setting);

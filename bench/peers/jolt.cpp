@@ -8,6 +8,7 @@
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/CompoundShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
@@ -35,6 +36,21 @@ tuff_vec3 from_jolt(JPH::Vec3Arg v) {
 
 JPH::RefConst<JPH::Shape> player_box(float padding) {
     return new JPH::BoxShape(to_jolt(player) - JPH::Vec3::sReplicate(padding), 0.0f);
+}
+
+JPH::RefConst<JPH::Shape> shape_of(const Job &job, float padding) {
+    if (job.collider == TUFF_COLLIDER_CAPSULE) {
+        return new JPH::CapsuleShape(capsule_half_axis, capsule_radius - padding);
+    }
+    return player_box(padding);
+}
+
+JPH::Mat44 pose_at(const Batch &in, size_t row) {
+    if (in.rotations.empty()) {
+        return JPH::Mat44::sTranslation(position_at(in, row));
+    }
+    tuff_quat turn = in.rotations[row];
+    return JPH::Mat44::sRotationTranslation({turn.x, turn.y, turn.z, turn.w}, position_at(in, row));
 }
 
 void write_impact(bool hit, float distance, JPH::Vec3Arg normal, size_t row, Results &out) {
@@ -85,6 +101,16 @@ Trial overlap_boxes(const Job &job, const JPH::NarrowPhaseQuery &query) {
                       });
 }
 
+Trial overlap_oriented(const Job &job, const JPH::NarrowPhaseQuery &query) {
+    return row_by_row(
+        job, [&query, shape = shape_of(job, 0.0f)](const Batch &in, size_t row, Results &out) {
+            JPH::AnyHitCollisionCollector<JPH::CollideShapeCollector> any;
+            query.CollideShape(shape, JPH::Vec3::sOne(), pose_at(in, row), {}, position_at(in, row),
+                               any);
+            out.flags[row] = any.HadHit();
+        });
+}
+
 tuff_cell cell_of_hit(const JPH::Body &body, JPH::SubShapeID part, JPH::Vec3Arg point,
                       JPH::Vec3Arg normal, bool only_cubes) {
     if (!only_cubes && body.GetShape()->GetType() == JPH::EShapeType::Compound) {
@@ -117,13 +143,13 @@ Trial cast_rays(const Job &job, const JoltWorld &world) {
     });
 }
 
-Trial cast_boxes(const Job &job, const JPH::NarrowPhaseQuery &query) {
+Trial cast_shapes(const Job &job, const JPH::NarrowPhaseQuery &query) {
     JPH::ShapeCastSettings settings;
     settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
-    return row_by_row(job, [&query, settings, box = player_box(cast_padding)](
+    return row_by_row(job, [&query, settings, shape = shape_of(job, cast_padding)](
                                const Batch &in, size_t row, Results &out) {
         JPH::Vec3 center = position_at(in, row);
-        JPH::RShapeCast cast(box, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(center),
+        JPH::RShapeCast cast(shape, JPH::Vec3::sOne(), pose_at(in, row),
                              cast_length * vector_at(in, row));
         JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> closest;
         query.CastShape(cast, settings, center, closest);
@@ -262,11 +288,11 @@ Trial jolt_trial(const Job &job) {
     case Kind::point:
         return test_points(job, query);
     case Kind::overlap:
-        return overlap_boxes(job, query);
+        return (job.collider == TUFF_COLLIDER_BOX ? overlap_boxes : overlap_oriented)(job, query);
     case Kind::ray:
         return cast_rays(job, world);
     case Kind::cast:
-        return cast_boxes(job, query);
+        return cast_shapes(job, query);
     case Kind::edit:
         return rebuild_chunks(job, world);
     default:

@@ -15,6 +15,10 @@ SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
     ("cast", "plain"): (4, 3),
     ("move_axes", "plain"): (4, 4),
     ("move_slide", "plain"): (3, 3),
+    ("capsule_overlap", "jolt"): (8, 8),
+    ("capsule_cast", "jolt"): (8, 8),
+    ("turned_overlap", "jolt"): (8, 8),
+    ("turned_cast", "jolt"): (8, 8),
     ("pairs", "plain"): (2.2, None),
     ("sphere_cast", "plain"): (2.5, 2),
     ("ray_entities", "plain"): (3, None),
@@ -53,6 +57,8 @@ CLIFFS: dict[str, dict[str, float]] = {
 
 # The most that a sphere may cost over a box of its size, by the suffix of its world.
 SPHERES = {"": 2, "@meshes": 3}
+# The most that a capsule or a turned box may cost over an upright box.
+MOST_OVER_UPRIGHT = 3
 
 
 @dataclass
@@ -96,6 +102,11 @@ def cliffs(run: Measurements, contender: str) -> dict[str, dict[str, Target]]:
     rows = {condition: {name: cost(f"{name}@{condition}", name, limit)
                         for name, limit in most.items()}
             for condition, most in CLIFFS.items()}
+    for shape in ("capsule", "turned"):
+        for world in ("", "@village"):
+            rows[f"{shape}{world}"] = {
+                name: cost(f"{shape}_{name}{world}", f"{name}{world}", MOST_OVER_UPRIGHT)
+                for name in ("overlap", "cast")}
     for world, limit in SPHERES.items():
         rows[f"sphere{world}"] = {name: cost(f"sphere_{name}{world}", f"small_{name}{world}", limit)
                                   for name in ("overlap", "cast")}

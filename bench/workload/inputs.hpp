@@ -8,6 +8,8 @@ namespace bench {
 
 /** Fills in the steps and entities of a job whose kind, conditions, stage and rows are set. */
 void make_inputs(Job &job);
+/** The same for capsules and turned boxes, whose lowest points lie where a player's would. */
+void make_oriented_inputs(Job &job);
 /** Gives a shape job a balanced tree of general planes, with 2^tree_depth - 1 of them. */
 void make_tree(Job &job);
 /** Gives a job with steps its entities, and puts the rows on top of a large solid. */

@@ -17,6 +17,7 @@ namespace bench {
 class Stage;
 
 constexpr tuff_vec3 player_half{0.3f, 0.9f, 0.3f};
+constexpr float capsule_radius = 0.3f, capsule_half_axis = 0.6f;
 constexpr float ray_length = 64.0f;
 constexpr float cast_length = 4.0f;
 constexpr float step_height = 0.6f;
@@ -67,6 +68,8 @@ enum class Company {
 struct Conditions {
     tuff_vec3 half = player_half;
     float radius = 0.0f; /**< If set, an overlap or a cast is of a sphere. */
+    /** A capsule or a turned box is a player's size, and each row has its own orientation. */
+    tuff_collider_kind collider = TUFF_COLLIDER_BOX;
     tuff_layers mask = 0;
     Company company = Company::none;
     size_t company_size = 1;
@@ -100,6 +103,9 @@ struct Batch {
     Columns<double> position;
     Columns<float>
         vector; /**< Directions, motions, velocities, or the points to test in a shape. */
+    std::vector<tuff_quat>
+        rotations; /**< Of turned boxes; for capsules, they turn Y to the axis. */
+    Columns<float> axis;
     std::vector<tuff_cell> cells;
     std::vector<tuff_block> ids;
 };

@@ -245,15 +245,53 @@ static tuff_status ask_sensors(player *self, const question *q, int kind) {
                         : ask_drawing)(self, q);
 }
 
+static tuff_status ask_colliders(player *self, const question *q, int kind) {
+    outcome *out = &self->out;
+    uint8_t kinds[MOST_ROWS];
+    tuff_vec3 axes[MOST_ROWS];
+    tuff_quat rotations[MOST_ROWS];
+    tuff_colliders colliders = tuff_default_colliders();
+    colliders.kind = (tuff_collider_kind)(draw_byte(self) % 6);
+    colliders.kinds = colliders.kind > TUFF_COLLIDER_TURNED_BOX ? kinds : NULL;
+    for (size_t i = 0; i < q->count; i++) {
+        kinds[i] = draw_byte(self) % 6;
+        axes[i] = draw_vector(self, 2);
+        rotations[i] = (tuff_quat){axes[i].x, axes[i].y, axes[i].z, draw_number(self, 2)};
+    }
+    colliders.count = q->count;
+    colliders.center = q->boxes.center;
+    colliders.half = q->boxes.half;
+    colliders.halves = q->boxes.halves;
+    colliders.radii = q->radii;
+    colliders.axes = tuff_vectors_interleaved(axes, 0);
+    colliders.rotations = rotations;
+    colliders.direction = tuff_vectors_interleaved(q->directions, 0);
+    colliders.lengths = q->lengths;
+    colliders.ignore = q->boxes.ignore;
+    if (kind < 2) {
+        const tuff_hits hits = every_output(out);
+        return (kind ? tuff_cast_colliders : tuff_overlap_colliders)(
+            self->context, self->world, q->entities, &colliders, &q->filter, &hits);
+    }
+    tuff_contact_list list = {sizeof list,   MOST_LISTED, 0,          out->row,
+                              out->cell,     out->block,  out->part,  out->entity,
+                              out->distance, out->normal, out->flags, NULL};
+    tuff_status status =
+        tuff_list_contacts(self->context, self->world, q->entities, &colliders, &q->filter, &list);
+    out->count = list.count;
+    return status;
+}
+
 tuff_status play_query(player *self) {
-    int kind = draw_byte(self) % 26;
+    int kind = draw_byte(self) % 29;
     question q = {0};
     draw_question(self, &q);
     tuff_status status = kind < 8    ? ask_for_hits(self, &q, kind)
                          : kind < 11 ? ask_for_lists(self, &q, kind - 8)
                          : kind < 15 ? ask_entities(self, &q, kind - 11)
                          : kind < 22 ? ask_mover(self, &q, kind - 15)
-                                     : ask_sensors(self, &q, kind - 22);
+                         : kind < 26 ? ask_sensors(self, &q, kind - 22)
+                                     : ask_colliders(self, &q, kind - 26);
     self->out.hash = tuff_entities_hash(self->entities);
     return status;
 }
