@@ -62,6 +62,9 @@ static bool misses_point(void *user, const placed_piece *found) {
     const double local[3] = {wanted->point[0] - found->cell[0], wanted->point[1] - found->cell[1],
                              wanted->point[2] - found->cell[2]};
     bool holds = ((found->piece->traits & PIECE_SENSOR) != 0) == wanted->sensor;
+    for (int a = 0; a < 3; a++) {
+        holds &= local[a] < found->piece->max[a] * GRID_STEP;
+    }
     for (uint32_t i = 0; holds && hull && i < hull->face_count; i++) {
         holds = dot3(hull->planes[i].normal, local) <= hull->planes[i].distance + GRID_STEP;
     }

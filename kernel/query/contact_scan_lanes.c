@@ -59,7 +59,7 @@ static int test_next_pieces(const contact_stream *stream, block_queue *blocks, i
         lane_i32 cell[4];
         candidates found;
         lane_gather_records(blocks->cell, blocks->open + at, cell);
-        lane_store(rows, cell[3]);
+        lane_spill(rows, cell[3]);
         FOR_AXES (a) {
             found.box.cell[a] = cell[a];
             found.box.spread[a] = lane_int(0);
@@ -70,8 +70,8 @@ static int test_next_pieces(const contact_stream *stream, block_queue *blocks, i
         load_pieces(&stream->search, cell[3], number, &found);
         const lane_mask met =
             mask_from_bits(any_kind_meets(&stream->search, stream->kinds, &found));
-        lane_store(places, lane_select(met, block, SPARE_BLOCK));
-        lane_store(parts, found.traits & PIECE_PART);
+        lane_spill(places, lane_select(met, block, SPARE_BLOCK));
+        lane_spill(parts, found.traits & PIECE_PART);
         UNROLLED
         for (int i = 0; i < LANES; i++) {
             blocks->part[places[i]] = parts[i];
@@ -160,7 +160,7 @@ static int fill_strip(const strip_queue *strips, int strip, block_queue *blocks,
 
 /** The broad stage: compares a strip's entries with its range of X, a vector at a time. */
 ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t *entries,
-                             int length, block_queue *blocks, int count) {
+                             int length, block_queue *blocks, ptrdiff_t count) {
     const int low = strips->low_x[strip], high = strips->high_x[strip];
     do {
         uint64_t matches = 0;
@@ -169,14 +169,12 @@ ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t
             matches |= (uint64_t)lane_match_entries(entries + at, low, high) << at;
         }
         matches &= ((uint64_t)1 << min_i64(length, SCAN_BYTES)) - 1;
-        const int end = count + __builtin_popcountll(matches);
+        const ptrdiff_t end = count + __builtin_popcountll(matches);
         /* Writing a few too many saves a branch that is hard to guess. */
         matches |= SPARE_BITS;
         do {
-            UNROLLED
-            for (int i = 0; i < BITS_AT_ONCE; i++) {
-                blocks->strip[count + i] = strip;
-            }
+            lane_store(blocks->strip + count, lane_int(strip));
+            blocks->strip[count + BITS_AT_ONCE - 1] = strip;
             UNROLLED
             for (int i = 0; i < BITS_AT_ONCE; i++, matches &= matches - 1) {
                 blocks->entry[count + i] = entries[__builtin_ctzll(matches)];
@@ -187,7 +185,7 @@ ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t
         entries += SCAN_BYTES;
         length -= SCAN_BYTES;
     } while (UNLIKELY(length > 0));
-    return count;
+    return (int)count;
 }
 
 void LANE_NAME(scan_strips)(contact_stream *stream) {

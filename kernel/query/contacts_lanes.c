@@ -8,6 +8,7 @@ typedef struct probed_rows {
     /** The probe's corner; then its last X and its last Z from there, a byte each. */
     quad corner[TILE_BUFFER];
     quad cubes[TILE_BUFFER], partial[TILE_BUFFER];
+    bool any_partial; /**< Otherwise `partial` is not filled in. */
     /** The rows that may meet a block. */
     row_list busy;
     /** For each of those, a bit for each strip in the list's order; or none if it is too large. */
@@ -80,7 +81,7 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
 
 /** Of the cells that were taken in so, only partial ones matter, and only if the row's own cells
  *  have a partial one too. */
-static void trim_probe(const tile *rows, int at, lane_probe *probe) {
+ALWAYS_INLINE void trim_probe(const tile *rows, int at, lane_probe *probe) {
     lane_i32 low[3], high[3], partial = lane_int(0);
     cells_of_rows(rows, at, low, high);
     FOR_AXES (a) {
@@ -88,12 +89,14 @@ static void trim_probe(const tile *rows, int at, lane_probe *probe) {
         high[a] = lane_min(high[a] - probe->corner[a], a == 1 ? WORD_HEIGHT - 1 : PROBE_WIDTH - 1);
     }
     const lane_i32 across = bits_for_x(low[0], high[0]) & bits_for_y(low[1], high[1]);
+    UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
         const lane_i32 own =
             across & lane_flag(lane_at_most(low[2], z) & lane_at_least(high[2], z), -1);
         probe->cubes[z] &= own;
         partial |= probe->partial[z] & own;
     }
+    UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
         probe->partial[z] &= lane_flag(lane_nonzero(partial), -1);
     }
@@ -107,6 +110,8 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
     probe_aim aims[AIMED_VECTORS];
     lane_i32 widths[AIMED_VECTORS];
     clear_list(&probed->busy);
+    probed->any_partial =
+        seen->usage.partial || seen->refused_classes || seen->rule_by_row || !all_upright;
     for (int done = 0; done < count; done += AIMED_ROWS) {
         const int end = (int)min_i64(count, done + AIMED_ROWS);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
@@ -116,9 +121,7 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
             const lane_i32 kind = lane_load(rows->kind + at);
             lane_probe probe = read_probe(seen, &aims[i]);
             if (UNLIKELY(overhangs_sideways(&seen->usage))) {
-                lane_probe trimmed = probe;
-                trim_probe(rows, at, &trimmed);
-                probe = trimmed;
+                trim_probe(rows, at, &probe);
             }
             if (!all_upright) {
                 /* Only a point or an upright box meets every cube in its bounds. */
@@ -135,7 +138,9 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
                                    mask_without(lane_less(kind, COLLIDER_INVALID), aims[i].active);
             store_whole_quads(probed->corner + at, probe.corner, widths[i] | aims[i].depth << 8);
             store_whole_quads(probed->cubes + at, probe.cubes, probe.cubes[3]);
-            store_whole_quads(probed->partial + at, probe.partial, probe.partial[3]);
+            if (probed->any_partial) {
+                store_whole_quads(probed->partial + at, probe.partial, probe.partial[3]);
+            }
             append_lanes(probed->strips, probed->busy.count, busy, strips);
             add_rows(&probed->busy, busy, lane_numbers() + at);
         }
@@ -153,6 +158,31 @@ ALWAYS_INLINE lane_i32 layer_of_words(const quad *words, const int32_t *row, lan
     return layer;
 }
 
+/** Starts to load what the next stages will read for a vector of strips. */
+ALWAYS_INLINE void fetch_strips(const strip_queue *strips, int at, lane_i32 typed) {
+    uint32_t offsets[2][LANES];
+    const lane_i32 first = lane_load(strips->first + at),
+                   start = first * 2 + (int32_t)offsetof(chunk_blocks, row_start);
+    const lane_mask needs_ids = lane_nonzero(typed);
+    lane_spill(offsets[0], start);
+    lane_spill(offsets[1], lane_select(needs_ids,
+                                       (first * DIM + lane_load(strips->low_x + at)) * 2 +
+                                           (int32_t)offsetof(chunk_blocks, ids),
+                                       start));
+    const bool some_ids = mask_any(needs_ids);
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const char *blocks = (const char *)strips->chunk[at + i]->blocks;
+        if (!UNLIKELY(!blocks)) {
+            __builtin_prefetch(blocks + offsets[0][i]);
+            if (some_ids) {
+                __builtin_prefetch(blocks + offsets[1][i]);
+                __builtin_prefetch(blocks + offsets[1][i] + DIM * sizeof(tuff_block));
+            }
+        }
+    }
+}
+
 /** Queues strips of probed rows, each named by 32 times its row plus its bit. */
 static void queue_probed_strips(contact_stream *stream, const probed_rows *probed, int32_t *names,
                                 int count) {
@@ -168,7 +198,7 @@ static void queue_probed_strips(contact_stream *stream, const probed_rows *probe
         const lane_i32 name = lane_load(names + done), row = name >> 5;
         int32_t numbers[LANES];
         lane_i32 home[4], corner[4], cell[3], from[3], to[3];
-        lane_store(numbers, row);
+        lane_spill(numbers, row);
         lane_gather_records(rows->chunk, numbers, home);
         lane_gather_records(probed->corner, numbers, corner);
         const lane_mask stacked = lane_less(cells_in_first_chunk(corner[1]), WORD_HEIGHT);
@@ -186,13 +216,15 @@ static void queue_probed_strips(contact_stream *stream, const probed_rows *probe
         }
         find_cell_entries(&view, row, home, cell, mask_where(true), strips->chunk + at);
         store_whole_quads(strips->corner + at, cell, row);
+        const lane_i32 typed =
+            probed->any_partial ? layer_of_words(probed->partial, numbers, from[1]) : lane_int(0);
         lane_store_records(strips->bits + at, layer_of_words(probed->cubes, numbers, from[1]),
-                           layer_of_words(probed->partial, numbers, from[1]),
-                           from[0] << 3 | from[2], row);
-        lane_store(strips->first + at, (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK));
+                           typed, from[0] << 3 | from[2], row);
+        lane_spill(strips->first + at, (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK));
         lane_store(strips->depth + at, to[2] - from[2] + 1);
         lane_store(strips->low_x + at, cell[0] & DIM_MASK);
         lane_store(strips->high_x + at, (corner[0] + to[0]) & DIM_MASK);
+        fetch_strips(strips, at, typed);
     }
     strips->count += count;
     if (strips->count >= STRIP_BATCH) {
@@ -281,7 +313,9 @@ static void queue_rows(contact_stream *stream, int count) {
         do {
             UNROLLED
             for (int k = 0; k < BITS_AT_ONCE; k++, left &= left - 1) {
-                names[named++] = row * 32 + __builtin_ctzll(left);
+                int32_t name = row * 32 + __builtin_ctzll(left);
+                KEEP_SCALAR(name);
+                names[named++] = name;
             }
         } while (UNLIKELY(named < end));
         named = end;
