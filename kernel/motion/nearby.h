@@ -84,6 +84,7 @@ typedef struct surroundings {
     /** While the sources are searched for one question. */
     question *asked;
     slot_fold fold;
+    unsigned turns;
     nearby near[GROUP_VECTORS];
     tile rows;
 } surroundings;

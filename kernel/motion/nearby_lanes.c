@@ -162,7 +162,13 @@ static lane_mask sense_at_start(surroundings *around, const candidates *found, l
 
 static lane_mask worth_keeping(surroundings *around, const candidates *found) {
     lane_mask live = found->live;
-    if (found->owner == OWNER_MISSING || (around->asked && around->asked->travels)) {
+    if (around->asked && around->asked->ends_early) {
+        live &= lane_at_least(
+            lane_from_bits(lane_gather(horizon_of(&around->rows, 0), lane_load(found->row) * 4)),
+            0.0f);
+    }
+    if (!mask_any(live) || found->owner == OWNER_MISSING ||
+        (around->asked && around->asked->travels)) {
         return live;
     }
     if (found->owner == OWNER_BLOCK && mask_any(live & lane_nonzero(found->piece))) {
@@ -175,6 +181,12 @@ static lane_mask worth_keeping(surroundings *around, const candidates *found) {
         live = mask_without(live, sense_at_start(around, found, sensors));
     }
     return live;
+}
+
+/** At first after every few candidates, and then ever more seldom. */
+static bool is_time_to_fold(surroundings *around) {
+    const unsigned turns = ++around->turns;
+    return (turns & (turns - 1)) == 0 || turns % BOX_SLOTS == 0;
 }
 
 /** Lets a question that has found something cut its search short. */
@@ -192,6 +204,9 @@ static void bring_in_horizons(surroundings *around, int32_t row) {
 static void collect(search *finder, const candidates *found) {
     surroundings *around = (surroundings *)finder;
     const lane_mask live = worth_keeping(around, found);
+    if (!mask_any(live)) {
+        return;
+    }
     const unsigned plain =
         found->owner == OWNER_BLOCK
             ? mask_bits(lane_equal(found->traits & (PIECE_SENSOR | PIECE_HULL | PIECE_ONE_WAY), 0))
@@ -222,7 +237,8 @@ static void collect(search *finder, const candidates *found) {
             keep_other(around, found, i, one);
         }
     }
-    if (around->asked && mask_any(live) && (around->asked->travels || around->asked->ends_early)) {
+    if (around->asked && (around->asked->travels || around->asked->ends_early) &&
+        is_time_to_fold(around)) {
         bring_in_horizons(around, found->row[__builtin_ctz(mask_bits(live))]);
     }
 }
@@ -338,6 +354,7 @@ void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold 
     around->finder.scene = &seen;
     around->asked = asked;
     around->fold = fold;
+    around->turns = 0;
     in_bounds.count = on_paths.count = 0;
     FOR_AXES (a) {
         region.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a];

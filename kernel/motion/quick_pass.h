@@ -20,7 +20,8 @@ typedef struct lane_move {
     lane_i32 half[3], motion[3];
     lane_i32 options, step;
     lane_i32 corner[3], cubes[PROBE_WIDTH]; /**< As in a probe. */
-    lane_mask wanted;
+    lane_i32 support[3]; /**< The cell that it ends on, if that is wanted and it is `supported`. */
+    lane_mask wanted, supported;
     lane_mask sure;      /**< Cleared where it takes the full pass. */
     bool is_near_others; /**< Some lane has a part in the summary. */
 } lane_move;

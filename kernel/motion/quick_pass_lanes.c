@@ -17,7 +17,10 @@ typedef struct span {
     summary sum;
     lane_move moves[SPAN_VECTORS];
     probe_aim aims[SPAN_VECTORS];
-    row_list oversized, near_entities;
+    /** Where to read the id of the block that each row ends on. */
+    const chunk_entry *support_entries[SPAN_ROWS];
+    int32_t support_indices[SPAN_ROWS];
+    row_list near_entities;
     candidate_queue queue;
     tile rows;
 } span;
@@ -174,6 +177,45 @@ ALWAYS_INLINE void describe_rows(const move_job *job, lane_move *move, lane_i32 
     move->is_near_others = true;
 }
 
+ALWAYS_INLINE void queue_missing(span *to, lane_mask mask, lane_i32 row, const lane_i32 low[3],
+                                 const lane_i32 high[3]) {
+    if (to->sum.finder.scene->missing) {
+        int32_t rows[LANES];
+        lane_store(rows, row);
+        LANE_NAME(offer_missing)(&to->queue, &mask, rows, low, high);
+    }
+}
+
+/** Cuts up a range that is too large for one probe. Its cubes go to the summary like all else. */
+static NOINLINE void queue_oversized(span *to, lane_mask mask, lane_i32 row, const lane_i32 low[3],
+                                     const lane_i32 high[3]) {
+    const usage *used = &to->sum.finder.scene->usage;
+    lane_i32 from[3], last[3];
+    for (from[1] = low[1]; mask_any(mask &= lane_at_most(from[1], high[1]));
+         from[1] = last[1] + 1) {
+        last[1] =
+            lane_min(((from[1] - used->reach_up[1]) & ~3) + (WORD_HEIGHT - 1 - used->reach_down[1]),
+                     high[1]);
+        for (from[2] = low[2]; mask_any(mask & lane_at_most(from[2], high[2]));
+             from[2] += PROBE_WIDTH) {
+            last[2] = lane_min(from[2] + (PROBE_WIDTH - 1), high[2]);
+            for (from[0] = low[0]; mask_any(mask & lane_at_most(from[0], high[0]));
+                 from[0] += PROBE_WIDTH) {
+                last[0] = lane_min(from[0] + (PROBE_WIDTH - 1), high[0]);
+                const lane_mask some =
+                    mask & lane_at_most(from[0], high[0]) & lane_at_most(from[2], high[2]);
+                const lane_i32 sizes = (last[0] - from[0]) + (last[1] - from[1]) * 0x100 +
+                                       (last[2] - from[2]) * 0x10000;
+                push_cells(&to->queue.ranges, some, row, from, &sizes, NULL);
+                queue_missing(to, some, row, from, last);
+                if (to->queue.ranges.count >= QUEUE_ROWS) {
+                    LANE_NAME(open_ranges)(&to->queue);
+                }
+            }
+        }
+    }
+}
+
 /** Keeps the probe's cubes, and queues all else that is near. */
 ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, int done,
                                      span *to) {
@@ -195,13 +237,11 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
     }
     describe_rows(job, move, aim->refused, done, to);
     queue_partial(&to->queue, probe.any_partial, row, &probe);
-    add_rows(&to->oversized, oversized, row);
-    if (seen->missing) {
-        int32_t rows[LANES];
+    if (seen->missing || mask_any(oversized)) {
         lane_i32 low[3], high[3];
-        lane_store(rows, row);
         cells_in_reach(move, low, high);
-        LANE_NAME(offer_missing)(&to->queue, &aim->active, rows, low, high);
+        queue_missing(to, aim->active, row, low, high);
+        queue_oversized(to, oversized, row, low, high);
     }
 }
 
@@ -272,7 +312,7 @@ static void search_entities(const move_job *job, size_t first, int count, span *
 
 static void find_surroundings(const move_job *job, size_t first, int count, span *to) {
     const scene *seen = &job->scene;
-    clear_list(&to->oversized);
+
     for (int done = 0; done < count; done += LANES) {
         lane_move *move = &to->moves[done / LANES];
         if (seen->world) {
@@ -286,21 +326,50 @@ static void find_surroundings(const move_job *job, size_t first, int count, span
     if (seen->world) {
         LANE_NAME(flush_queue)(&to->queue);
     }
-    if (to->oversized.count > 0) {
-        pad_list(&to->oversized);
-        LANE_NAME(search_blocks_in_bounds)(&to->sum.finder, &to->oversized);
-    }
+
     if (seen->entities) {
         search_entities(job, first, count, to);
     }
 }
 
-static unsigned settle_shallow(const move_job *job, lane_rows rows, const span *from, int done) {
+/** Writes the cells. Their ids are read once the span is settled, so that the cache misses overlap.
+ */
+static NOINLINE void store_support(const move_job *job, const world_view *view, lane_rows rows,
+                                   int done, span *from) {
+    const lane_move *move = &from->moves[done / LANES];
+    int32_t chunks[3][LANES], cells[3][LANES];
+    FOR_AXES (a) {
+        lane_store(chunks[a], move->start.chunk[a] & lane_flag(move->supported, -1));
+        lane_store(cells[a], move->support[a] & lane_flag(move->supported, -1));
+    }
+    for (int i = 0; job->out.support_cell && i < rows.count; i++) {
+        const tuff_cell cell = {(int64_t)chunks[0][i] * DIM + cells[0][i],
+                                (int64_t)chunks[1][i] * DIM + cells[1][i],
+                                (int64_t)chunks[2][i] * DIM + cells[2][i]};
+        WRITE_ROW(job->out.support_cell, rows.first + (size_t)i, cell);
+    }
+    if (job->out.support_block) {
+        find_cell_entries(view, lane_numbers() + done, move->start.chunk, move->support,
+                          move->supported, from->support_entries + done);
+        lane_store(from->support_indices + done,
+                   index_in_chunk(move->support) | lane_flag(mask_not(move->supported), -1));
+    }
+}
+
+static void store_support_blocks(const move_job *job, size_t first, int count, const span *from) {
+    for (int i = 0; i < count; i++) {
+        const int32_t index = from->support_indices[i];
+        const tuff_block block = entry_block(from->support_entries[i], index & (CHUNK_CELLS - 1)),
+                         kept = index < 0 ? TUFF_AIR : block;
+        WRITE_ROW(job->out.support_block, first + (size_t)i, kept);
+    }
+}
+
+static unsigned settle_shallow(const move_job *job, lane_rows rows, span *from, int done) {
     return mask_bits(settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, 2));
 }
 
-static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, const span *from,
-                                     int done) {
+static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *from, int done) {
     return mask_bits(
         settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, PROBE_WIDTH));
 }
@@ -336,6 +405,9 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
                 const lane_mask sure = mask_from_bits(
                     (is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
                 *settled += mask_count(sure);
+                if (job->scene.world && (job->out.support_cell || job->out.support_block)) {
+                    store_support(job, &view, rows, done, &near);
+                }
                 left_count = append_lanes(left, left_count, mask_without(move->wanted, sure),
                                           row_numbers(rows));
             }
@@ -343,6 +415,9 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
                 begin_vector(job, &view, rows_at(first + (size_t)next, done, to_begin), done,
                              &settings, &near);
             }
+        }
+        if (job->scene.world && job->out.support_block && to_settle > 0) {
+            store_support_blocks(job, first + (size_t)begun, to_settle, &near);
         }
     }
     return left_count;

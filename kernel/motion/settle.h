@@ -144,9 +144,8 @@ ALWAYS_INLINE lane_mask options_matter(const lane_move *move, const lane_ledge *
 
 /** The cube under the centre if there is one, and else the first. A box that went off an edge in
  *  axes mode is supported by what it left. */
-ALWAYS_INLINE void store_support(const move_job *job, lane_rows rows, const lane_move *move,
-                                 const lane_body *start, const lane_body *end, lane_mask on_ground,
-                                 lane_mask grounded) {
+ALWAYS_INLINE void find_support(lane_move *move, const lane_body *start, const lane_body *end,
+                                lane_mask on_ground) {
     lane_i32 low[3], high[3], cubes[PROBE_WIDTH], cell[3], middle[3];
     FOR_AXES (a) {
         low[a] = lane_select(on_ground, end->low[a], start->low[a]);
@@ -163,16 +162,8 @@ ALWAYS_INLINE void store_support(const move_job *job, lane_rows rows, const lane
                                   : lane_int(0);
     }
     first_cell(move->corner, cubes, cell);
-    int32_t chunks[3][LANES], cells[3][LANES];
     FOR_AXES (a) {
-        lane_store(chunks[a], move->start.chunk[a]);
-        lane_store(cells[a], lane_select(underfoot, middle[a] + move->corner[a], cell[a]));
-    }
-    FOR_LANES (i, mask_bits(grounded)) {
-        write_support_cell(job, rows.first + i,
-                           (const int64_t[3]){(int64_t)chunks[0][i] * DIM + cells[0][i],
-                                              (int64_t)chunks[1][i] * DIM + cells[1][i],
-                                              (int64_t)chunks[2][i] * DIM + cells[2][i]});
+        move->support[a] = lane_select(underfoot, middle[a] + move->corner[a], cell[a]);
     }
 }
 
@@ -236,7 +227,7 @@ ALWAYS_INLINE void store_move(const move_job *job, lane_rows rows, const lane_mo
 }
 
 /** `done` is the vector's first row in the summary. Returns the lanes that are settled. */
-ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, const lane_move *move,
+ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_move *move,
                                       const summary *sum, int done, int depth) {
     const lane_body start = body_of(move, depth);
     lane_body end = start;
@@ -273,7 +264,8 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, const
     store_move(job, rows, move, &end, grounded, sure);
     store_elements(job->out.sensed, 0, sizeof(tuff_layers), rows, sensed & lane_flag(sure, -1));
     if (job->out.support_cell || job->out.support_block) {
-        store_support(job, rows, move, &start, &end, on_ground, grounded & sure);
+        find_support(move, &start, &end, on_ground);
+        move->supported = grounded & sure;
     }
     return sure;
 }

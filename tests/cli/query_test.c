@@ -239,3 +239,32 @@ Test(query, a_bad_line_names_its_cause_and_spoils_no_other) {
         expect_text(run.out, "'}\n{'line':5,'hit':true}\n");
     }
 }
+
+Test(query, bodies_are_stepped_and_found) {
+    expect_answers(
+        "",
+        "{'op':'body','name':'lift','kind':'solid','at':[0,-1,0],'half':[2,1,2],'velocity':[0,1,0]}"
+        "\n"
+        "{'op':'body','name':'rider','at':[0,1,0],'half':[0.5,1,0.5]}\n"
+        "{'op':'tick','repeat':4,'seconds':0.25,'carry':true,'gravity':8}\n"
+        "{'op':'where','name':'rider'}\n"
+        "{'op':'tick','seconds':-1}\n"
+        "{'op':'where','name':'nobody'}\n",
+        "{'line':4,'at':[0,2,0],'grounded':true,'support_body':'lift'}\n"
+        "{'line':5,'error':'the step's seconds or gravity is negative, NaN or infinite'}\n"
+        "{'line':6,'error':'there is no body named 'nobody''}\n");
+}
+
+Test(query, moves_heed_one_way_parts_and_the_last_ground) {
+    expect_answers("",
+                   FLOOR "{'op':'type','id':2,'one_way':true}\n"
+                         "{'op':'fill','from':[2,0,2],'to':[2,0,2],'id':2}\n"
+                         "{'op':'move','at':[1,1,2.5],'half':[0.25,1,0.25],'by':[1.5,-1,0]}\n"
+                         "{'op':'move','at':[-0.5,1,4.5],'half':[0.25,1,0.25],'by':[1,-0.25,0],'"
+                         "mode':'axes','step':0.5,'was_grounded':true}\n"
+                         "{'op':'move','at':[-0.5,1,4.5],'half':[0.25,1,0.25],'by':[1,-0.25,0],'"
+                         "mode':'axes','step':0.5,'was_grounded':false}\n",
+                   "{'line':5,'at':[2.5,1,2.5],'grounded':true,'support':[2,-1,2]}\n"
+                   "{'line':6,'at':[0.5,1,4.5],'grounded':true,'support':[0,-1,4]}\n"
+                   "{'line':7,'at':[-0.25,0.75,4.5],'blocked_sideways':true}\n");
+}

@@ -240,6 +240,20 @@ Test(failed_allocation, stops_no_query_half_way) {
     demolish();
 }
 
+static tuff_status tick(void) {
+    return tuff_tick_entities(context, world, entities, NULL, NULL);
+}
+
+Test(ticking, without_memory_changes_nothing_and_needs_none_once_warm) {
+    fail_each_allocation(tick);
+    build();
+    OK(tick());
+    const size_t warm = account.calls;
+    OK(tick());
+    EXPECT(account.calls == warm);
+    demolish();
+}
+
 Test(redefining_a_type, gives_back_its_memory) {
     build();
     const size_t before = account.bytes;

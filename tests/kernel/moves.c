@@ -203,6 +203,28 @@ Test(moves, snap_follows_a_small_drop_but_no_cliff_and_no_jump) {
     }
 }
 
+Test(moves, snap_keeps_the_speed_down_stairs_under_a_low_roof) {
+    lay_floor();
+    for (int i = 0; i < 8; i++) {
+        put(i, i, 0, STONE);
+        put(i, i + 4, 0, STONE);
+    }
+    mover.snap = 2.1f;
+    IN_BOTH_MODES {
+        EXPECT_XYZ(walk(AT(7.5, 8.9, 0.5), BY(-2, -0.01, 0), 3).center, 1.5, 2.9, 0.5);
+    }
+}
+
+Test(moves, a_large_box_among_hundreds_of_pieces_slides_and_steps) {
+    fill(CELL(-20, -1, -20), CELL(19, -1, 19), TOP_SLAB);
+    fill(CELL(9, 0, -20), CELL(9, 0, 19), SLAB);
+    fill(CELL(-20, 0, 9), CELL(19, 20, 9), SPLIT_CUBE);
+    mover.step = 0.6f;
+    IN_BOTH_MODES {
+        EXPECT_XYZ(move_box(AT(0, 8, 0), CUBE(8), BY(3, -1, 2)).center, 3, 8.5, 1);
+    }
+}
+
 Test(moves, the_edge_guard_stops_short_of_a_drop_deeper_than_a_step) {
     put(0, 0, 0, STONE);
     put(-1, 0, 0, SLAB);
