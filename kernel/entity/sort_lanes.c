@@ -121,8 +121,8 @@ static void find_places(const sort_job *job, const keyed_members *own, size_t fi
         char *column = columns + (key >> COLUMN_BITS) * sizeof(height_range);
         height_range known;
         memcpy(&known, column, sizeof known);
-        known.depth = heights[i].depth > known.depth ? heights[i].depth : known.depth;
-        known.top = heights[i].top > known.top ? heights[i].top : known.top;
+        known.depth = (int16_t)(heights[i].depth > known.depth ? heights[i].depth : known.depth);
+        known.top = (int16_t)(heights[i].top > known.top ? heights[i].top : known.top);
         memcpy(column, &known, sizeof known);
         keys[i] = next[key]++;
     }
