@@ -19,7 +19,8 @@ typedef struct tuff_piercing {
     size_t block_cost_count;
     float block_cost;
     float entity_cost; /**< What an entity costs, however thick it is. Default: 0. */
-    /** Added to every half extent of every entity, in blocks, up to TUFF_MAX_SIZE. Default: 0. */
+    /** Added to every half extent of every box entity, in blocks, up to TUFF_MAX_SIZE. Default: 0.
+     */
     float margin;
     const float *margins; /**< If set, one for each row. */
 } tuff_piercing;
@@ -34,8 +35,8 @@ typedef struct tuff_pierced {
     size_t size; /**< Set by tuff_default_pierced(). */
     size_t capacity;
     size_t count; /**< Set to the number found, which may be more than were written. */
-    /* These hold `capacity` elements. A hit names a cell, block and part, or an entity, and the
-     * others are zero. */
+    /* These hold `capacity` elements. A hit names a cell, block and part, or an entity, or in a
+     * ship's grid both, and the others are zero. */
     uint32_t *row;
     float *entry;    /**< The distance at which the ray first enters: 0 from inside. */
     float *exit;     /**< Where it last leaves, or its length if that is less. */

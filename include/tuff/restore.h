@@ -13,6 +13,9 @@
 TUFF_API bool tuff_blocks_get_part(const tuff_blocks *blocks, tuff_block id, size_t index,
                                    tuff_part *out);
 
+/** The table that a world was made with. It lasts as long as the world. */
+TUFF_API const tuff_blocks *tuff_world_get_blocks(const tuff_world *world);
+
 /** What a store remembers besides its rows. The arrays are the caller's. */
 typedef struct tuff_entity_history {
     size_t size; /**< Set by tuff_default_entity_history(). */

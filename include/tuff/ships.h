@@ -55,5 +55,50 @@ TUFF_API tuff_status tuff_entities_set_ships(tuff_context *context, tuff_entitie
 /** The default for a box, or for a stale id. The grid or prop lasts as long as the entity has it.
  *  Safe alongside queries. */
 TUFF_API tuff_ship tuff_entities_get_ship(const tuff_entities *entities, tuff_entity id);
+/** Upright bounds that hold an entity's box, or all the cells of its grid, as they are now. False
+ *  for a stale id, or for a row that a commit would refuse. Safe alongside queries. */
+TUFF_API bool tuff_entities_get_bounds(const tuff_entities *entities, tuff_entity id,
+                                       tuff_dvec3 *min, tuff_dvec3 *max);
+
+/* A ship against the world and against other solids, for a game's own dynamics. Movers are left
+ * out, since they are what it pushes. The filter is for what it meets; all of its own solid parts
+ * count. `id` may also be a box. Each is safe alongside queries on other contexts. */
+
+/** Does it overlap anything? Of several things it names one. Only the flags, cell, block, part and
+ *  entity mean anything. */
+TUFF_API tuff_status tuff_overlap_ship(tuff_context *context, const tuff_world *world,
+                                       const tuff_entities *entities, tuff_entity id,
+                                       const tuff_filter *filter, tuff_hit *out);
+
+/** A list that the caller owns. Each array is optional, and holds `capacity` elements. */
+typedef struct tuff_ship_contacts {
+    size_t size; /**< Set by tuff_default_ship_contacts(). */
+    size_t capacity;
+    size_t count;        /**< Set to the number found, which may be more than were written. */
+    tuff_cell *own_cell; /**< In the ship's own grid. */
+    /* What it meets, named as in a hit. */
+    tuff_cell *cell;
+    tuff_block *block;
+    tuff_entity *entity;
+    tuff_dvec3 *point; /**< Within both. */
+    /** Moving the ship by `depth` blocks along the unit `normal` parts those two pieces. It is the
+     *  shortest such push that avoids faces buried by neighbours. */
+    tuff_vec3 *normal;
+    float *depth;
+} tuff_ship_contacts;
+
+TUFF_API tuff_ship_contacts tuff_default_ship_contacts(void);
+
+/** For each convex piece of the ship, in a fixed order, lists its deepest contact towards each of
+ *  the world's six sides. Writes at most `out->capacity`, and sets `out->count`. */
+TUFF_API tuff_status tuff_list_ship_contacts(tuff_context *context, const tuff_world *world,
+                                             const tuff_entities *entities, tuff_entity id,
+                                             const tuff_filter *filter, tuff_ship_contacts *out);
+/** How far it gets along a direction, without turning. It is a cast like any other: placed at that
+ *  distance it touches what it hit, and one that overlaps something already is flagged inside. */
+TUFF_API tuff_status tuff_cast_ship(tuff_context *context, const tuff_world *world,
+                                    const tuff_entities *entities, tuff_entity id,
+                                    tuff_vec3 direction, float length, const tuff_filter *filter,
+                                    tuff_hit *out);
 
 #endif

@@ -65,6 +65,9 @@ unsigned LANE_NAME(cells_near_entities)(const scene *seen, const lane_i32 cell[3
  *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */
 void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool travels,
                              ship_visitor visit, void *user);
+/** search_entities_in_bounds() with the bounds of ships too, for lists that look into each later.
+ */
+void LANE_NAME(search_boxes_and_ship_bounds)(search *finder, const row_list *list);
 /** The source of blocks for such rows of one kind. `finder` must have their scene and tile. */
 void LANE_NAME(search_blocks_aboard)(search *finder, const ship_tile *aboard, collider_kind kind,
                                      bool travels);

@@ -30,18 +30,25 @@ static double padded(double extent) {
     return grid_nearest(extent * (1.0 + 0x1p-19) + 2 * TOUCH);
 }
 
-static void turn_box(const ship *frame, tuff_quat rotation, const float half[3], tile *to, int at,
-                     double extent[3]) {
-    const tuff_quat within = rotation_within(frame->rotation, rotation);
+void tuff_set_turned_box(tile *to, int at, tuff_quat rotation, const float half[3]) {
     const double sizes[3] = {half[0], half[1], half[2]};
     double axes[3][3];
-    rotation_matrix(within, axes);
+    rotation_matrix(rotation, axes);
     to->kind[at] = COLLIDER_TURNED;
-    to->rotation[at] = (quad){.real = {within.x, within.y, within.z, within.w}};
+    to->rotation[at] = (quad){.real = {rotation.x, rotation.y, rotation.z, rotation.w}};
     to->shape[at] = (quad){.real = {half[0], half[1], half[2], 0.0f}};
     for (int a = 0; a < 3; a++) {
         const double shares[3] = {fabs(axes[a][0]), fabs(axes[a][1]), fabs(axes[a][2])};
-        extent[a] = padded(dot3(shares, sizes));
+        to->extent[at].real[a] = (float)padded(dot3(shares, sizes));
+    }
+    to->extent[at].real[3] = 0.0f;
+}
+
+static void turn_box(const ship *frame, tuff_quat rotation, const float half[3], tile *to, int at,
+                     double extent[3]) {
+    tuff_set_turned_box(to, at, rotation_within(frame->rotation, rotation), half);
+    for (int a = 0; a < 3; a++) {
+        extent[a] = to->extent[at].real[a];
     }
 }
 

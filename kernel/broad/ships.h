@@ -23,6 +23,8 @@ static inline bool ships_share_tile(const ship *one, const ship *other) {
     return one->grid->blocks == other->grid->blocks && one->is_area == other->is_area;
 }
 
+/** Sets the kind, shape, rotation and bounds of a row. */
+void tuff_set_turned_box(tile *to, int at, tuff_quat rotation, const float half[3]);
 /** Appends a row, unless it cannot reach the ship. Start from a `count` of 0. */
 void tuff_board_ship(ship_tile *to, const scene *outer, const tile *from, int32_t row,
                      const ship *frame, bool travels);

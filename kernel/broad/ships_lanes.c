@@ -99,6 +99,17 @@ void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool tr
     }
 }
 
+void LANE_NAME(search_boxes_and_ship_bounds)(search *finder, const row_list *list) {
+    const scene *seen = finder->scene;
+    LANE_NAME(search_entities_in_bounds)(finder, list);
+    if (seen->ships) {
+        const scene bounds = scene_of_ship_bounds(seen);
+        finder->scene = &bounds;
+        LANE_NAME(search_entities_in_bounds)(finder, list);
+        finder->scene = seen;
+    }
+}
+
 void LANE_NAME(search_blocks_aboard)(search *finder, const ship_tile *aboard, collider_kind kind,
                                      bool travels) {
     if (aboard->lists[kind].count > 0) {

@@ -68,4 +68,10 @@ ALWAYS_INLINE lane_gaps gaps_between(const tuff_entities *entities, const int32_
     return gaps_from_point(&box, first.local);
 }
 
+/** Whether two entities overlap, of which one or both are ships and one is grown by a margin. If
+ *  wanted, `push` is the normal and depth of their deepest contact, for `one`. The queries, which
+ *  can ask a grid, provide it. */
+bool LANE_NAME(pair_with_ship)(const tuff_entities *entities, size_t one, size_t other,
+                               float margin, float push[4]);
+
 #endif

@@ -38,7 +38,7 @@ void tuff_place_ship(ship *one, tuff_dvec3 position) {
     measure(one);
 }
 
-static void write_bounds(fleet *all, const ship *one) {
+static void find_bounds(const ship *one, double upright_center[3], float upright_half[3]) {
     double middle[3], half[3];
     for (int a = 0; a < 3; a++) {
         middle[a] = ((double)one->bounds[0][a] + one->bounds[1][a]) / 2;
@@ -47,8 +47,18 @@ static void write_bounds(fleet *all, const ship *one) {
     const place center = place_of_ship_point(one, middle);
     for (int a = 0; a < 3; a++) {
         const double *turn = one->turn[a], sizes[3] = {fabs(turn[0]), fabs(turn[1]), fabs(turn[2])};
-        all->center[a][one->row] = grid_to_f64(center.at[a]);
-        all->half[a][one->row] = (float)(dot3(sizes, half) + BOUNDS_MARGIN);
+        upright_center[a] = grid_to_f64(center.at[a]);
+        upright_half[a] = (float)(dot3(sizes, half) + BOUNDS_MARGIN);
+    }
+}
+
+static void write_bounds(fleet *all, const ship *one) {
+    double center[3];
+    float half[3];
+    find_bounds(one, center, half);
+    for (int a = 0; a < 3; a++) {
+        all->center[a][one->row] = center[a];
+        all->half[a][one->row] = half[a];
     }
 }
 
@@ -167,4 +177,32 @@ tuff_status tuff_check_not_aboard(tuff_context *context, const tuff_world *world
         }
     }
     return TUFF_OK;
+}
+
+static NOINLINE bool find_corners(const tuff_entities *entities, size_t row, tuff_dvec3 *min,
+                                  tuff_dvec3 *max) {
+    const tuff_entity_arrays *rows = &entities->rows;
+    const ship *stored = ship_of_row(entities, row);
+    double center[3] = {rows->x[row], rows->y[row], rows->z[row]};
+    float half[3] = {rows->half_x[row], rows->half_y[row], rows->half_z[row]};
+    if (tuff_row_fault(entities, row)) {
+        return false;
+    }
+    if (stored) {
+        ship one = {.grid = stored->grid, .rotation = stored->rotation};
+        tuff_place_ship(&one, position_of_row(entities, row));
+        find_bounds(&one, center, half);
+    }
+    *min = (tuff_dvec3){center[0] - half[0], center[1] - half[1], center[2] - half[2]};
+    *max = (tuff_dvec3){center[0] + half[0], center[1] + half[1], center[2] + half[2]};
+    return true;
+}
+
+bool tuff_entities_get_bounds(const tuff_entities *entities, tuff_entity id, tuff_dvec3 *min,
+                              tuff_dvec3 *max) {
+    size_t row;
+    if (!min || !max || !tuff_entities_find(entities, id, &row)) {
+        return false;
+    }
+    WITH_STANDARD_FLOATS(bool, find_corners(entities, row, min, max));
 }

@@ -55,6 +55,20 @@ static int keep_overlapping(pair_queue *queue, int count) {
     return kept;
 }
 
+/** So far, ships have been taken for their bounds. */
+static NOINLINE int keep_true_ships(pair_queue *queue, int count) {
+    const tuff_entities *entities = queue->entities;
+    int kept = 0;
+    for (int i = 0; i < count && (size_t)kept < queue->wanted; i++) {
+        const size_t one = (size_t)queue->one[i], other = (size_t)queue->other[i];
+        queue->one[kept] = (int32_t)one;
+        queue->other[kept] = (int32_t)other;
+        kept += !(ship_of_row(entities, one) || ship_of_row(entities, other)) ||
+                LANE_NAME(pair_with_ship)(entities, one, other, queue->margin, NULL);
+    }
+    return kept;
+}
+
 static void write_pairs(const pair_queue *queue, size_t count) {
     const list_sink *sink = queue->sink;
     const tuff_entity *ids = queue->entities->rows.id;
@@ -79,7 +93,10 @@ static void write_pairs(const pair_queue *queue, size_t count) {
 void LANE_NAME(flush_pairs)(pair_queue *queue) {
     list_sink *sink = queue->sink;
     const int accepted = queue->tests_layers ? keep_accepted(queue, queue->count) : queue->count;
-    const size_t count = min_size((size_t)keep_overlapping(queue, accepted), queue->wanted);
+    const int near = keep_overlapping(queue, accepted);
+    const size_t count =
+        min_size((size_t)(queue->entities->fleet.count > 0 ? keep_true_ships(queue, near) : near),
+                 queue->wanted);
     if (sink->count < sink->capacity) {
         write_pairs(queue, min_size(count, sink->capacity - sink->count));
     }

@@ -128,7 +128,7 @@ static NOINLINE void sort_by_row(contact_stream *stream, const row_list lists[CO
     memset(entities->end, 0, (size_t)count * sizeof *entities->end);
     FOR_LANES (kind, stream->kinds) {
         all.test = overlap_test_for((collider_kind)kind);
-        LANE_NAME(search_entities_in_bounds)(&all.search, &lists[kind]);
+        LANE_NAME(search_boxes_and_ship_bounds)(&all.search, &lists[kind]);
     }
     entities->fit = all.total <= ENTITY_BATCH;
     for (int32_t row = 0, start = 0; all.total > 0 && row < count; row++) {
@@ -171,9 +171,8 @@ static void collect_for_row(search *self, const candidates *found) {
     }
 }
 
-/** Adds `count` contacts with entities. `ids` holds those that fit, in order. */
-static void write_entities(contact_stream *stream, int32_t row, const loose_key *ids,
-                           size_t count) {
+/** Adds `count` contacts with boxes. `ids` holds those that fit, in order. */
+static void write_boxes(contact_stream *stream, int32_t row, const loose_key *ids, size_t count) {
     list_sink *sink = stream->sink;
     const size_t fit = room_for(sink, count);
     const uint32_t number = (uint32_t)stream->first + (uint32_t)row;
@@ -196,6 +195,23 @@ static void write_entities(contact_stream *stream, int32_t row, const loose_key 
     sink->count += count;
 }
 
+/** Where there are ships, `ids` holds them all. */
+static void write_entities(contact_stream *stream, int32_t row, const loose_key *ids,
+                           size_t count) {
+    const tuff_entities *store = stream->search.scene->ships;
+    if (!store) {
+        write_boxes(stream, row, ids, count);
+    }
+    for (size_t i = 0; store && i < count; i++) {
+        const ship *frame = ship_of_row(store, (size_t)store->slots[ids[i] & SLOT_MASK].row);
+        if (frame) {
+            LANE_NAME(list_ship_contacts)(stream, row, frame);
+        } else {
+            write_boxes(stream, row, ids + i, 1);
+        }
+    }
+}
+
 /** For crowded tiles: searches again for one row, and sorts its ids in the list itself. */
 static NOINLINE void list_crowd(contact_stream *stream, int32_t row) {
     const list_sink *sink = stream->sink;
@@ -206,18 +222,19 @@ static NOINLINE void list_crowd(contact_stream *stream, int32_t row) {
     list.rows[0] = row;
     pad_list(&list);
     own.search.collect = collect_for_row;
-    if (sink->columns[CONTACT_ENTITY] && sink->count < sink->capacity) {
+    const bool has_ships = stream->search.scene->ships != NULL;
+    if (sink->columns[CONTACT_ENTITY] && sink->count < sink->capacity && !has_ships) {
         own.ids = (loose_key *)sink->columns[CONTACT_ENTITY] + sink->count;
         own.room = sink->capacity - sink->count;
-    } else if (wants_depths(sink)) {
+    } else if (wants_depths(sink) || has_ships) {
         /* With no column of ids to sort in, they are taken a batch at a time. */
         own.ids = stream->entities.ids;
         own.room = ENTITY_BATCH;
     }
     for (bool more = true; more; own.total = 0) {
-        LANE_NAME(search_entities_in_bounds)(&own.search, &list);
+        LANE_NAME(search_boxes_and_ship_bounds)(&own.search, &list);
         tuff_sort_keys(own.ids, min_size(own.total, own.room));
-        more = own.room > 0 && room_for(sink, own.total) > own.room;
+        more = own.room > 0 && (has_ships ? own.total : room_for(sink, own.total)) > own.room;
         write_entities(stream, row, own.ids, more ? own.room : own.total);
         own.after = more ? own.ids[own.room - 1] : TUFF_NO_ENTITY;
     }

@@ -68,6 +68,8 @@ void LANE_NAME(find_entity_contacts)(contact_stream *stream, const row_list list
                                      int count);
 /** Lists the entities of the rows before `row` that are still to be listed. */
 void LANE_NAME(list_entities_before)(contact_stream *stream, int32_t row);
+/** Lists a row's contacts with a ship whose bounds it overlaps. */
+void LANE_NAME(list_ship_contacts)(contact_stream *stream, int32_t row, const ship *frame);
 /** Lists the blocks with these numbers, and any entities that belong between them. */
 void LANE_NAME(list_blocks)(contact_stream *stream, const listed_blocks *blocks,
                             const int32_t *numbers, int count);

@@ -11,21 +11,36 @@
 #include "batch/tile.h"
 #include "tuff/pierce.h"
 
-#define POOL_CROSSINGS 3072
+/** It leaves room on the stack for a tile of rows in the frames of ships. */
+#define POOL_CROSSINGS 1792
 #define NO_CROSSING (-1)
 /** Covers the rounding between a piece's entry and the time at which a source comes to it. */
 #define PIERCE_SLACK(time) (((time) + 1.0f) * 0x1p-17f)
 
 typedef struct crossing {
     float entry, exit;
-    int32_t
-        owner[3]; /**< A cell, as in `candidates`; or an entity's row in its store, and zeros. */
-    tuff_block block; /**< Set only if it is wanted. */
+    /** A cell, as in `candidates`; or an entity's row in its store, and a cell of its grid. */
+    int32_t owner[3];
+    tuff_block block; /**< Set only if it is wanted, and always in a ship's grid. */
     uint8_t part;
     bool is_entity;
     bool is_whole;  /**< Its owner has no other piece. */
     int16_t nearer; /**< The next in the chain. */
 } crossing;
+
+/** In a ship's grid, X and Z share a word. */
+static inline int32_t pack_column(int32_t x, int32_t z) {
+    return x * 65536 + z + 32768;
+}
+
+static inline tuff_cell cell_aboard(const crossing *met) {
+    return (tuff_cell){met->owner[1] >> 16, met->owner[2], (met->owner[1] & 65535) - 32768};
+}
+
+/** Whether it is a cell, of the world or of a ship. */
+static inline bool crosses_cell(const crossing *met) {
+    return !met->is_entity || met->block != TUFF_AIR;
+}
 
 typedef struct crossing_chain {
     int32_t furthest;
@@ -59,12 +74,12 @@ void tuff_limit_chain(crossing_pool *pool, int32_t row);
 
 /** It is above any budget where the cost is infinite. */
 static inline double cost_of_crossing(const tuff_piercing *piercing, const crossing *met) {
-    float cost = met->is_entity ? piercing->entity_cost : piercing->block_cost;
-    if (!met->is_entity && met->block < piercing->block_cost_count) {
+    float cost = crosses_cell(met) ? piercing->block_cost : piercing->entity_cost;
+    if (crosses_cell(met) && met->block < piercing->block_cost_count) {
         memcpy(&cost, (const char *)piercing->block_costs + met->block * sizeof cost, sizeof cost);
     }
     return cost > FLT_MAX ? 2.0 * FLT_MAX
-                          : cost * (met->is_entity ? 1.0 : (double)met->exit - met->entry);
+                          : cost * (crosses_cell(met) ? (double)met->exit - met->entry : 1.0);
 }
 
 static inline double counted_cost(const crossing_pool *pool, const crossing_chain *chain,

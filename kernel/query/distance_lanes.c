@@ -4,6 +4,7 @@
 #include "geometry/distance.h"
 #include "geometry/sphere.h"
 #include "query/meets.h"
+#include "query/ships.h"
 #include "simd/backend.h"
 
 /** Entities are looked for this far at first, and then this many times further in each round. */
@@ -126,13 +127,20 @@ static void bound_rows(tile *rows, const row_list *list, float most) {
     }
 }
 
-static void search_entities_nearby(search *finder, const row_list *list) {
+static void find_nearest_aboard(hit_search *best, collider_kind kind, const row_list *list) {
+    (void)kind;
+    LANE_NAME(find_nearest_solids)(best, list);
+}
+
+static void search_entities_nearby(hit_search *best, const row_list *list) {
+    search *finder = &best->search;
     row_list open = *list;
     float most = FIRST_ENTITY_REACH;
     while (open.count > 0) {
         const int count = open.count;
         bound_rows(finder->rows, &open, most);
         LANE_NAME(search_entities_in_bounds)(finder, &open);
+        LANE_NAME(find_ship_hits)(best, &open, BY_DISTANCE, find_nearest_aboard);
         clear_list(&open);
         for (int at = 0; at < count; at += LANES) {
             const lane_i32 row = lane_load(open.rows + at);
@@ -153,7 +161,7 @@ void LANE_NAME(find_nearest_solids)(hit_search *best, const row_list *list) {
     }
     LANE_NAME(search_blocks_nearby)(finder, list);
     if (finder->scene->entities) {
-        search_entities_nearby(finder, list);
+        search_entities_nearby(best, list);
     }
 }
 

@@ -22,22 +22,33 @@ static bool draws_edges(const figure *drawn) {
 
 /** An edge has no third corner. */
 static void add_primitive(const figure *drawn, const double *const corners[3]) {
+    const ship *frame = drawn->to->frame;
     list_sink *sink = drawn->to->sink;
     const size_t at = sink->count++, count = corners[2] ? 3 : 2;
     if (at >= sink->capacity) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        const tuff_dvec3 corner = {drawn->origin[0] + corners[i][0],
-                                   drawn->origin[1] + corners[i][1],
-                                   drawn->origin[2] + corners[i][2]};
+        double at_own[3], moved[3];
+        for (int a = 0; a < 3; a++) {
+            moved[a] = at_own[a] = drawn->origin[a] + corners[i][a];
+        }
+        for (int a = 0; frame && a < 3; a++) {
+            moved[a] = grid_to_f64(frame->origin.at[a]) + dot3(frame->turn[a], at_own);
+        }
+        const tuff_dvec3 corner = {moved[0], moved[1], moved[2]};
         WRITE_ROW(sink->columns[DRAWN_CORNERS], at * count + i, corner);
     }
     WRITE_ROW(sink->columns[DRAWN_ROW], at, drawn->to->row);
-    WRITE_ROW(sink->columns[DRAWN_CELL], at, drawn->cell);
-    WRITE_ROW(sink->columns[DRAWN_BLOCK], at, drawn->block);
+    const bool is_prop = frame && frame->is_prop;
+    const tuff_cell cell = is_prop ? (tuff_cell){0} : drawn->cell;
+    const tuff_block block = is_prop ? TUFF_AIR : drawn->block;
+    const tuff_entity entity =
+        frame ? drawn->to->job->query.scene.ships->rows.id[frame->row] : drawn->entity;
+    WRITE_ROW(sink->columns[DRAWN_CELL], at, cell);
+    WRITE_ROW(sink->columns[DRAWN_BLOCK], at, block);
     WRITE_ROW(sink->columns[DRAWN_PART], at, drawn->part);
-    WRITE_ROW(sink->columns[DRAWN_ENTITY], at, drawn->entity);
+    WRITE_ROW(sink->columns[DRAWN_ENTITY], at, entity);
 }
 
 /** Draws the sides whose bits are set, or every edge of any of them. */
@@ -117,7 +128,7 @@ static bool is_cube(const block_part *part) {
 /** Whether a block hides the side of a cube of type `id` that it lies against. Water hides water.
  */
 static bool buries(const pen *to, tuff_block neighbor, tuff_block id) {
-    const scene *seen = &to->job->query.scene;
+    const scene *seen = to->scene;
     if (neighbor == id || neighbor == TUFF_AIR) {
         return neighbor == id;
     }
@@ -137,7 +148,7 @@ static unsigned open_sides(const pen *to, const int64_t cell[3], const chunk_ent
         int64_t next[3] = {cell[0], cell[1], cell[2]};
         next[side / 2] += side % 2 ? 1 : -1;
         const tuff_block neighbor = (next[side / 2] ^ cell[side / 2]) >> DIM_BITS
-                                        ? world_block_at(to->job->query.scene.world, next)
+                                        ? world_block_at(to->scene->world, next)
                                         : entry_block(entry, cell_index_of(next));
         sides |= (unsigned)!buries(to, neighbor, id) << side;
     }
@@ -163,7 +174,7 @@ static void draw_piece(const figure *drawn, const piece *one, unsigned sides) {
 }
 
 void tuff_draw_block(const pen *to, const int64_t chunk[3], const chunk_entry *entry, int index) {
-    const scene *seen = &to->job->query.scene;
+    const scene *seen = to->scene;
     const int64_t cell[3] = {chunk[0] * DIM + index % DIM, chunk[1] * DIM + index / (DIM * DIM),
                              chunk[2] * DIM + index / DIM % DIM};
     figure drawn = {.to = to,
@@ -196,7 +207,7 @@ void tuff_draw_entity(const pen *to, size_t row) {
 
 bool tuff_chunk_sides(const pen *to, const int64_t chunk[3], const chunk_entry *entry,
                       unsigned *sides) {
-    const scene *seen = &to->job->query.scene;
+    const scene *seen = to->scene;
     if (entry->blocks) {
         return false;
     }

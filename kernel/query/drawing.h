@@ -18,6 +18,8 @@ typedef struct pen {
     list_sink *sink;
     layer_rule rule;
     uint32_t row;
+    const scene *scene;
+    const ship *frame; /**< Whose grid that scene is, or NULL. */
 } pen;
 
 /** A box's sides are numbered -X, +X, -Y, +Y, -Z, +Z. */

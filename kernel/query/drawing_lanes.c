@@ -104,6 +104,25 @@ static void draw_blocks(drawing_search *self) {
                     draw_chunk, self);
 }
 
+static NOINLINE void draw_ship(const drawing_search *outer, const ship *frame) {
+    ship_tile aboard;
+    aboard.count = 0;
+    tuff_board_ship(&aboard, outer->search.scene, outer->search.rows, outer->row, frame, false);
+    if (aboard.count > 0) {
+        drawing_search self;
+        tuff_settle_ship_tile(&aboard, outer->search.scene);
+        self.search =
+            (search){.scene = &aboard.scene, .rows = &aboard.rows, .collect = collect_marks};
+        self.test = overlap_test_for((collider_kind)aboard.rows.kind[0]);
+        self.row = 0;
+        self.pen = outer->pen;
+        self.pen.rule = rule_of_row(&aboard.scene, &aboard.rows, 0);
+        self.pen.scene = &aboard.scene;
+        self.pen.frame = frame;
+        draw_blocks(&self);
+    }
+}
+
 static void draw_entities(drawing_search *self) {
     const size_t total = self->search.scene->entities->rows.count;
     row_list alone = {.count = 1, .rows = {self->row}};
@@ -112,9 +131,14 @@ static void draw_entities(drawing_search *self) {
         const size_t count = min_size(total - first, MARK_BITS);
         self->first[0] = (int32_t)first;
         memset(self->marks, 0, (count + 63) / 64 * sizeof *self->marks);
-        LANE_NAME(search_entities_in_bounds)(&self->search, &alone);
+        LANE_NAME(search_boxes_and_ship_bounds)(&self->search, &alone);
         FOR_MARKS (mark, self, count) {
-            tuff_draw_entity(&self->pen, first + mark);
+            const ship *frame = ship_of_row(self->search.scene->entities, first + mark);
+            if (frame) {
+                draw_ship(self, frame);
+            } else {
+                tuff_draw_entity(&self->pen, first + mark);
+            }
         }
     }
 }
@@ -132,7 +156,8 @@ void LANE_NAME(drawing_tile)(const void *job, size_t first, int count, list_sink
         uint8_t flags = TUFF_HIT_INVALID;
         if (rows.kind[self.row] != COLLIDER_INVALID) {
             self.test = overlap_test_for((collider_kind)rows.kind[self.row]);
-            self.pen = (pen){asked, sink, rule_of_row(seen, &rows, self.row), (uint32_t)number};
+            self.pen = (pen){asked, sink, rule_of_row(seen, &rows, self.row), (uint32_t)number,
+                             seen,  NULL};
             if (seen->world) {
                 draw_blocks(&self);
             }

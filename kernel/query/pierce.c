@@ -16,7 +16,7 @@ static int charge(const pierce_job *job, const crossing_pool *pool, const crossi
                      left = chain->budget - ray->spent;
         const bool capped = ++ray->hits == job->piercing.max_hits;
         if (capped || cost > left) {
-            const bool enters = !capped && !met->is_entity && cost <= FLT_MAX;
+            const bool enters = !capped && crosses_cell(met) && cost <= FLT_MAX;
             ray->distance =
                 (float)(met->entry + (enters ? (met->exit - met->entry) * (left / cost) : 0.0));
             ray->spent = cost > left ? chain->budget : ray->spent + cost;
@@ -40,7 +40,7 @@ static void write_crossings(const pierce_job *job, const crossing_pool *pool, si
                           corner[2] + met->owner[2]};
         tuff_entity entity = TUFF_NO_ENTITY;
         if (met->is_entity) {
-            cell = (tuff_cell){0};
+            cell = crosses_cell(met) ? cell_aboard(met) : (tuff_cell){0};
             entity = job->query.scene.entities->rows.id[met->owner[0]];
         }
         WRITE_ROW(sink.columns[PIERCED_ROW], at, number);

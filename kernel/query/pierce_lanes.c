@@ -128,7 +128,9 @@ ALWAYS_INLINE void keep_crossings(pierce_search *self, const candidates *found, 
     }
 }
 
-static void collect_crossings(search *finder, const candidates *found) {
+/** Returns where the rays cross the candidates. */
+ALWAYS_INLINE lane_mask cross_pieces(const search *finder, const candidates *found, lane_f32 *entry,
+                                     lane_f32 *exit) {
     lane_i32 center[4];
     lane_f32 unit[4], inverse[4];
     lane_gaps gaps;
@@ -154,11 +156,96 @@ static void collect_crossings(search *finder, const candidates *found) {
         met = mask_without(met, from_inside & leaves_by_face(&gaps, unit));
     }
     met &= lane_at_most(inside.enter, REACH_OF(unit[3]));
+    /* Adding zero turns a negative zero into zero. */
+    *entry = lane_min(lane_max(inside.enter, 0.0f), unit[3]) + 0.0f;
+    *exit = lane_min(lane_max(inside.exit, *entry), unit[3]) + 0.0f;
+    return met;
+}
+
+static void collect_crossings(search *finder, const candidates *found) {
+    lane_f32 entry, exit;
+    const lane_mask met = cross_pieces(finder, found, &entry, &exit);
     if (mask_any(met)) {
-        /* Adding zero turns a negative zero into zero. */
-        const lane_f32 entry = lane_min(lane_max(inside.enter, 0.0f), unit[3]) + 0.0f;
-        keep_crossings((pierce_search *)finder, found, met, entry,
-                       lane_min(lane_max(inside.exit, entry), unit[3]) + 0.0f);
+        keep_crossings((pierce_search *)finder, found, met, entry, exit);
+    }
+}
+
+/** A grid's cells are crossed one by one, and a prop once, from its first piece to its last. */
+typedef struct ship_piercing {
+    search search;
+    crossing_pool *pool;
+    const ship_tile *aboard;
+    float resumes_at, entry[TILE_ROWS], exit[TILE_ROWS];
+} ship_piercing;
+
+static void keep_aboard(const ship_piercing *self, int32_t at, crossing met) {
+    const int32_t row = self->aboard->outer_row[at];
+    const float start = self->aboard->start[at], length = self->pool->rows->direction[row].real[3];
+    met.entry = met.entry + start < length ? met.entry + start : length;
+    met.exit = met.exit + start < length ? met.exit + start : length;
+    met.owner[0] = (int32_t)self->aboard->ship[at]->row;
+    met.is_entity = true;
+    if (row < self->pool->end_row && met.entry >= self->resumes_at - OVERHANG_SPAN) {
+        add_crossing(self->pool, row, &met);
+    }
+}
+
+static void collect_aboard(search *finder, const candidates *found) {
+    ship_piercing *self = (ship_piercing *)finder;
+    float entries[LANES], exits[LANES];
+    int32_t blocks[LANES];
+    lane_f32 entry, exit;
+    const lane_mask met = cross_pieces(finder, found, &entry, &exit);
+    lane_store_f32(entries, entry);
+    lane_store_f32(exits, exit);
+    look_up_blocks(finder, found, met, blocks);
+    FOR_LANES (lane, mask_bits(met)) {
+        const int32_t at = found->row[lane];
+        int32_t cell[3];
+        if (self->aboard->ship[at]->is_prop) {
+            self->entry[at] = entries[lane] < self->entry[at] ? entries[lane] : self->entry[at];
+            self->exit[at] = exits[lane] > self->exit[at] ? exits[lane] : self->exit[at];
+            continue;
+        }
+        FOR_AXES (a) {
+            cell[a] = finder->rows->chunk[at].whole[a] * DIM + lane_get(found->box.cell[a], lane);
+        }
+        keep_aboard(self, at,
+                    (crossing){.entry = entries[lane],
+                               .exit = exits[lane],
+                               .owner = {0, pack_column(cell[0], cell[2]), cell[1]},
+                               .block = (tuff_block)blocks[lane],
+                               .part = lane_get(found->traits, lane) & PIECE_PART,
+                               .is_whole = lane_get(found->piece, lane) == CUBE_PIECE});
+    }
+}
+
+static void pierce_aboard(void *user, ship_tile *aboard) {
+    pierce_search *outer = user;
+    ship_piercing self;
+    self.search =
+        (search){.scene = &aboard->scene, .rows = &aboard->rows, .collect = collect_aboard};
+    self.pool = &outer->pool;
+    self.aboard = aboard;
+    self.resumes_at = outer->search.scene->resumes_at;
+    for (int at = 0; at < aboard->count; at++) {
+        const ship *frame = aboard->ship[at];
+        self.entry[at] = INFINITY;
+        self.exit[at] = 0.0f;
+        if (frame->is_prop) {
+            /* Its far side counts, however soon the ray ends. */
+            *horizon_of(&aboard->rows, at) =
+                (float)min_f64(REACH_OF(aboard->rows.direction[at].real[3]),
+                               *horizon_of(&aboard->rows, at) + 2.0 * TUFF_MAX_PROP_SIZE);
+        }
+    }
+    LANE_NAME(search_blocks_aboard)(&self.search, aboard, COLLIDER_POINT, true);
+    for (int at = 0; at < aboard->count; at++) {
+        if (self.entry[at] <= self.exit[at]) {
+            keep_aboard(
+                &self, at,
+                (crossing){.entry = self.entry[at], .exit = self.exit[at], .is_whole = true});
+        }
     }
 }
 
@@ -192,6 +279,7 @@ static void find_crossings(pierce_search *self, const row_list *list) {
     }
     pad_list(&open);
     LANE_NAME(search_entities_along_paths)(&self->search, &open);
+    LANE_NAME(search_ships)(&self->search, &open, true, pierce_aboard, self);
 }
 
 /** Lists a row that the pool holds, and searches again for whatever was put off. */
@@ -270,7 +358,8 @@ void LANE_NAME(pierce_tile)(const void *job, size_t first, int count, list_sink 
     self.pool.piercing = &asked->piercing;
     self.pool.rows = &rows;
     self.pool.ends_early = asked->has_costs || asked->piercing.max_hits > 0;
-    self.pool.block_span = seen->usage.reached & ~(1u << NEIGHBOR_SELF) ? OVERHANG_SPAN : CELL_SPAN;
+    self.pool.block_span =
+        seen->ships || seen->usage.reached & ~(1u << NEIGHBOR_SELF) ? OVERHANG_SPAN : CELL_SPAN;
     self.pool.resumed = false;
     LANE_NAME(read_tile)(seen, &asked->query.colliders, first, count, &rows, lists);
     read_piercing(&self, first, count, &lists[COLLIDER_POINT]);

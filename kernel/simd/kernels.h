@@ -31,6 +31,7 @@ struct tuff_entities;
     X(void, camera_tile, (const void *job, size_t first, int count))                               \
     X(void, pierce_tile, (const void *job, size_t first, int count, struct list_sink *sink))       \
     X(void, drawing_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
+    X(void, sail, (void *job))                                                                     \
     X(void, survey_entities,                                                                       \
       (struct tuff_entities * entities, size_t begin, size_t end, struct row_survey * out))        \
     X(void, list_members,                                                                          \

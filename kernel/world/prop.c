@@ -204,6 +204,9 @@ static tuff_status fill_grid(cutter *job, const tuff_shape *shape) {
     draft copy = {.context = context};
     const uint32_t root = tuff_draft_copy(&copy, shape, DRAFT_MISS);
     TRY(tuff_draft_finish(&copy, root, &prop->shape));
+    for (size_t i = 0; i < (size_t)prop->shape->node_count * 4; i++) {
+        prop->shape->planes[i / 4][i % 4] += 0.0f; /* Bytecode does not keep a negative zero. */
+    }
     prop->hash = hash_shape(prop->shape, prop->bounds);
     TRY(tuff_blocks_define(context, prop->grid->blocks, CUBE_ID, &cube, 1));
     range cells;

@@ -1,4 +1,5 @@
 /* Making worlds, and reading their cells and chunks. */
+#include "tuff/restore.h"
 #include "world/patterns.h"
 #include "world/prop.h"
 
@@ -51,6 +52,10 @@ void tuff_world_destroy(tuff_world *world) {
         tuff_release(&world->heap, world->prop);
         tuff_release(&world->heap, world);
     }
+}
+
+const tuff_blocks *tuff_world_get_blocks(const tuff_world *world) {
+    return world ? world->blocks : NULL;
 }
 
 void tuff_usage_add(usage *used, const block_type *type) {

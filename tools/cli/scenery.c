@@ -62,9 +62,10 @@ region scenery_bounds(const tuff_world *world, const tuff_entities *entities) {
     region bounds = info.cells ? region_of_cells(info.min, info.max) : region_empty();
     tuff_entity_view view = tuff_entities_view(entities);
     for (size_t row = 0; row < view.count; row++) {
-        tuff_dvec3 center = {view.x[row], view.y[row], view.z[row]};
-        tuff_dvec3 half = {view.half_x[row], view.half_y[row], view.half_z[row]};
-        bounds = region_join(bounds, (region){minus(center, half), along(center, half, 1.0)});
+        region own;
+        if (tuff_entities_get_bounds(entities, view.id[row], &own.min, &own.max)) {
+            bounds = region_join(bounds, own);
+        }
     }
     return bounds;
 }

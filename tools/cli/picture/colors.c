@@ -114,9 +114,20 @@ static const block_look *look_of(palette *known, const picture_subject *subject,
     return look;
 }
 
+/** Whether a hit has an entity's colour. The blocks of a solid ship have the world's, if they come
+ *  from its table. */
+static bool shows_entity(const tracer *rays, size_t row) {
+    const picture_subject *subject = rays->subject;
+    const tuff_entity id = rays->entity[row];
+    return id != TUFF_NO_ENTITY &&
+           (rays->block[row] == TUFF_AIR || kind_of(subject->entities, id) == TUFF_ENTITY_AREA ||
+            tuff_world_get_blocks(tuff_entities_get_ship(subject->entities, id).grid) !=
+                subject->blocks);
+}
+
 bool may_be_sensor(palette *known, const tracer *rays, size_t row) {
     const picture_subject *subject = rays->subject;
-    if (rays->entity[row] != TUFF_NO_ENTITY) {
+    if (shows_entity(rays, row)) {
         return kind_of(subject->entities, rays->entity[row]) == TUFF_ENTITY_AREA;
     }
     return !subject->shape && look_of(known, subject, rays->block[row])->has_sensor;
@@ -127,7 +138,7 @@ color color_of_hit(palette *known, const tracer *rays, size_t row, bool sensor) 
     if (subject->shape) {
         return color_from_rgb(SHAPE_RGB);
     }
-    if (rays->entity[row] != TUFF_NO_ENTITY) {
+    if (shows_entity(rays, row)) {
         return color_from_rgb(entity_rgb(subject->entities, rays->entity[row]));
     }
     const block_look *look = look_of(known, subject, rays->block[row]);

@@ -15,6 +15,7 @@ static const struct {
 } sections[] = {{"TYPE", tuff_write_types, tuff_read_types},
                 {"CELL", tuff_write_cells, tuff_read_cells},
                 {"ENTS", tuff_write_entities, tuff_read_entities},
+                {"SHIP", tuff_write_ships, tuff_read_ships},
                 {"name", tuff_write_names, tuff_read_names}};
 
 static uint32_t checksum_of(const uint8_t *file, size_t size) {
@@ -28,6 +29,8 @@ static tuff_status write_sections(save_writer *out, const tuff_save_def *def) {
         const size_t start = out->bytes.size;
         TRY(sections[i].write(out, def));
         tuff_patch_number(out, start - 4, out->bytes.size - start);
+        /* An empty section is left out. */
+        out->bytes.size -= out->status == TUFF_OK && out->bytes.size == start ? 8 : 0;
     }
     return out->status;
 }

@@ -16,7 +16,9 @@
 typedef tuff_status section_writer(save_writer *out, const tuff_save_def *def);
 typedef tuff_status section_reader(save_reader *in, tuff_scene *scene);
 
-section_writer tuff_write_types, tuff_write_cells, tuff_write_entities, tuff_write_names;
-section_reader tuff_read_types, tuff_read_cells, tuff_read_entities, tuff_read_names;
+section_writer tuff_write_types, tuff_write_cells, tuff_write_entities, tuff_write_ships,
+    tuff_write_names;
+section_reader tuff_read_types, tuff_read_cells, tuff_read_entities, tuff_read_ships,
+    tuff_read_names;
 
 #endif

@@ -8,7 +8,7 @@
 /* The scene's objects keep this allocator. After the load it only passes calls on, since they may
  * then come from several threads. */
 static void *metered_allocate(void *user, size_t size) {
-    memory_meter *meter = user;
+    memory_meter *meter = &((tuff_scene *)user)->meter;
     if (meter->loading && size > meter->limit - meter->used) {
         meter->exceeded = true;
         return NULL;
@@ -17,15 +17,17 @@ static void *metered_allocate(void *user, size_t size) {
     if (meter->loading && memory) {
         meter->used += size;
     }
+    atomic_fetch_add_explicit(&meter->holds, memory != NULL, memory_order_relaxed);
     return memory;
 }
 
 static void metered_release(void *user, void *memory, size_t size) {
-    memory_meter *meter = user;
+    memory_meter *meter = &((tuff_scene *)user)->meter;
     if (meter->loading) {
         meter->used -= size;
     }
     meter->host.release(meter->host.user, memory, size);
+    tuff_scene_let_go(user);
 }
 
 void tuff_scene_allow_for(tuff_scene *scene, uint64_t file_size) {
@@ -94,7 +96,7 @@ static tuff_status report_no_memory(tuff_context *context, const tuff_scene *sce
 static tuff_status read_metered(tuff_context *context, const uint8_t *bytes, size_t size,
                                 const tuff_import_def *def, tuff_scene *scene) {
     tuff_context_def own = tuff_default_context_def();
-    own.allocator = (tuff_allocator){metered_allocate, metered_release, &scene->meter};
+    own.allocator = (tuff_allocator){metered_allocate, metered_release, scene};
     own.backend = tuff_context_backend(context);
     tuff_context *metered = NULL;
     tuff_status status = tuff_context_create(&own, &metered);
@@ -123,7 +125,8 @@ static tuff_status make_scene(tuff_context *context, const uint8_t *bytes, size_
         return OUT_OF_MEMORY(context);
     }
     scene->meter =
-        (memory_meter){.host = tuff_context_allocator(context),
+        (memory_meter){.holds = 1,
+                       .host = tuff_context_allocator(context),
                        .limit = def->memory_limit > 0 ? def->memory_limit : LEAST_DEFAULT_MEMORY,
                        .fixed = def->memory_limit > 0,
                        .loading = true};

@@ -11,6 +11,12 @@ static void release_names(name_table *table) {
     tuff_io_release(table->name_of_id.items);
 }
 
+void tuff_scene_let_go(tuff_scene *scene) {
+    if (atomic_fetch_sub_explicit(&scene->meter.holds, 1, memory_order_acq_rel) == 1) {
+        tuff_io_release(scene);
+    }
+}
+
 void tuff_scene_destroy(tuff_scene *scene) {
     if (scene) {
         tuff_entities_destroy(scene->entities);
@@ -19,7 +25,7 @@ void tuff_scene_destroy(tuff_scene *scene) {
         release_names(&scene->block_names);
         release_names(&scene->entity_names);
         tuff_keys_release(&scene->warnings);
-        tuff_io_release(scene);
+        tuff_scene_let_go(scene);
     }
 }
 

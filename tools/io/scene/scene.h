@@ -2,6 +2,8 @@
 #ifndef TUFF_IO_SCENE_H
 #define TUFF_IO_SCENE_H
 
+#include <stdatomic.h>
+
 #include "text/keys.h"
 #include "tuff/import.h"
 
@@ -11,6 +13,8 @@ typedef struct memory_meter {
     size_t used, limit;
     bool loading, exceeded;
     bool fixed; /**< The caller chose the limit. */
+    /** The scene, and each allocation: a grid or a block table may be kept beyond the scene. */
+    atomic_size_t holds;
 } memory_meter;
 
 /** Names for ids of any one kind. */
@@ -33,6 +37,8 @@ struct tuff_scene {
     size_t color_count;
 };
 
+/** Gives up one of the meter's holds, and with the last the scene's own memory. */
+void tuff_scene_let_go(tuff_scene *scene);
 /** Adds a warning, unless the scene has the same one already. */
 PRINTF_LIKE(3, 4)
 tuff_status tuff_scene_warn(tuff_context *context, tuff_scene *scene, const char *format, ...);
