@@ -6,6 +6,7 @@
 
 #include "ours/regions.hpp"
 #include "plain/plain.hpp"
+#include "workload/fleet.hpp"
 
 namespace bench {
 namespace {
@@ -43,6 +44,7 @@ class Catalogue {
         add_crowds();
         add_edits();
         add_regions();
+        add_ships();
         add_company_cliffs();
         add_world_cliffs();
         add_input_cliffs();
@@ -220,6 +222,18 @@ class Catalogue {
         add("get_region", Kind::ray, 64, terrain).ours = get_region_trial;
         add("set_region", Kind::ray, 64, terrain).ours = set_region_trial;
         add("paste", Kind::ray, 64, terrain).ours = paste_trial;
+    }
+
+    void add_ships() {
+        auto with_fleet = [&](Recipe &r) {
+            r.ours = fleet_trial;
+            r.company_size = sized<size_t>(100, 10);
+        };
+        Recipe &rays = add("ray_ships", Kind::ray, batch, terrain);
+        with_fleet(rays);
+        rays.inputs = make_inputs_aboard;
+        rays.peers = jolt;
+        vary(queries, "far_ships", with_fleet);
     }
 
     void add_company_cliffs() {

@@ -10,7 +10,7 @@ get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
 list(FILTER definitions EXCLUDE REGEX "JPH_PROFILE_ENABLED|JPH_DEBUG_RENDERER")
 set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
 
-add_library(tuff_bench_peers STATIC jolt.cpp jolt_world.cpp embree.cpp)
+add_library(tuff_bench_peers STATIC jolt.cpp jolt_world.cpp jolt_ships.cpp embree.cpp)
 tuff_configure_bench(tuff_bench_peers)
 target_include_directories(tuff_bench_peers PRIVATE ..)
 # Both need the C++ library that came with them, which may be newer than the system's.

@@ -282,6 +282,9 @@ Trial jolt_trial(const Job &job) {
     if (job.kind == Kind::pairs) {
         return find_pairs(job);
     }
+    if (job.is_aboard) {
+        return jolt_ship_rays(job);
+    }
     JoltWorld &world = job.stage->converted<JoltWorld>();
     const JPH::NarrowPhaseQuery &query = world.physics.GetNarrowPhaseQueryNoLock();
     switch (job.kind) {

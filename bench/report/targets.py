@@ -21,6 +21,7 @@ SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
     ("turned_cast", "jolt"): (8, 8),
     ("pairs", "plain"): (2.2, None),
     ("sphere_cast", "plain"): (2.5, 2),
+    ("ray_ships", "jolt"): (8, None),
     ("ray_entities", "plain"): (3, None),
     ("cast_entities", "plain"): (3, None),
     ("nearest", "plain"): (3, None),
@@ -40,6 +41,7 @@ def limits(others: float, workloads: tuple[str, ...] = QUERIES, **some: float) -
 CLIFFS: dict[str, dict[str, float]] = {
     "outputs": limits(2, ("point", "overlap", "ray", "cast", *MOVES), point=4, overlap=3),
     "far_entity": limits(1.5),
+    "far_ships": limits(1.2),
     "boats": limits(2, overlap=3),
     "glass": limits(1.5),
     "glass_removed": limits(1.5),

@@ -117,6 +117,7 @@ struct Job : Conditions {
     std::vector<Batch> steps; /**< One iteration runs these in order, and can be repeated. */
     std::vector<uint8_t> bytecode;
     std::vector<tuff_entity_def> entities;
+    bool is_aboard = false; /**< The rows are among a fleet, with no world. */
 };
 
 /** The outputs of one batch call. Only those that its kind of job needs have room. */

@@ -71,10 +71,43 @@ static tuff_status add_areas(tuff_context *context, const cli_world *world, cons
     return scenery_add_standing(context, world, place->ground, &area, 1, seed, place->areas);
 }
 
+/** A deck with a mast, and a rail along each side. */
+static tuff_status build_hull(tuff_context *context, tuff_world *hull, tuff_block id) {
+    static const tuff_cell boxes[][2] = {{{-6, -1, -3}, {5, -1, 2}}, {{0, 0, 0}, {0, 5, 0}},
+                                         {{-4, 0, -3}, {3, 0, -3}}, {{-4, 0, 2}, {3, 0, 2}}};
+    for (size_t i = 0; i < CLI_COUNT(boxes); i++) {
+        CLI_TRY(tuff_world_fill(context, hull, boxes[i][0], boxes[i][1], id));
+    }
+    return TUFF_OK;
+}
+
+static tuff_status add_ships(tuff_context *context, const cli_world *world, const arena *place) {
+    const size_t first = tuff_entities_view(world->entities).count;
+    const uint64_t seed = hash_word(1, (uint64_t)place->seed);
+    tuff_entity_def solid = tuff_default_entity_def();
+    tuff_world *hull = NULL;
+    solid.kind = TUFF_ENTITY_SOLID;
+    CLI_TRY(scenery_add_standing(context, world, place->ground, &solid, 1, seed, place->ships));
+    CLI_TRY(tuff_world_create(context, world->blocks, &hull));
+    tuff_status status = build_hull(context, hull, place->brick);
+    const tuff_entity *ids = tuff_entities_view(world->entities).id + first;
+    for (size_t i = 0; status == TUFF_OK && i < place->ships; i++) {
+        const tuff_dvec3 random = game_random_offset(hash_word(seed, i));
+        const tuff_vec3 turn = narrow(unit((tuff_dvec3){random.x, random.y, random.y / 16}));
+        tuff_ship ship = tuff_default_ship();
+        ship.grid = hull;
+        ship.rotation = (tuff_quat){0, turn.x, turn.z, turn.y};
+        ship.spin.y = (float)random.z / 2;
+        status = tuff_entities_set_ships(context, world->entities, &ids[i], &ship, 1);
+    }
+    tuff_world_destroy(hull);
+    return status;
+}
+
 tuff_status arena_build(tuff_context *context, const cli_world *world, arena *place) {
-    const size_t loaded = tuff_entities_view(world->entities).count;
+    const size_t loaded = tuff_entities_view(world->entities).count + place->ships;
     const size_t wanted = place->walkers / WALKERS_FOR_AN_AREA + 1;
-    if (place->walkers > TUFF_MAX_ENTITIES - loaded) {
+    if (loaded + place->walkers > TUFF_MAX_ENTITIES) {
         return tuff_context_fail(context, TUFF_ERROR_LIMIT,
                                  "--entities and the file's own are more than a store holds");
     }
@@ -82,6 +115,7 @@ tuff_status arena_build(tuff_context *context, const cli_world *world, arena *pl
     place->areas = wanted < room ? wanted : room;
     place->first_walker = loaded + place->areas;
     CLI_TRY((place->path ? lay_floor : generate_ground)(context, world, place));
+    CLI_TRY(place->ships > 0 ? add_ships(context, world, place) : TUFF_OK);
     CLI_TRY(add_areas(context, world, place));
     return scenery_add_walkers(context, world, place->ground, place->seed, place->walkers);
 }

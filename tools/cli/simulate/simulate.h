@@ -10,14 +10,14 @@
 typedef struct arena {
     const char *path; /**< NULL for the built-in world. */
     int64_t seed;
-    size_t walkers, areas;
+    size_t walkers, areas, ships;
     size_t first_walker; /**< The walkers are the store's last rows. */
     region ground;       /**< Where they stay. */
     region sight;        /**< The village, or what the file held. */
     tuff_block brick;    /**< What they build with, and what a file's floor is made of. */
 } arena;
 
-/** Completes an arena whose path, seed and walkers are set: generates the world or lays a floor
+/** Completes an arena whose path, seed, walkers and ships are set: generates the world or lays a floor
  *  under the loaded one, and adds the areas and walkers. */
 tuff_status arena_build(tuff_context *context, const cli_world *world, arena *place);
 

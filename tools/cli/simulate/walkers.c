@@ -47,6 +47,17 @@ static void rescue_fallen(const game *run, const tuff_entity_arrays *arrays) {
     }
 }
 
+/** Ships need the tick that carries. */
+static tuff_status step(const game *run, const tuff_step_def *def, const tuff_move_results *moved) {
+    tuff_tick_def tick = tuff_default_tick_def();
+    tuff_tick_results results = tuff_default_tick_results();
+    tick.mover = def->mover;
+    results.moved = *moved;
+    return run->place->ships > 0
+               ? tuff_tick_entities(run->context, run->world, run->entities, &tick, &results)
+               : tuff_step_entities(run->context, run->world, run->entities, def, moved);
+}
+
 tuff_status walkers_move(game *run) {
     tuff_entity_arrays arrays = tuff_entities_edit(run->entities);
     rescue_fallen(run, &arrays);
@@ -58,7 +69,7 @@ tuff_status walkers_move(game *run) {
     const tuff_move_results results = {.sensed = run->sensed};
 
     double start = clock_seconds();
-    CLI_TRY(tuff_step_entities(run->context, run->world, run->entities, &def, &results));
+    CLI_TRY(step(run, &def, &results));
     stage_total *total = game_record(run, STAGE_MOVE, start, arrays.count);
 
     for (size_t row = 0; row < arrays.count; row++) {

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(TARGET tuff_io)
+  set(io tuff::io)
+else()
+  list(FILTER sources EXCLUDE REGEX "/saves\\.c$")
+endif()
+tuff_add_suite(ships SOURCES ${sources} ../kernel/fixture.c LIBRARIES test_support ${io})
