@@ -26,7 +26,8 @@ Trial fleet_trial(const Setting &bare) {
         def.center = plan.position;
         ship.grid = grid.get();
         ship.rotation = plan.rotation;
-        setting.call(tuff_entities_add_ships, setting.company.get(), &def, &ship, size_t{1}, nullptr);
+        setting.call(tuff_entities_add_ships, setting.company.get(), &def, &ship, size_t{1},
+                     nullptr);
     }
     setting.call(tuff_entities_commit, setting.company.get());
     setting.world = setting.job.is_aboard ? nullptr : setting.world;

@@ -30,7 +30,8 @@ std::shared_ptr<JoltSystem> launch(size_t count) {
         const tuff_quat &q = ship.rotation;
         settings.emplace_back(compound.Create(system->scratch).Get(),
                               to_jolt(Vec{ship.position.x, ship.position.y, ship.position.z}),
-                              JPH::Quat(q.x, q.y, q.z, q.w).Normalized(), JPH::EMotionType::Static, 0);
+                              JPH::Quat(q.x, q.y, q.z, q.w).Normalized(), JPH::EMotionType::Static,
+                              0);
     }
     system->populate(settings);
     return system;
@@ -39,24 +40,28 @@ std::shared_ptr<JoltSystem> launch(size_t count) {
 } // namespace
 
 Trial jolt_ship_rays(const Job &job) {
-    return row_by_row(job, [system = launch(job.company_size)](const Batch &in, size_t row, Results &out) {
-        JPH::RRayCast ray{to_jolt(row_of(in.position, row)),
-                          ray_length * JPH::Vec3(in.vector.x[row], in.vector.y[row], in.vector.z[row])};
-        JPH::RayCastResult hit;
-        JPH::Vec3 normal = JPH::Vec3::sZero();
-        out.flags[row] = system->physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
-        out.distance[row] = ray_length;
-        out.cell[row] = {};
-        if (out.flags[row]) {
-            const JPH::Body &body = *system->physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
-            JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
-            normal = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
-            JPH::Vec3 within = body.GetRotation().InverseRotate(point - 0.5f * normal - body.GetPosition());
-            out.distance[row] *= hit.mFraction;
-            out.cell[row] = cell_at({within.GetX(), within.GetY(), within.GetZ()});
-        }
-        out.normal.set(row, normal.GetX(), normal.GetY(), normal.GetZ());
-    });
+    return row_by_row(
+        job, [system = launch(job.company_size)](const Batch &in, size_t row, Results &out) {
+            JPH::RRayCast ray{to_jolt(row_of(in.position, row)),
+                              ray_length *
+                                  JPH::Vec3(in.vector.x[row], in.vector.y[row], in.vector.z[row])};
+            JPH::RayCastResult hit;
+            JPH::Vec3 normal = JPH::Vec3::sZero();
+            out.flags[row] = system->physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
+            out.distance[row] = ray_length;
+            out.cell[row] = {};
+            if (out.flags[row]) {
+                const JPH::Body &body =
+                    *system->physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
+                JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
+                normal = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+                JPH::Vec3 within =
+                    body.GetRotation().InverseRotate(point - 0.5f * normal - body.GetPosition());
+                out.distance[row] *= hit.mFraction;
+                out.cell[row] = cell_at({within.GetX(), within.GetY(), within.GetZ()});
+            }
+            out.normal.set(row, normal.GetX(), normal.GetY(), normal.GetZ());
+        });
 }
 
 } // namespace bench

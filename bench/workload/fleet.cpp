@@ -62,8 +62,8 @@ void make_inputs_aboard(Job &job) {
     for (size_t row = 0; row < job.rows; row++) {
         auto number = static_cast<size_t>(random.between(0.0f, static_cast<float>(fleet.size())));
         float x = random.between(1.0f, 15.0f), z = random.between(7.0f, Ship::side - 1.0f);
-        tuff_dvec3 at = in_world(fleet[number % fleet.size()],
-                                 {row % 2 ? x : Ship::side - x + 0.5f, Ship::deck + 1 + eye_height, z});
+        tuff_dvec3 at = in_world(fleet[number % fleet.size()], {row % 2 ? x : Ship::side - x + 0.5f,
+                                                                Ship::deck + 1 + eye_height, z});
         job.steps[0].position.set(row, at.x, at.y, at.z);
     }
     job.is_aboard = true;

@@ -46,7 +46,7 @@ static tuff_status describe(tuff_context *context, const tuff_entities *entities
 static NOINLINE tuff_status run(tuff_context *context, nearest_job *job) {
     scene *seen = &job->asked.scene;
     tuff_entities subset;
-    if (seen->entities && !seen->rule_by_row) {
+    if (seen->entities && !seen->rule_by_row && !seen->ships) {
         seen->entities = tuff_narrow_entities(context, seen->entities, &seen->rule,
                                               job->asked.colliders.count, &subset);
         tuff_scene_settle(context, seen);

@@ -196,6 +196,7 @@ void tuff_settle_ship_tile(ship_tile *aboard, const scene *outer) {
                     .rule = outer->rule,
                     .solids = outer->solids || first->is_area,
                     .sensors = outer->ship_sensors || first->is_area,
+                    .pierced = outer->pierced,
                     .rule_by_row = outer->rule_by_row,
                     .skips_short_cuts = outer->skips_short_cuts,
                     .usage = first->grid->usage};

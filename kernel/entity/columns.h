@@ -34,8 +34,8 @@ void tuff_permute_rows(tuff_entities *entities, const uint32_t *order, void *spa
 uint64_t tuff_hash_rows(uint64_t hash, const tuff_entities *entities);
 
 /** The entities for so many searches under one rule: `entities` itself or, where that pays,
- * `subset`, which then holds the bounds of just those that the rule accepts. It has their ids but
- * no slots, and lives in the context's scratch space. */
+ * `subset`, which then holds just those that the rule accepts. It has their ids but no slots, and
+ * lives in the context's scratch space. */
 const tuff_entities *tuff_narrow_entities(tuff_context *context, const tuff_entities *entities,
                                           const layer_rule *rule, size_t searches,
                                           tuff_entities *subset);

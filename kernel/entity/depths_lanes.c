@@ -2,6 +2,18 @@
 #include "entity/boxes.h"
 #include "entity/pairs.h"
 
+/** Where either is a ship, replaces the push of their bounds. */
+static NOINLINE void measure_ships(const depth_job *job, size_t pair, size_t one, size_t other) {
+    float push[4];
+    if (ship_of_row(job->entities, one) || ship_of_row(job->entities, other)) {
+        LANE_NAME(pair_with_ship)(job->entities, one, other, 0.0f, push);
+        WRITE_ROW(job->depth, pair, push[3]);
+        store_vectors(
+            &job->normal, (lane_rows){pair, 1}, mask_where(true),
+            (const lane_f32[3]){lane_float(push[0]), lane_float(push[1]), lane_float(push[2])});
+    }
+}
+
 void LANE_NAME(measure_pairs)(const void *data, size_t first, int count) {
     const depth_job *job = data;
     for (int done = 0; done < count; done += LANES) {
@@ -31,5 +43,10 @@ void LANE_NAME(measure_pairs)(const void *data, size_t first, int count) {
         store_elements(job->depth, 0, sizeof(float), rows,
                        lane_bits_of(lane_select(overlap, depth, 0.0f)));
         store_vectors(&job->normal, rows, mask_where(true), normal);
+        FOR_LANES (lane, job->entities->fleet.count > 0
+                             ? mask_bits(overlap & mask_first(rows.count))
+                             : 0) {
+            measure_ships(job, rows.first + lane, (size_t)sides[0][lane], (size_t)sides[1][lane]);
+        }
     }
 }

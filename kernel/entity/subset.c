@@ -17,19 +17,6 @@ static void carve_subset(carver *from, size_t count, tuff_entities *subset) {
     tuff_carve_index(from, count, &subset->index);
 }
 
-static void append_as_box(tuff_entities *subset, const tuff_entities *entities, size_t row) {
-    const entity_bounds bounds = bounds_of_entities(entities);
-    const tuff_entity_arrays *rows = &subset->rows;
-    const size_t to = subset->rows.count++;
-    tuff_copy_rows(subset, to, entities, row, 1);
-    rows->x[to] = bounds.center[0][row];
-    rows->y[to] = bounds.center[1][row];
-    rows->z[to] = bounds.center[2][row];
-    rows->half_x[to] = bounds.half[0][row];
-    rows->half_y[to] = bounds.half[1][row];
-    rows->half_z[to] = bounds.half[2][row];
-}
-
 const tuff_entities *tuff_narrow_entities(tuff_context *context, const tuff_entities *entities,
                                           const layer_rule *rule, size_t searches,
                                           tuff_entities *subset) {
@@ -55,7 +42,7 @@ const tuff_entities *tuff_narrow_entities(tuff_context *context, const tuff_enti
     carve_subset(&(carver){block, -(uintptr_t)block % CACHE_LINE}, count, subset);
     for (size_t row = 0; subset->rows.count < count; row++) {
         if (is_chosen(entities, row, rule)) {
-            append_as_box(subset, entities, row);
+            tuff_copy_rows(subset, subset->rows.count++, entities, row, 1);
         }
     }
     tuff_index_build(context, subset, ALL_KINDS);

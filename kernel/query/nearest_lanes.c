@@ -2,7 +2,8 @@
  * that are nearer than any outside could be. */
 #include "query/nearest.h"
 
-#include "broad/search.h"
+#include "geometry/distance.h"
+#include "query/distance.h"
 #include "simd/backend.h"
 
 /** The lists of as many rows as fit are worked on together. */
@@ -44,10 +45,39 @@ static void insert(nearest_search *self, int32_t row, float distance, tuff_entit
     }
 }
 
+static void offer(nearest_search *self, int32_t row, float distance, size_t entity) {
+    const tuff_entity *ignore = self->job->asked.colliders.ignore,
+                      id = self->search.scene->entities->rows.id[entity];
+    tuff_entity ignored = TUFF_NO_ENTITY;
+    if (ignore) {
+        READ_ROW(ignored, ignore, self->first + (size_t)row);
+    }
+    if (id != ignored) {
+        insert(self, row, distance, id);
+    }
+}
+
+/** A ship is as far as its nearest solid. */
+static void measure_aboard(void *user, ship_tile *aboard) {
+    nearest_search *self = user;
+    tile_hits hits;
+    hit_search best = {.search = {.scene = &aboard->scene, .rows = &aboard->rows}, .hits = &hits};
+    for (int at = 0; at < aboard->count; at++) {
+        aboard->rows.direction[at].real[3] = *horizon_of(&aboard->rows, at) =
+            DISTANCE_SLACK(self->wanted[aboard->outer_row[at]]);
+    }
+    clear_hits(&hits, aboard->count);
+    LANE_NAME(find_nearest_solids)(&best, &aboard->lists[COLLIDER_POINT]);
+    for (int at = 0; at < aboard->count; at++) {
+        const int32_t row = aboard->outer_row[at];
+        if (hits.rank[at] != RANK_NONE && hits.surface[at].real[3] <= self->wanted[row]) {
+            offer(self, row, hits.surface[at].real[3], aboard->ship[at]->row);
+        }
+    }
+}
+
 static void collect_nearest(search *finder, const candidates *found) {
     nearest_search *self = (nearest_search *)finder;
-    const tuff_entity *ignore = self->job->asked.colliders.ignore,
-                      *ids = finder->scene->entities->rows.id;
     lane_i32 center[4];
     lane_f32 apart[3];
     lane_gather_records(finder->rows->center, found->row, center);
@@ -65,13 +95,7 @@ static void collect_nearest(search *finder, const candidates *found) {
     lane_store_f32(distances, distance);
     lane_store(pieces, found->piece);
     FOR_LANES (lane, mask_bits(fresh)) {
-        tuff_entity ignored = TUFF_NO_ENTITY;
-        if (ignore) {
-            READ_ROW(ignored, ignore, self->first + (size_t)found->row[lane]);
-        }
-        if (ids[pieces[lane]] != ignored) {
-            insert(self, found->row[lane], distances[lane], ids[pieces[lane]]);
-        }
+        offer(self, found->row[lane], distances[lane], (size_t)pieces[lane]);
     }
 }
 
@@ -133,13 +157,9 @@ static void find_nearest(const nearest_job *job, size_t first, int count) {
         list.rows[list.count] = row;
         list.count += valid[row] && job->asked.scene.entities;
     }
-    scene ships = scene_of_ship_bounds(&job->asked.scene);
-    ships.entity_kinds = job->asked.scene.entity_kinds;
     for (grow_cubes(&self, &list); list.count > 0; grow_cubes(&self, &list)) {
-        self.search.scene = &job->asked.scene;
         LANE_NAME(search_entities_in_bounds)(&self.search, &list);
-        self.search.scene = &ships;
-        LANE_NAME(search_entities_in_bounds)(&self.search, &list);
+        LANE_NAME(search_ships)(&self.search, &list, false, measure_aboard, &self);
     }
     for (int32_t row = 0; row < count; row++) {
         write_row(&self, row, valid[row]);

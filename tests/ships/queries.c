@@ -48,6 +48,27 @@ Test(ship_queries, pairs_neighbours_and_areas_go_by_the_true_solid) {
     EXPECT(counts[0] == 2 && counts[2] == 1);
 }
 
+Test(ship_queries, depths_and_nearness_go_by_the_true_solid) {
+    const tuff_entity bar = launch_bar(TUFF_ENTITY_SOLID, STONE);
+    add_body(TUFF_ENTITY_MOVER, AT(7.5, 1.8, -6.8), PLAYER);
+    uint32_t rows[2];
+    float depth, distances[2];
+    tuff_vec3 normal;
+    tuff_entity ids[2];
+    tuff_pairs pairs = {.capacity = 1, .first_row = rows, .second_row = rows + 1};
+    OK(tuff_find_pairs(context, entities, &pairs));
+    OK(tuff_measure_pairs(context, entities, &pairs, &depth,
+                          tuff_vectors_out_interleaved(&normal, 0)));
+    EXPECT_NEAR(depth, 0.1);
+    EXPECT_XYZ(normal, 0, -1, 0);
+    const tuff_nearest_def def = {sizeof def, 2, 16, NULL};
+    const tuff_nearest out = {sizeof out, .entity = ids, distances};
+    OK(tuff_find_nearest_to_point(context, entities, &(tuff_point){BESIDE_BAR, 0}, &def, NULL,
+                                  &out));
+    EXPECT(ids[0] == bar && ids[1] != bar && ids[1]);
+    EXPECT_NEAR(distances[0], 10 * sqrt(0.5) - 1);
+}
+
 Test(ship_queries, a_grid_needs_both_layers_and_a_prop_only_its_own) {
     tuff_prop *prop = wedge_prop();
     launch(TUFF_ENTITY_SOLID, NULL, prop, AT(-20, 0, 0), UPRIGHT);

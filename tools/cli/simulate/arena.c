@@ -73,8 +73,10 @@ static tuff_status add_areas(tuff_context *context, const cli_world *world, cons
 
 /** A deck with a mast, and a rail along each side. */
 static tuff_status build_hull(tuff_context *context, tuff_world *hull, tuff_block id) {
-    static const tuff_cell boxes[][2] = {{{-6, -1, -3}, {5, -1, 2}}, {{0, 0, 0}, {0, 5, 0}},
-                                         {{-4, 0, -3}, {3, 0, -3}}, {{-4, 0, 2}, {3, 0, 2}}};
+    static const tuff_cell boxes[][2] = {{{-6, -1, -3}, {5, -1, 2}},
+                                         {{0, 0, 0}, {0, 5, 0}},
+                                         {{-4, 0, -3}, {3, 0, -3}},
+                                         {{-4, 0, 2}, {3, 0, 2}}};
     for (size_t i = 0; i < CLI_COUNT(boxes); i++) {
         CLI_TRY(tuff_world_fill(context, hull, boxes[i][0], boxes[i][1], id));
     }

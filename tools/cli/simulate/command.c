@@ -86,7 +86,10 @@ static int play_and_report(const settings *chosen, game games[2], const cli_worl
 
 static int simulate_world(const settings *chosen, tuff_context *scalar, const cli_world *world) {
     tuff_context *context = chosen->engine.context;
-    arena place = {.path = chosen->path, .seed = chosen->seed, .walkers = (size_t)chosen->entities, .ships = (size_t)chosen->ships};
+    arena place = {.path = chosen->path,
+                   .seed = chosen->seed,
+                   .walkers = (size_t)chosen->entities,
+                   .ships = (size_t)chosen->ships};
     if (arena_build(context, world, &place) != TUFF_OK) {
         return cli_fail_context(context, chosen->path);
     }
@@ -132,7 +135,8 @@ int cli_simulate(int argc, char **argv) {
     const cli_option options[] = {
         {"entities", 0, "N", "how many walkers (default: 100000)", .integer = &chosen.entities,
          .max = TUFF_MAX_ENTITIES},
-        {"ships", 0, "N", "how many turning ships among them (default: 0)", .integer = &chosen.ships, .max = 10000},
+        {"ships", 0, "N", "how many turning ships among them (default: 0)",
+         .integer = &chosen.ships, .max = 10000},
         {"frames", 0, "N", "how many frames, of 1/20 s each (default: 20)",
          .integer = &chosen.frames, .min = 1, .max = 1e9},
         {"json", 0, NULL, "print the report as one JSON object", .flag = &chosen.json},

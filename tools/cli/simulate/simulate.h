@@ -17,8 +17,8 @@ typedef struct arena {
     tuff_block brick;    /**< What they build with, and what a file's floor is made of. */
 } arena;
 
-/** Completes an arena whose path, seed, walkers and ships are set: generates the world or lays a floor
- *  under the loaded one, and adds the areas and walkers. */
+/** Completes an arena whose path, seed, walkers and ships are set: generates the world or lays a
+ * floor under the loaded one, and adds the areas and walkers. */
 tuff_status arena_build(tuff_context *context, const cli_world *world, arena *place);
 
 /* game.c */
