@@ -1,11 +1,13 @@
-/* A server keeps only the chunks around a herd of 20,000 mobs loaded, while the herd runs east.
+/* A server keeps only the chunks around a herd of 20,000 mobs loaded, while the herd runs east,
+ * jostles, and stops to graze.
  * Chunks arrive a few at a time. A mob that reaches missing space waits there, and never falls. */
 #include <math.h>
 #include <stdio.h>
 #include <tuff/openmp.h>
 #include <tuff/tuff.h>
 
-enum { MOBS = 20000, MOBS_ABREAST = 200, MAP_WIDTH = 224, TICKS = 80, LOADS_A_TICK = 1 };
+enum { MOBS = 20000, MOBS_ABREAST = 200, MAP_WIDTH = 224, TICKS = 100, LOADS_A_TICK = 1 };
+enum { RUNNING_TICKS = 80 };
 enum { STONE = 1, DIM = TUFF_CHUNK_DIM };
 
 #define TRY(call)                                                                                  \
@@ -20,7 +22,7 @@ typedef struct server {
     tuff_blocks *blocks;
     tuff_world *world;
     tuff_entities *mobs;
-    size_t loaded, dropped, waits;
+    size_t loaded, dropped, waits, pushes, sleeping;
 } server;
 
 /** Stands in for a disk or a generator: one layer of stone, with air above. */
@@ -64,18 +66,28 @@ static bool stream_chunks(server *s, size_t budget) {
     return true;
 }
 
-static bool tick(server *s) {
+static bool tick(server *s, bool running) {
     /* The game decides where each mob wants to go, and writes straight into the store's arrays. */
     const tuff_entity_arrays mobs = tuff_entities_edit(s->mobs);
     for (size_t row = 0; row < mobs.count; row++) {
-        mobs.velocity_x[row] = 12;
+        mobs.velocity_x[row] = running ? 12 : 0;
         s->waits += (mobs.move_flags[row] & TUFF_MOVE_UNLOADED) != 0;
     }
-    /* One call adds gravity, moves them all and commits. */
-    tuff_step_def step = tuff_default_step_def();
-    step.mover.mode = TUFF_MODE_AXES;
-    step.mover.unloaded = TUFF_UNLOADED_STOP;
-    TRY(tuff_step_entities(s->context, s->world, s->mobs, &step, NULL));
+    /* One call adds gravity, moves them all and commits. Those at rest sleep through it. */
+    tuff_tick_def def = tuff_default_tick_def();
+    def.mover.mode = TUFF_MODE_AXES;
+    def.mover.unloaded = TUFF_UNLOADED_STOP;
+    tuff_tick_results results = tuff_default_tick_results();
+    results.sleeping_rows = &s->sleeping;
+    TRY(tuff_tick_entities(s->context, s->world, s->mobs, &def, &results));
+    /* Those that have run into each other are pushed apart, but never into missing space. */
+    tuff_separate_def apart = tuff_default_separate_def();
+    size_t pushed = 0;
+    apart.mover = def.mover;
+    apart.limit = 0.1f;
+    apart.rounds = 1;
+    TRY(tuff_separate_entities(s->context, s->world, s->mobs, &apart, &pushed));
+    s->pushes += pushed;
     return stream_chunks(s, LOADS_A_TICK);
 }
 
@@ -103,17 +115,17 @@ static bool report(const server *s) {
     for (size_t row = 0; row < mobs.count; row++) {
         standing += fabs(mobs.y[row] - 1.9) < 1e-4 && mobs.x[row] > 32;
     }
-    printf("%zu chunks were loaded and %zu dropped. Mobs waited for one %zu times, and %zu are\n"
-           "on the ground, well on their way.\n",
-           s->loaded, s->dropped, s->waits, standing);
-    return standing == MOBS && s->dropped > 0 && s->waits > 0;
+    printf("%zu chunks were loaded and %zu dropped. Mobs waited for one %zu times, and were\n"
+           "pushed %zu times. Now %zu are on the ground, well on their way, and %zu sleep.\n",
+           s->loaded, s->dropped, s->waits, s->pushes, standing, s->sleeping);
+    return standing == MOBS && s->dropped > 0 && s->waits > 0 && s->pushes > 0 && s->sleeping > 0;
 }
 
 int main(void) {
     server s = {0};
     bool worked = start(&s);
     for (int i = 0; worked && i < TICKS; i++) {
-        worked = tick(&s);
+        worked = tick(&s, i < RUNNING_TICKS);
     }
     worked = worked && report(&s);
     if (!worked) {

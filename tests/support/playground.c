@@ -127,6 +127,9 @@ void playground_steer(playground *game) {
             steer_walker(game, &rows, row);
         }
     }
+    tuff_separate_def apart = tuff_default_separate_def();
+    apart.limit = 2 * game->def.seconds;
+    MUST(s->context, tuff_separate_entities(s->context, s->world, s->entities, &apart, NULL));
     if (random_one_in(&s->random, 10)) {
         vec cell = random_vec(&s->random, LOW + 9, HIGH);
         cell = vec_snap(VEC(cell.v[0], FLOOR, cell.v[2]), 1);

@@ -31,7 +31,7 @@ void playground_destroy(playground *game);
 /** Whether this column of cells has a ledge. */
 bool playground_has_ledge(double x, double z);
 
-/** Steers the machines and the walkers, and now and then edits a block. */
+/** Steers the machines and the walkers, pushes those apart, and now and then edits a block. */
 void playground_steer(playground *game);
 /** Returns a hash of the store and of the results. */
 uint64_t playground_tick(playground *game);
