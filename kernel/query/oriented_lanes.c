@@ -81,7 +81,10 @@ static NOINLINE void overlap_small(hit_search *best, collider_kind kind, const r
                                            : stands_in_cube(rows, kind, list->rows + at, &probe);
                 add_rows(&settled, hit, row);
             }
-            queue_words(&queue, &queue.cube_words, mask_not(hit), row, probe.corner, probe.cubes);
+            if (mask_any(mask_without(probe.any_cube, hit))) {
+                queue_words(&queue, &queue.cube_words, mask_not(hit), row, probe.corner,
+                            probe.cubes);
+            }
             queue_partial(&queue, mask_not(hit), row, &probe);
             add_rows(large, mask_without(mask_first(end - at), aims[i].active), row);
         }

@@ -22,6 +22,21 @@ Test(query, the_manual_shows_true_answers) {
     cr_expect_eq(run.status, 0, "%s", run.out);
 }
 
+Test(query, capsules_and_turned_boxes_share_a_batch_with_the_other_colliders) {
+    expect_answers("",
+                   FLOOR
+                   "{'op':'overlap','at':[2,0.5,2],'half':[1,0.25,0.25],'rotation':[0,0,1,1]}\n"
+                   "{'op':'overlap','at':[2,0.5,2],'half':[1,0.25,0.25]}\n"
+                   "{'op':'overlap','at':[2,0.5,2],'radius':0.25,'axis':[0,0.5,0]}\n"
+                   "{'op':'overlap','at':[2,0.5,2],'radius':0.25}\n"
+                   "{'op':'contacts','at':[1.5,0.5,1.5],'radius':0.25,'axis':[1,1,0]}\n",
+                   "{'line':3,'hit':true}\n"
+                   "{'line':4,'hit':false}\n"
+                   "{'line':5,'hit':true}\n"
+                   "{'line':6,'hit':false}\n"
+                   "{'line':7,'cells':[[0,-1,1],[1,-1,1]],'bodies':[]}\n");
+}
+
 Test(query, blocks_answer_every_kind_of_question) {
     expect_answers("",
                    FLOOR

@@ -136,7 +136,7 @@ Test(colliders, no_cast_at_a_seam_reports_a_buried_face) {
     fill(CELL(20, -1, -8), CELL(39, -1, 7), STONE);
     for (int i = 0; i < 16 * 9; i++) {
         const double x = (i % 4) * 0.25, z = (i / 4 % 4) * 0.25;
-        const tuff_vec3 down = BY(i / 16 % 3 * 0.5 - 0.5, -1, (i / 48 - 1) * 0.5);
+        const tuff_vec3 down = BY(i / 16 % 3 * 0.5 - 0.5, -1, i < 48 ? -0.5 : i < 96 ? 0 : 0.5);
         for (int ramp = 0; ramp < 2; ramp++) {
             const tuff_dvec3 at = AT(x + (ramp ? 0 : 30), 3, z);
             const tuff_collider shapes[] = {capsule(at, BY(0.5, 0.5, 0), 0.25),
