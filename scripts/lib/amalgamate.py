@@ -76,7 +76,7 @@ def join(sources: list[Path], skipped: frozenset[Path]) -> str:
 
 
 def fill_in_config(header: str) -> str:
-    version = re.findall(r"project\(tuff VERSION ([\d.]+)", read(root / "CMakeLists.txt"))[0]
+    version: str = re.findall(r"project\(tuff VERSION ([\d.]+)", read(root / "CMakeLists.txt"))[0]
     parts = zip(("MAJOR", "MINOR", "PATCH"), version.split("."))
     values = {"PROJECT_VERSION": version, "TUFF_CHUNK_DIM": "16",
               **{f"PROJECT_VERSION_{part}": number for part, number in parts}}

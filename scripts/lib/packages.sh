@@ -75,6 +75,7 @@ need() {
 
 # debian_source PACKAGE: prints the folder of its upstream sources, fetched once into build/sources.
 debian_source() {
+    # shellcheck disable=SC2154 # common.sh sets root.
     local store=$root/build/sources list
     if [[ ! -d $store/$1 ]]; then
         has_command apt-get || die "put the sources of $1 in $store/$1, and run it again"
