@@ -6,14 +6,14 @@
 
 #include "demo/generate_random.h"
 #include "plain/grid.hpp"
+#include "workload/arenas.hpp"
 #include "workload/stage.hpp"
 
 namespace bench {
 namespace {
 
 bool has_list(Kind kind) {
-    return kind == Kind::contacts || kind == Kind::pairs || kind == Kind::crowd ||
-           kind == Kind::frame;
+    return lists_cells(kind) || kind == Kind::pairs || kind == Kind::crowd || kind == Kind::frame;
 }
 
 uint64_t mixed(uint64_t value) {
@@ -24,7 +24,7 @@ uint64_t mixed(uint64_t value) {
 std::vector<uint64_t> list_sums(const Job &job, const Results &results) {
     std::vector<uint64_t> sums(job.rows);
     for (size_t i = 0; has_list(job.kind) && i < results.count; i++) {
-        if (job.kind == Kind::contacts) {
+        if (lists_cells(job.kind)) {
             tuff_cell cell = results.cell[i];
             sums.at(results.first[i]) +=
                 mixed(static_cast<uint64_t>(cell.x + cell.y * 0x100000007 + cell.z * 0x1000003));
@@ -78,8 +78,7 @@ bool rows_are_equal(const Job &job, const Results &a, const Results &b, size_t r
            same(&Results::flags, &Results::distance, &Results::normal, &Results::block,
                 &Results::entity, &Results::center, &Results::move_flags, &Results::velocity,
                 &Results::sensed) &&
-           (a.cell.empty() || job.kind == Kind::contacts ||
-            cells_apart(a.cell[row], b.cell[row]) == 0);
+           (a.cell.empty() || lists_cells(job.kind) || cells_apart(a.cell[row], b.cell[row]) == 0);
 }
 
 bool rows_agree(const Job &job, const Batch &in, const Results &a, const Results &b, size_t row,
@@ -93,6 +92,10 @@ bool rows_agree(const Job &job, const Batch &in, const Results &a, const Results
         return within(row_of(a.center, row), row_of(b.center, row), limit.distance) &&
                ((a.move_flags[row] ^ b.move_flags[row]) & compared) == 0 &&
                same_row(a.sensed, b.sensed, row);
+    }
+    if (job.kind == Kind::distance || job.kind == Kind::pierce || job.kind == Kind::camera) {
+        return a.flags[row] == b.flags[row] && same_row(a.block, b.block, row) &&
+               std::abs(a.distance[row] - b.distance[row]) <= limit.distance;
     }
     bool is_sweep = job.kind == Kind::ray || job.kind == Kind::cast;
     if (job.collider != TUFF_COLLIDER_BOX && a.flags[row] & TUFF_HIT_INSIDE) {
@@ -158,6 +161,7 @@ std::string describe_row(const Job &job, size_t step, const Results &results, si
     }
     add(", normal ", results.normal);
     add(", centre ", results.center);
+    row = job.kind == Kind::camera ? row / image_pixels : row;
     add("; from ", job.steps[step].position);
     add(" along ", job.steps[step].vector);
     return text.str();

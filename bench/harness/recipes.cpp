@@ -6,6 +6,7 @@
 
 #include "ours/regions.hpp"
 #include "plain/plain.hpp"
+#include "workload/arenas.hpp"
 #include "workload/fleet.hpp"
 
 namespace bench {
@@ -39,6 +40,7 @@ class Catalogue {
              [](Recipe &r) { r.one_item_calls = true; });
         long_ones = true;
         add_colliders();
+        add_sensors();
         add_scales();
         add_frames();
         add_crowds();
@@ -159,6 +161,23 @@ class Catalogue {
                 });
             }
         }
+    }
+
+    void add_sensors() {
+        auto race = [&](const char *name, Kind kind, size_t rows, Trial (*ours)(const Setting &),
+                        Trial (*plain)(const Job &)) {
+            Recipe &recipe = add(name, kind, rows, terrain);
+            recipe.ours = ours;
+            recipe.plain = plain;
+            recipe.on_every_backend = true;
+        };
+        race("distance", Kind::distance, batch, distance_trial, plain_distance);
+        race("pierce", Kind::pierce, batch / 4, pierce_trial, plain_pierce);
+        race("cameras", Kind::camera, 4096 * image_pixels, camera_trial, plain_cameras);
+        vary({"distance", "pierce"}, "village", [&](Recipe &r) {
+            r.world = village;
+            r.plain = r.kind == Kind::distance ? plain_distance : nullptr;
+        });
     }
 
     void add_scales() {

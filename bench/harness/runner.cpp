@@ -37,7 +37,11 @@ bool grow_lists(const Job &job, Results &out) {
         return false;
     }
     out.first.resize(out.count + out.count / 8);
-    if (job.kind == Kind::contacts) {
+    if (job.kind == Kind::pierce) {
+        out.entry.resize(out.first.size());
+        out.exit.resize(out.first.size());
+    }
+    if (lists_cells(job.kind)) {
         out.cell.resize(out.first.size());
     } else {
         out.second.resize(out.first.size());

@@ -71,6 +71,9 @@ Trial sleepless_tick_trial(const Setting &setting);
 Trial nearest_trial(const Setting &setting);
 Trial heap_trial(const Setting &setting);
 Trial heap_pairs_trial(const Setting &setting);
+Trial distance_trial(const Setting &setting);
+Trial pierce_trial(const Setting &setting);
+Trial camera_trial(const Setting &setting);
 
 /** What a module exports, under this name. It holds another build of the library. */
 using ModuleEntry = void(const Job &job, const char *backend, Trial &trial);

@@ -171,6 +171,33 @@ Trial plain_cast(const Job &job) {
     });
 }
 
+Trial plain_pierce(const Job &job) {
+    Cursor cursor(job.stage->converted<Grid>());
+    if (!cursor.grid.only_cubes) {
+        return excused("it pierces only cubes");
+    }
+    Trial trial = row_by_row(job, [cursor](const Batch &in, size_t row, Results &out) mutable {
+        Walk walk(row_of(in.position, row), {}, row_of(in.vector, row));
+        size_t count = out.count;
+        for (double entry = 0.0; entry <= ray_length;) {
+            Cell cell = walk.cell;
+            walk.advance([&](size_t, double exit) {
+                if (cursor.at(cell) != Grid::air && count++ < out.first.size()) {
+                    out.first[count - 1] = static_cast<uint32_t>(row);
+                    out.cell[count - 1] = {cell[0], cell[1], cell[2]};
+                    out.entry[count - 1] = static_cast<float>(entry);
+                    out.exit[count - 1] = std::min(static_cast<float>(exit), ray_length);
+                }
+                entry = exit;
+                return false;
+            });
+        }
+        out.count = count;
+    });
+    trial.inspect = sum_thicknesses;
+    return trial;
+}
+
 Trial plain_ray_entities(const Job &job) {
     Cursor cursor(job.stage->converted<Grid>());
     auto crowd = std::make_shared<Crowd>(job.entities, Vec{});

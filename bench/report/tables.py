@@ -5,7 +5,7 @@ from pathlib import Path
 
 from measurements import BACKENDS, CONTENDERS, RIVALS, WORKLOADS, Measurements, format_number, ratio
 from targets import (CLIFFS, MOST_OVER_RELEASE, QUERIES, SPEEDUPS, Target, against_release, cliffs,
-                     regions, speedup, stalls)
+                     piercing, regions, speedup, stalls)
 
 SCALES = ("large", "many", "threads", "single")
 
@@ -155,6 +155,8 @@ def make_tables(run: Measurements, world: str, built: list[str]) -> list[Table]:
     worlds = ["village" if world == "terrain" else "terrain", *(Path(file).name for file in built)]
     left_out = {name: {"reason": reason} for name, reason in run.left_out.items()}
     tables = [time_table(run, "Nanoseconds a query", WORKLOADS), rival_table(run, world, worlds),
+              target_table("Cost over a closest-hit ray (and the limit)", "work",
+                           {"each thing pierced": piercing(run, worlds)}),
               slowdown_table(run, worlds), release_table(run), *cliff_tables(run),
               target_table("Times faster than tuff_world_get_cells (and the target)", "workload",
                            {name: {"today": target} for name, target in regions(run).items()}),

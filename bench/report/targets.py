@@ -25,6 +25,8 @@ SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
     ("ray_entities", "plain"): (3, None),
     ("cast_entities", "plain"): (3, None),
     ("nearest", "plain"): (3, None),
+    ("distance", "plain"): (3, 3),
+    ("cameras", "plain"): (3, None),
 }
 
 MOST_OVER_RELEASE = 1.1
@@ -113,6 +115,15 @@ def cliffs(run: Measurements, contender: str) -> dict[str, dict[str, Target]]:
         rows[f"sphere{world}"] = {name: cost(f"sphere_{name}{world}", f"small_{name}{world}", limit)
                                   for name in ("overlap", "cast")}
     return rows
+
+
+def piercing(run: Measurements, worlds: list[str]) -> dict[str, Target]:
+    """The cost of each thing that a piercing ray meets, over that of a closest-hit ray."""
+    def cost(suffix: str) -> Target:
+        each = ratio(run.time(f"pierce{suffix}"), run.figure("things_met", f"pierce{suffix}"))
+        return Target(ratio(each, run.time(f"ray{suffix}")), 2, True)
+
+    return {"cubes": cost(""), **{name: cost(f"@{name}") for name in worlds}}
 
 
 def stalls(run: Measurements, contender: str) -> dict[str, Target]:

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "ours/calls.hpp"
+#include "workload/arenas.hpp"
 #include "workload/random.hpp"
 #include "workload/stage.hpp"
 
@@ -199,7 +200,14 @@ void make_steps(Job &job) {
     case Kind::contacts:
         job.steps = {around_players(job, 0.0, 0.5f)};
         break;
+    case Kind::distance: // From the ground to about the limit above it.
+        job.steps = {around_players(job, 2.0 - player_half.y, 2.0f)};
+        break;
+    case Kind::camera:
+        make_agents(job);
+        break;
     case Kind::ray:
+    case Kind::pierce:
         job.steps = {around_players(job, eyes_above_center, 0.0f)};
         break;
     case Kind::cast: // A sphere, or a box of its size, is thrown from a player's centre.
@@ -261,12 +269,14 @@ Results make_results(const Job &job) {
     auto rows_if = [&](bool wanted) { return wanted ? job.rows : 0; };
     bool all = job.all_outputs, moves = is_move(job.kind) || job.kind == Kind::unstick;
     bool sweeps = job.kind == Kind::ray || job.kind == Kind::cast || job.kind == Kind::frame;
+    bool senses =
+        job.kind == Kind::distance || job.kind == Kind::pierce || job.kind == Kind::camera;
     Results out;
     out.flags.resize(job.rows);
-    out.distance.resize(rows_if(sweeps || all));
+    out.distance.resize(rows_if(senses || sweeps || all));
     out.normal.resize(rows_if(sweeps || all));
     out.cell.resize(rows_if(job.kind == Kind::ray || all));
-    out.block.resize(rows_if(all));
+    out.block.resize(rows_if(job.kind == Kind::camera || all));
     out.entity.resize(rows_if(job.company == Company::players));
     out.center.resize(rows_if(moves || all));
     out.move_flags.resize(rows_if(moves));

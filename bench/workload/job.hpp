@@ -20,6 +20,7 @@ constexpr tuff_vec3 player_half{0.3f, 0.9f, 0.3f};
 constexpr float capsule_radius = 0.3f, capsule_half_axis = 0.6f;
 constexpr float ray_length = 64.0f;
 constexpr float cast_length = 4.0f;
+constexpr float distance_limit = 4.0f;
 constexpr float step_height = 0.6f;
 constexpr float tick_seconds = 0.05f;
 constexpr float gravity = 32.0f;
@@ -32,6 +33,9 @@ enum class Kind {
     contacts,
     ray,
     cast,
+    distance,
+    pierce,
+    camera,
     move_axes,
     move_slide,
     unstick,
@@ -52,6 +56,10 @@ inline bool is_move(Kind kind) {
 inline tuff_cell cell_at(tuff_dvec3 place) {
     auto floor = [](double value) { return static_cast<int64_t>(std::floor(value)); };
     return {floor(place.x), floor(place.y), floor(place.z)};
+}
+
+inline bool lists_cells(Kind kind) {
+    return kind == Kind::contacts || kind == Kind::pierce;
 }
 
 /** The entities that a query is asked about, beside the blocks. */
@@ -124,8 +132,9 @@ struct Job : Conditions {
 struct Results {
     std::vector<uint8_t> flags;
     std::vector<float> distance;
-    Columns<float> normal;       /**< Of the hit, or of a mover's ground. */
-    std::vector<tuff_cell> cell; /**< One for each row, or for each contact. */
+    Columns<float> normal;          /**< Of the hit, or of a mover's ground. */
+    std::vector<tuff_cell> cell;    /**< One for each row, or for each contact. */
+    std::vector<float> entry, exit; /**< For each thing that is pierced. */
     std::vector<tuff_block> block;
     std::vector<tuff_entity> entity; /**< When checked, one more than its index in the job. */
     Columns<double> center;          /**< Where a mover ends, or a hit's point. */
@@ -137,6 +146,13 @@ struct Results {
     size_t count = 0;    /**< Contacts or pairs found. */
     uint64_t digest = 0; /**< For work that only Tuff does. */
 };
+
+/** Checks piercing rays by how far each goes through solids, as its distance. */
+inline void sum_thicknesses(size_t, Results &out) {
+    for (size_t i = 0; i < out.count; i++) {
+        out.distance[out.first[i]] += out.exit[i] - out.entry[i];
+    }
+}
 
 using Figures = std::map<std::string, double>;
 
