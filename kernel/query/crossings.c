@@ -79,6 +79,19 @@ static bool is_put_off(const crossing_pool *pool, int32_t row, const crossing *m
                           : met->entry > pool->cut.entry + pool->block_span);
 }
 
+/** They must stay in the chain until its next cut, which only whole ones do, and only while
+ *  tuff_limit_chain() takes none. */
+static void choose_landmarks(crossing_pool *pool, const crossing_chain *chain) {
+    int passed = 0;
+    pool->landmark_count = 0;
+    for (int32_t at = chain->furthest; at != NO_CROSSING && (pool->resumed || !pool->ends_early);
+         at = pool->crossings[at].nearer) {
+        if (pool->crossings[at].is_whole && ++passed % (POOL_CROSSINGS / MOST_LANDMARKS) == 0) {
+            pool->landmarks[pool->landmark_count++] = at;
+        }
+    }
+}
+
 /** Puts off the furthest quarter of a row that fills the pool. */
 static void cut_chain(crossing_pool *pool, int32_t row) {
     crossing_chain *chain = &pool->chains[row];
@@ -101,6 +114,7 @@ static void cut_chain(crossing_pool *pool, int32_t row) {
         }
         at = next;
     }
+    choose_landmarks(pool, chain);
     lower_horizon(pool, row, pool->cut.entry);
 }
 
@@ -154,6 +168,12 @@ void tuff_add_crossing(crossing_pool *pool, int32_t row, const crossing *met) {
         }
     }
     int32_t after = NO_CROSSING, before = chain->furthest;
+    for (int i = 0;
+         pool->is_cut && i < pool->landmark_count &&
+         tuff_crossing_precedes(pool->rows, row, &merged, &pool->crossings[pool->landmarks[i]]);
+         i++) {
+        before = pool->landmarks[i];
+    }
     while (before != NO_CROSSING &&
            tuff_crossing_precedes(pool->rows, row, &merged, &pool->crossings[before])) {
         after = before;

@@ -13,6 +13,7 @@
 
 /** It leaves room on the stack for a tile of rows in the frames of ships. */
 #define POOL_CROSSINGS 1792
+#define MOST_LANDMARKS 64
 #define NO_CROSSING (-1)
 /** Covers the rounding between a piece's entry and the time at which a source comes to it. */
 #define PIERCE_SLACK(time) (((time) + 1.0f) * 0x1p-17f)
@@ -59,6 +60,9 @@ typedef struct crossing_pool {
      *  on are put off. */
     bool resumed, is_cut;
     crossing from, cut;
+    /** Crossings at even steps along a chain that has been cut, furthest first, so that a crowd
+     * need not be walked through for each new one. */
+    int32_t landmarks[MOST_LANDMARKS], landmark_count;
     int32_t used, first_free;
     crossing_chain chains[TILE_ROWS];
     crossing crossings[POOL_CROSSINGS];
