@@ -4,7 +4,7 @@
  * A ray crosses plane k of an axis at the float time (k - origin) * inverse, and takes crossings in
  * order of time, X before Y before Z on a tie, as cross_box() does. That alone fixes which cells it
  * visits, so skipping empty space cannot change a result. */
-#include "broad/queue.h"
+#include "broad/fans.h"
 
 #define ROW_BITS_MASK 0xFFFF
 /** Rays that go on past cubes look at their horizons after this many passes. */
@@ -327,6 +327,10 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     wavefront front;
     begin_queue(&queue, finder, true);
     const world_view view = queue.view;
+    if (plain && LANE_NAME(walk_fan)(&queue, list)) {
+        LANE_NAME(flush_queue)(&queue);
+        return;
+    }
     launch(finder, list, &front);
     if (UNLIKELY(seen->resumes_at > 0.0f)) {
         skip_ahead(&front, seen->resumes_at);

@@ -138,3 +138,36 @@ static void among_bad_rows(scene *s, sensor_batch b, const answer *wanted) {
 Test(sensor_bits, beside_rows_that_make_no_sense) {
     vary(among_bad_rows, 7, 60);
 }
+
+/** Fans in a small world of cubes have a short cut of their own. */
+Test(sensor_bits, of_cameras_in_small_worlds) {
+    for (uint64_t seed = 0; seed < seed_count(14); seed++) {
+        scene_def def = scene_def_from_seed(seed);
+        def.empty = true;
+        def.far_chunks = 0;
+        def.last_type = LAST_PLAIN_CUBE;
+        def.aligned = seed % 2;
+        scene *s = scene_create(def);
+        for (int i = 0; i < 3000; i++) {
+            const vec cell =
+                vec_snap(random_vec(&s->random, SCENE_MIDDLE - 16, SCENE_MIDDLE + 16), 1);
+            scene_fill(s, cell, cell,
+                       cell.v[1] < SCENE_MIDDLE + 4 * (double)(seed % 5) ? STONE : 0);
+        }
+        sensor_batch b = sensor_batch_random(s, SENSOR_CAMERA, 24);
+        b.rows.unloaded = TUFF_UNLOADED_EMPTY;
+        b.pattern.width = 17;
+        b.pattern.height = 15;
+        b.one_by_one = true;
+        use_general_path(s->context, true);
+        sensed found = ask_sensors(s, s->context, &b, DOUBLES);
+        use_general_path(s->context, false);
+        for (size_t i = 0; i < tuff_backend_count(); i++) {
+            use_backend(s, i);
+            expect_batch(s, &b, DOUBLES, found.answers);
+        }
+        sensed_free(&found);
+        free(b.rows.rows);
+        scene_destroy(s);
+    }
+}
