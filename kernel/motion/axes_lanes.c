@@ -35,7 +35,7 @@ static void move_sideways(const body *box, progress *state, const wide motion[3]
                           wide blocked_at[3]) {
     const wide_mask z_first = wide_less(wide_abs(motion[0]), wide_abs(motion[2]));
     wide_mask blocked = move_on_axis(box, state, 0, motion[0], active & ~z_first);
-    copy_vector(blocked_at, state->at, wide_where(true));
+    memcpy(blocked_at, state->at, sizeof state->at);
     const wide_mask by_z = move_on_axis(box, state, 2, motion[2], active);
     copy_vector(blocked_at, state->at, ~blocked);
     blocked |= by_z;

@@ -255,7 +255,7 @@ typedef struct support {
 wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mask active,
                      wide *crushed_by);
 /** A whole move of its own. */
-void move_body(const body *box, progress *state, const wide motion[3], wide_mask active,
+void move_body(const body *box, progress *state, const wide wish[3], wide_mask active,
                support *under);
 /** The shortest push that frees it: along one axis, and in any direction. */
 void unstick_body(const body *box, progress *state, wide limit, wide_mask active);

@@ -16,6 +16,7 @@ typedef struct solid_search {
     question asked;
     const body *box;
     const wide *start, *at;
+    wide half[3];
     wide rank, row;
     wide vector[3]; /**< Its motion, or its push. */
     wide_mask was_crushed;
@@ -35,7 +36,7 @@ static void motions_of(const body *box, const convex_slot *slot, wide motion[3])
         FOR_LANES (lane, wide_bits(slot->moves)) {
             wide_put(
                 &motion[a], (int)lane,
-                motion_of_entity(&box->around->job->others, a, (size_t)~slot->name[lane].piece));
+                motion_of_entity(&box->around->job->others, a, entity_row_of(&slot->name[lane])));
         }
     }
 }
@@ -142,8 +143,9 @@ static void fold_traps(question *asked, const nearby *near) {
 static wide_mask find_solid(solid_search *best, const wide from[3], slot_fold fold,
                             wide_mask active) {
     const body *box = best->box;
-    const wide half[3] = {box->half[0], box->half[1] + CONTACT_DEPTH, box->half[2]};
-    begin_question(&best->asked, from, fold == fold_carriers ? half : box->half, active);
+    memcpy(best->half, box->half, sizeof best->half);
+    best->half[1] += fold == fold_carriers ? CONTACT_DEPTH : 0.0;
+    begin_question(&best->asked, from, best->half, active);
     copy_vector(best->asked.to, best->at, active);
     best->asked.travels = true;
     best->rank = best->row = wide_number(NEVER);

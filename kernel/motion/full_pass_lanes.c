@@ -124,7 +124,7 @@ static void write_support(const surroundings *around, int row, size_t number,
     const move_job *job = around->job;
     if (name->piece < 0) {
         const tuff_entity_arrays *rows = &job->scene.entities->rows;
-        const size_t own = (size_t)~name->piece;
+        const size_t own = entity_row_of(name);
         WRITE_ROW(job->out.support_entity, number, rows->id[own]);
         write_vector(
             &job->support_velocity, number,

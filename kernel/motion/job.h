@@ -115,7 +115,7 @@ const char *tuff_read_move(const move_job *job, size_t row, move_row *out);
 void tuff_write_invalid_move(const move_job *job, size_t row);
 
 /** Moves a tile: the quick pass first, and then the full pass for what that left. */
-void tuff_move_tile(const void *job, size_t first, int count);
+void tuff_move_tile(const void *data, size_t first, int count);
 /** Runs `work` over the job's rows, and counts those that vector code finished. */
 void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data);
 

@@ -25,6 +25,10 @@ typedef struct obstacle_name {
     int32_t cell[3], piece;
 } obstacle_name;
 
+static inline size_t entity_row_of(const obstacle_name *name) {
+    return (uint32_t)~name->piece;
+}
+
 /** Boxes that stand still and block from every side, which is nearly everything. */
 typedef struct box_slot {
     wide_bounds bounds;

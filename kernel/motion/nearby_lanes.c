@@ -85,7 +85,7 @@ static void put_convex(wide_convex *shape, int lane, const obstacle *found, cons
 static bool place_entity(const entity_motion *others, obstacle *found) {
     bool moves = false;
     FOR_AXES (a) {
-        const double motion = motion_of_entity(others, a, (size_t)~found->name.piece);
+        const double motion = motion_of_entity(others, a, entity_row_of(&found->name));
         found->min[a] += others->done ? 0.0 : motion;
         found->max[a] += others->done ? 0.0 : motion;
         moves |= motion != 0.0;
@@ -114,7 +114,7 @@ static NOINLINE void keep_other(surroundings *around, const candidates *from, un
                             ? around->finder.scene->blocks->pieces.pieces[found.name.piece].hull
                             : &no_hull;
     const bool yields =
-        from->owner == OWNER_ENTITY && yields_to(around, row, (size_t)~found.name.piece);
+        from->owner == OWNER_ENTITY && yields_to(around, row, entity_row_of(&found.name));
     const bool moves =
         from->owner == OWNER_ENTITY && !yields && place_entity(&around->job->others, &found);
     nearby *near = &around->near[row / WIDE];

@@ -9,6 +9,7 @@ typedef struct exit_search {
     const body *box;
     box_path path;
     wide_bounds slab; /**< The part of its core that is being looked at. */
+    wide slab_half[3];
     int axis;
     bool forward;
     wide distance; /**< To come clear of what it was found to overlap; zero when that is nothing. */
@@ -44,7 +45,8 @@ static void fold_exits(question *asked, const nearby *near) {
 /** Looks at the part of the box that lies from `back` to `front` ahead of its centre. */
 static wide find_exit(exit_search *way, wide back, wide front, wide_mask active) {
     const box_path *path = &way->path;
-    wide half[3] = {path->half[0], path->half[1], path->half[2]};
+    wide *half = way->slab_half;
+    memcpy(half, path->half, sizeof path->half);
     half[way->axis] = (front - back) / 2;
     begin_question(&way->asked, path->center, half, active);
     way->asked.from[way->axis] += (front + back) / 2 * path->direction[way->axis];
