@@ -53,8 +53,8 @@ TUFF_API void tuff_context_set_parallel_for(tuff_context *context, tuff_parallel
 
 /** How many back ends this build can run on this CPU. */
 TUFF_API size_t tuff_backend_count(void);
-/** Their names from narrowest to widest: "scalar", "sse4" or "neon", "avx2", "avx512". NULL past
- *  the end. */
+/** Their names from narrowest to widest: "scalar", "sse4" or "neon" or "wasm", "avx2", "avx512".
+ *  NULL past the end. */
 TUFF_API const char *tuff_backend_name(size_t index);
 
 #endif

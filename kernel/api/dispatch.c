@@ -63,6 +63,9 @@ static size_t list_vector_backends(const tuff_kernels **list) {
 #if defined(TUFF_HAS_NEON)
     list[0] = &tuff_kernels_neon;
     return 1;
+#elif defined(TUFF_HAS_WASM)
+    list[0] = &tuff_kernels_wasm;
+    return 1;
 #else
     (void)list;
     return 0;

@@ -49,6 +49,21 @@ static inline void float_mode_write(float_mode mode) {
     __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
 }
 
+#elif defined(__wasm__)
+
+/* WebAssembly has one mode. */
+typedef unsigned float_mode;
+#define FLOAT_MODE_STANDARD 0u
+#define FLOAT_MODE_STICKY_FLAGS 0u
+
+static inline float_mode float_mode_read(void) {
+    return FLOAT_MODE_STANDARD;
+}
+
+static inline void float_mode_write(float_mode mode) {
+    (void)mode;
+}
+
 #else
 
 #include <fenv.h>

@@ -62,6 +62,6 @@ typedef struct tuff_kernels {
 } tuff_kernels;
 
 extern const tuff_kernels tuff_kernels_scalar, tuff_kernels_sse4, tuff_kernels_neon,
-    tuff_kernels_avx2, tuff_kernels_avx512;
+    tuff_kernels_wasm, tuff_kernels_avx2, tuff_kernels_avx512;
 
 #endif

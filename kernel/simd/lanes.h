@@ -15,7 +15,7 @@
 #include "simd/isa/avx512.h"
 #elif defined(TUFF_LANES_AVX2)
 #include "simd/isa/avx2.h"
-#elif defined(TUFF_LANES_SSE4) || defined(TUFF_LANES_NEON)
+#elif defined(TUFF_LANES_SSE4) || defined(TUFF_LANES_NEON) || defined(TUFF_LANES_WASM)
 #include "simd/isa/width4.h"
 #else
 #include "simd/isa/scalar.h"

@@ -110,14 +110,14 @@ ALWAYS_INLINE wide wide_blend(wide_mask mask, wide a, wide b) {
 #endif
 }
 ALWAYS_INLINE wide wide_lesser(wide a, wide b) {
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__wasm__)
     return (wide)SIMD(min_pd)((simd_double)a, (simd_double)b);
 #else
     return wide_blend(wide_less(a, b), a, b);
 #endif
 }
 ALWAYS_INLINE wide wide_larger(wide a, wide b) {
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__wasm__)
     return (wide)SIMD(max_pd)((simd_double)a, (simd_double)b);
 #else
     return wide_blend(wide_greater(a, b), a, b);

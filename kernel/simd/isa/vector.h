@@ -124,8 +124,8 @@ ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int h
     memcpy(&x, entries, sizeof x);
     x &= DIM_MASK;
     lane_i8 matches = (x > (int8_t)(low - 1)) & (x < (int8_t)(high + 1));
-#if LANE_BYTES == 16
-    return (uint32_t)simde_mm_movemask_epi8((simde__m128i)matches);
+#if LANES == 4
+    return (uint32_t)SIMD(movemask_epi8)((simd_int)matches);
 #else
     return (uint32_t)simde_mm256_movemask_epi8((simde__m256i)matches);
 #endif

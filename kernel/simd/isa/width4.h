@@ -1,20 +1,26 @@
-/* Four lanes: SSE4 on x86-64, which SIMDe turns into NEON on AArch64. */
+/* Four lanes: SSE4 on x86-64, which SIMDe turns into NEON, and wasm.h into WebAssembly. */
 #ifndef TUFF_SIMD_ISA_WIDTH4_H
 #define TUFF_SIMD_ISA_WIDTH4_H
 
+#if defined(TUFF_LANES_WASM)
+#include "simd/isa/wasm.h"
+#else
 #include <simde/x86/sse4.1.h>
+#define SIMD(name) simde_mm_##name
+typedef simde__m128i simd_int;
+typedef simde__m128 simd_float;
+typedef simde__m128d simd_double;
+#endif
 
 #if defined(TUFF_LANES_NEON)
 #define LANE_BACKEND neon
+#elif defined(TUFF_LANES_WASM)
+#define LANE_BACKEND wasm
 #else
 #define LANE_BACKEND sse4
 #endif
 #define LANES 4
 #define LANE_BYTES 16
-#define SIMD(name) simde_mm_##name
-typedef simde__m128i simd_int;
-typedef simde__m128 simd_float;
-typedef simde__m128d simd_double;
 
 #include "simd/isa/vector.h"
 
@@ -34,6 +40,34 @@ ALWAYS_INLINE lane_i32 halves_to_i32(half_f64 low, half_f64 high) {
     return (lane_i32)vcombine_s32(
         vqmovn_s64(vcvtq_s64_f64(vmaxnmq_f64((float64x2_t)low, lowest))),
         vqmovn_s64(vcvtq_s64_f64(vmaxnmq_f64((float64x2_t)high, lowest))));
+}
+#elif defined(TUFF_LANES_WASM)
+ALWAYS_INLINE lane_i32 lane_round(lane_f32 a) {
+    return (lane_i32)wasm_i32x4_trunc_sat_f32x4(wasm_f32x4_nearest((v128_t)a));
+}
+
+/** There is no shift by each lane's own count. Byte k of a lane looks up `number - 8k` in a table,
+ *  which gives zero out of range. */
+ALWAYS_INLINE lane_i32 lane_bit(lane_i32 number) {
+    const v128_t bits = wasm_u8x16_const(1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0);
+    const v128_t low = (v128_t)(number & 31);
+    const v128_t in_each_byte =
+        wasm_i8x16_shuffle(low, low, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+    return (lane_i32)wasm_i8x16_swizzle(bits,
+                                        wasm_i8x16_sub(in_each_byte, wasm_i32x4_splat(0x18100800)));
+}
+
+/** The doubles are whole. Adding 1.5 * 2^52 leaves each in its low word, which is quicker than a
+ *  saturating conversion. NaN, which that would turn into a real chunk, goes to the lowest. */
+ALWAYS_INLINE v128_t whole_in_low_words(half_f64 value) {
+    const v128_t clamped = wasm_f64x2_pmin(
+        wasm_f64x2_splat(INT32_MAX), wasm_f64x2_pmax(wasm_f64x2_splat(INT32_MIN), (v128_t)value));
+    return (v128_t)((half_f64)clamped + 0x1.8p52);
+}
+
+ALWAYS_INLINE lane_i32 halves_to_i32(half_f64 low, half_f64 high) {
+    return (lane_i32)wasm_i32x4_shuffle(whole_in_low_words(low), whole_in_low_words(high), 0, 2, 4,
+                                        6);
 }
 #else
 ALWAYS_INLINE lane_i32 lane_round(lane_f32 a) {
