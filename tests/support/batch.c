@@ -74,7 +74,8 @@ static void draw_shape(scene *s, row *r) {
     r->rotation = (tuff_quat){0};
     r->radius = 0;
     if (r->shape == TUFF_COLLIDER_BOX || r->shape == TUFF_COLLIDER_TURNED_BOX) {
-        r->half = vec3_of(vec_scale(random_half(s), 0.5 * random_int(&s->random, 1, 2)));
+        const double scale = 0.5 * random_int(&s->random, 1, 2);
+        r->half = vec3_of(vec_scale(random_half(s), scale));
     } else if (r->shape != TUFF_COLLIDER_POINT) {
         r->radius = (float)fmin(random_half(s).v[0], 1.5);
     }
