@@ -24,9 +24,9 @@ static size_t judge_batch(sensor_trial *self, sensor_judge verdict) {
     for (size_t i = 0; i < t->batch->count; i++) {
         const row *r = t->row = &t->batch->rows[i];
         t->answer = &found.answers[i];
-        self->items = found.items ? found.items + listed : NULL;
+        self->items = found.items + listed;
         listed += t->answer->contact_count;
-        self->end = found.items ? found.items + listed : NULL;
+        self->end = found.items + listed;
         t->path = (probe){.center = r->at,
                           .half = VEC_OF(r->half),
                           .direction = vec_unit(VEC_OF(r->direction)),

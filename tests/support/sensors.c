@@ -285,7 +285,8 @@ static void ask_drawing(call *k) {
 sensed ask_sensors(const scene *s, tuff_context *context, const sensor_batch *b, layout how) {
     static void (*const asks[SENSOR_KINDS])(call *) = {ask_distances, ask_pierce, ask_cameras,
                                                        ask_drawing};
-    sensed found = {.answers = must_allocate(b->rows.count, sizeof(answer))};
+    sensed found = {.answers = must_allocate(b->rows.count, sizeof(answer)),
+                    .items = must_allocate(1, sizeof(sensed_item))};
     batch part = b->rows;
     size_t item_count = 0;
     part.count = b->one_by_one ? 1 : part.count;
