@@ -22,7 +22,10 @@ static probe box_at(const trial *t, vec center) {
 
 /** Moves the centre until a box stops it, and returns the axis that was blocked, or -1. */
 static int sweep_boxes(const trial *t, vec *center, vec *motion) {
-    const probe path = {*center, t->path.half, 0, vec_unit(*motion), vec_length(*motion)};
+    const probe path = {.center = *center,
+                        .half = t->path.half,
+                        .direction = vec_unit(*motion),
+                        .length = vec_length(*motion)};
     double nearest = path.length;
     int blocked = -1;
     for (size_t i = 0; i < t->near.count && path.length > 0; i++) {
@@ -248,7 +251,10 @@ Test(oracle, sensing_on_the_way) {
 
 /** A push in this direction that is sure to clear everything. */
 static double sufficient_push(const trial *t, vec direction) {
-    const probe line = {t->path.center, t->path.half, 0, direction, t->row->length + 1};
+    const probe line = {.center = t->path.center,
+                        .half = t->path.half,
+                        .direction = direction,
+                        .length = t->row->length + 1};
     double push = 0;
     for (bool moved = true; moved;) {
         moved = false;
