@@ -260,8 +260,10 @@ ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool pla
                 time_past(&ray, a, ray.cell[a] | large | lane_flag(no_brick, a == 1 ? 1 : 3));
         }
         const lane_f32 time = lane_least(times);
-        lane_store_f32(front->exit + at,
-                       lane_select(ends | (cube & stops), lane_float(NEVER), time));
+        /* A cube that the ray leaves as it starts hides nothing: the next may hold the start too.
+         */
+        ends |= cube & stops & lane_greater(time, TUFF_TOUCH);
+        lane_store_f32(front->exit + at, lane_select(ends, lane_float(NEVER), time));
         lane_store(front->after[0] + at, lane_flag(lane_equal(times[0], time), -1));
         lane_store(front->after[1] + at,
                    lane_flag(lane_equal(lane_min(times[0], times[1]), time), -1));

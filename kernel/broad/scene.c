@@ -6,8 +6,8 @@
 static void find_entity_chunks(scene *seen) {
     const entity_index *index = &seen->entities->index;
     range chunks = range_of_nothing();
-    FOR_GROUPS(number,
-               groups_of_kinds(index, seen->ships ? ship_kinds_seen(seen) : seen->entity_kinds)) {
+    FOR_GROUPS (number,
+                groups_of_kinds(index, seen->ships ? ship_kinds_seen(seen) : seen->entity_kinds)) {
         const entity_group *group = &index->groups[number];
         for (int a = 0; a < 3; a++) {
             const int64_t reach = (group->half[a] / COARSE_ONE + SMALL_ROW_CELLS) / DIM + 1;

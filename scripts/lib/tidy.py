@@ -5,6 +5,7 @@ usage: tidy.py BUILD_FOLDER FILE...
 """
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from pathlib import Path
 
 # A kernel has one source for all back ends, so two of them show all that there is to find.
 SKIPPED_BACKENDS = ("-DTUFF_LANES_SSE4", "-DTUFF_LANES_AVX512")
+GCC_FLAGS = re.compile(r" -(mstringop-strategy=\w+|Wno-maybe-uninitialized)")
 
 
 def choose_commands(build: Path, files: set[Path]) -> list[dict[str, str]]:
@@ -20,6 +22,7 @@ def choose_commands(build: Path, files: set[Path]) -> list[dict[str, str]]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         backend = [word for word in entry["command"].split() if word.startswith("-DTUFF_LANES_")]
         if Path(entry["file"]).resolve() in files and not set(backend) & set(SKIPPED_BACKENDS):
+            entry["command"] = GCC_FLAGS.sub("", entry["command"])
             chosen.setdefault((entry["file"], *backend), entry)
     return list(chosen.values())
 

@@ -8,10 +8,12 @@
 static uint64_t hash_answers(const crowd *c, const tuff_entities *entities) {
     const tuff_boxes boxes = tuff_entities_boxes(entities);
     const size_t room = 20 * boxes.count, rows = boxes.count < 500 ? boxes.count : 500;
-    uint32_t *firsts = must_allocate(room, sizeof *firsts), *seconds = must_allocate(room, sizeof *seconds);
+    uint32_t *firsts = must_allocate(room, sizeof *firsts),
+             *seconds = must_allocate(room, sizeof *seconds);
     tuff_pairs pairs = {.capacity = room, .first_row = firsts, .second_row = seconds};
     OK(tuff_find_pairs(c->context, entities, &pairs));
-    uint64_t hash = hash_bytes(hash_bytes(pairs.count, firsts, room * sizeof *firsts), seconds, room * sizeof *seconds);
+    uint64_t hash = hash_bytes(hash_bytes(pairs.count, firsts, room * sizeof *firsts), seconds,
+                               room * sizeof *seconds);
     tuff_entity found[500];
     tuff_filter filter = tuff_default_filter();
     filter.layers = TUFF_LAYERS(1, 2);
@@ -51,7 +53,8 @@ Test(commits, a_large_one_is_shared_out_and_gives_the_same_order) {
         thread_team team = {.threads = 3};
         tuff_context *shared = NULL;
         tuff_entities *copy = NULL;
-        OK(tuff_context_create(&(tuff_context_def){.parallel_for = run_on_threads, .parallel_user = &team}, &shared));
+        OK(tuff_context_create(
+            &(tuff_context_def){.parallel_for = run_on_threads, .parallel_user = &team}, &shared));
         OK(tuff_entities_create(c->context, &copy));
         OK(tuff_entities_copy(shared, copy, c->entities));
         cr_assert(team.tasks > 8 && hash_answers(c, copy) == wanted, "crowd %d", seeds[i]);
@@ -63,7 +66,8 @@ Test(commits, a_large_one_is_shared_out_and_gives_the_same_order) {
 
 static void make_small_edit(crowd *c) {
     const tuff_entity_arrays rows = tuff_entities_edit(c->entities);
-    const size_t one = random_bits(&c->random) % rows.count, other = random_bits(&c->random) % rows.count;
+    const size_t one = random_bits(&c->random) % rows.count,
+                 other = random_bits(&c->random) % rows.count;
     tuff_entity_def def = tuff_default_entity_def();
     switch (random_int(&c->random, 0, 8)) {
     case 0:
@@ -105,7 +109,8 @@ Test(commits, what_is_kept_from_the_last_one_is_never_stale) {
         for (int round = 0; round < 300; round++) {
             make_small_edit(c);
             OK(tuff_entities_commit(c->context, c->entities));
-            cr_assert(hash_answers(c, c->entities) == hash_fresh_copy(c), "crowd %d, round %d", c->seed, round);
+            cr_assert(hash_answers(c, c->entities) == hash_fresh_copy(c), "crowd %d, round %d",
+                      c->seed, round);
         }
         crowd_destroy(c);
     }
@@ -137,8 +142,8 @@ Test(commits, sorting_brings_near_rows_together_and_keeps_ids_with_their_rows) {
     OK(tuff_entities_sort(c->context, c->entities));
     cr_assert_lt(mean_step(c), before / 10);
     for (size_t i = 0, row = 0; i < COUNT; i++) {
-        cr_assert(tuff_entities_find(c->entities, ids[i], &row) && rows.id[row] == ids[i] && rows.x[row] == xs[i] &&
-                  rows.user[row] == i && traits.weight[row] == (float)i);
+        cr_assert(tuff_entities_find(c->entities, ids[i], &row) && rows.id[row] == ids[i] &&
+                  rows.x[row] == xs[i] && rows.user[row] == i && traits.weight[row] == (float)i);
     }
     cr_assert(hash_answers(c, c->entities) == hash_fresh_copy(c));
     crowd_destroy(c);

@@ -14,9 +14,12 @@ static vec random_place(crowd *c) {
     case ARENAS:
         return VEC(at.v[0] / 3 + across * 65536, ground, at.v[2] / 3 + along * 40000);
     case WORLD_APART:
-        return VEC(at.v[0] / 3 + across * 0x1p32, ground + (arena == 4) * 1e6, at.v[2] / 3 - along * 1e9);
+        return VEC(at.v[0] / 3 + across * 0x1p32, ground + (arena == 4) * 1e6,
+                   at.v[2] / 3 - along * 1e9);
     case SEAM: /* The outliers put the middle of the bounds half a coarse wrap away. */
-        return random_one_in(&c->random, 50) ? VEC(286083, 0, 286083) : VEC(at.v[0] - c->side / 2, ground, at.v[2] - c->side / 2);
+        return random_one_in(&c->random, 50)
+                   ? VEC(286083, 0, 286083)
+                   : VEC(at.v[0] - c->side / 2, ground, at.v[2] - c->side / 2);
     case TOWER:
         return VEC(at.v[0] * 4 / c->side, at.v[1] * c->side / 8, at.v[2] * 4 / c->side);
     case HEAP:
@@ -40,10 +43,13 @@ static tuff_entity_def random_member(crowd *c, vec corner) {
     def.center = dvec3_of(vec_add(corner, vec_snap(random_place(c), GRAIN)));
     def.half = (tuff_vec3){0.3125f, 0.875f, 0.3125f};
     if (variant % 2) {
-        const double largest = random_one_in(&c->random, 200) ? 40 : random_one_in(&c->random, 20) ? 4 : 1;
+        const double largest = random_one_in(&c->random, 200)  ? 40
+                               : random_one_in(&c->random, 20) ? 4
+                                                               : 1;
         const double size = random_real(&c->random, 0, largest);
         def.half = vec3_of(vec_snap(random_vec(&c->random, 0, size), GRAIN));
-        def.kind = random_one_in(&c->random, 5) ? (tuff_entity_kind)random_int(&c->random, 1, 2) : def.kind;
+        def.kind = random_one_in(&c->random, 5) ? (tuff_entity_kind)random_int(&c->random, 1, 2)
+                                                : def.kind;
     }
     if (variant % 3) {
         const int spread = variant % 3 == 1 ? 1 : 9;
@@ -55,7 +61,10 @@ static tuff_entity_def random_member(crowd *c, vec corner) {
 
 crowd *crowd_create(int seed, size_t count) {
     crowd *c = must_allocate(1, sizeof *c);
-    *c = (crowd){.random = {(uint64_t)seed}, .layout = (layout)(seed % LAYOUTS), .seed = seed, .side = sqrt((double)count)};
+    *c = (crowd){.random = {(uint64_t)seed},
+                 .layout = (layout)(seed % LAYOUTS),
+                 .seed = seed,
+                 .side = sqrt((double)count)};
     MUST(NULL, tuff_context_create(NULL, &c->context));
     OK(tuff_entities_create(c->context, &c->entities));
     const vec corner = seed % 4 == 3 ? VEC(-3e9, 1e9, 2e9) : VEC(-9, -3, -20);
@@ -103,7 +112,8 @@ vec place_near_member(crowd *c, double reach) {
 double overlap_of(vec center, vec half, vec other_center, vec other_half) {
     const double x = half.v[0] + other_half.v[0] - fabs(center.v[0] - other_center.v[0]),
                  y = half.v[1] + other_half.v[1] - fabs(center.v[1] - other_center.v[1]),
-                 z = half.v[2] + other_half.v[2] - fabs(center.v[2] - other_center.v[2]), least = x < y ? x : y;
+                 z = half.v[2] + other_half.v[2] - fabs(center.v[2] - other_center.v[2]),
+                 least = x < y ? x : y;
     return least < z ? least : z;
 }
 

@@ -9,7 +9,18 @@
 
 #define OK(call) MUST(c->context, call)
 
-typedef enum layout { FIELD, SPARSE, ARENAS, WORLD_APART, SEAM, TOWER, HEAP, LINE, CLOUD, LAYOUTS } layout;
+typedef enum layout {
+    FIELD,
+    SPARSE,
+    ARENAS,
+    WORLD_APART,
+    SEAM,
+    TOWER,
+    HEAP,
+    LINE,
+    CLOUD,
+    LAYOUTS
+} layout;
 
 typedef struct crowd {
     tuff_context *context;
@@ -34,7 +45,8 @@ vec place_near_member(crowd *c, double reach);
 /** The least overlap on any axis, below zero where they are apart. */
 double overlap_of(vec center, vec half, vec other_center, vec other_half);
 bool rows_accept(const crowd *c, size_t one, size_t other);
-/** Gives the filter, whose arrays last until the next call, a rule for the batch or for each row. */
+/** Gives the filter, whose arrays last until the next call, a rule for the batch or for each row.
+ */
 tuff_filter random_filter(crowd *c, size_t rows);
 bool filter_shows(const crowd *c, const tuff_filter *filter, size_t row, size_t entity);
 

@@ -24,8 +24,9 @@
     double name(double, double);                                                                   \
     float name##f(float, float);
 UNARY(sqrt)
-UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(nearbyint) UNARY(fabs) BINARY(fmin)
-    BINARY(fmax) BINARY(nextafter) BINARY(copysign)
+UNARY(floor)
+UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(nearbyint) UNARY(fabs) BINARY(fmin) BINARY(fmax)
+    BINARY(nextafter) BINARY(copysign)
 #undef UNARY
 #undef BINARY
         double frexp(double, int *);
