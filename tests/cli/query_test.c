@@ -270,6 +270,25 @@ Test(query, bodies_are_stepped_and_found) {
         "{'line':6,'error':'there is no body named 'nobody''}\n");
 }
 
+Test(query, bodies_may_be_grids_and_shapes) {
+    expect_answers(
+        "",
+        "{'op':'type','id':1}\n"
+        "{'op':'fill','from':[0,0,0],'to':[3,0,0],'id':1,'grid':'raft'}\n"
+        "{'op':'body','name':'a','kind':'solid','at':[0,0,0],'grid':'raft','rotation':[0,1,0,0]}\n"
+        "{'op':'body','name':'b','kind':'solid','at':[0,0,0],'grid':'raft','rotation':[0,2,0,0]}\n"
+        "{'op':'body','name':'b','kind':'solid','at':[0,0,0],'grid':'rift'}\n"
+        "{'op':'body','name':'b','kind':'solid','at':[9,0,0],'bytecode':'02','bounds':[0,0,0,4,2,4]}\n"
+        "{'op':'ray','at':[-2.5,5,-0.5],'dir':[0,-1,0],'length':9}\n"
+        "{'op':'ray','at':[10,5,1],'dir':[0,-1,0],'length':9}\n"
+        "{'op':'contacts','at':[0,0,0],'half':[20,1,1]}\n",
+        "{'line':4,'error':'ship 0: the rotation is not a quaternion of unit length'}\n"
+        "{'line':5,'error':'there is no grid named 'rift': fill one first'}\n"
+        "{'line':7,'hit':true,'distance':4,'normal':[0,1,0],'body':'a','cell':[2,0,0],'id':1}\n"
+        "{'line':8,'hit':true,'distance':3,'normal':[0,1,0],'body':'b'}\n"
+        "{'line':9,'cells':[],'bodies':['a','b']}\n");
+}
+
 Test(query, moves_heed_one_way_parts_and_the_last_ground) {
     expect_answers("",
                    FLOOR "{'op':'type','id':2,'one_way':true}\n"

@@ -47,6 +47,7 @@ Test(simulate, the_hash_follows_the_seed_and_frames_but_not_the_threads) {
     } runs[] = {{"cube.vox --entities 9000 --frames 2 --threads 2 --backend scalar", true},
                 {"cube.vox --entities 9000 --frames 2 --threads 7", true},
                 {"cube.vox --entities 9000 --frames 2 --seed 2", false},
+                {"cube.vox --entities 9000 --frames 2 --ships 3", false},
                 {"cube.vox --entities 9000 --frames 1", false}};
     write_cube_model("cube.vox", 6);
     cJSON *first = simulate("cube.vox --entities 9000 --frames 2");

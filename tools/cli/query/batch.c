@@ -259,9 +259,12 @@ static size_t put_contacts(query_state *state, const tuff_contact_list *list, si
     comma = "";
     fputc('[', answer_field(state, "bodies"));
     for (; next < list->count && list->row[next] == row; next++) {
-        fputs(comma, state->out);
-        answer_body_name(state, list->entity[next]);
-        comma = ",";
+        /* A grid has a contact for each of its cells. */
+        if (!*comma || list->entity[next] != list->entity[next - 1]) {
+            fputs(comma, state->out);
+            answer_body_name(state, list->entity[next]);
+            comma = ",";
+        }
     }
     fputc(']', state->out);
     return next;
