@@ -58,7 +58,7 @@ Trial jolt_ship_rays(const Job &job) {
                 JPH::Vec3 within =
                     body.GetRotation().InverseRotate(point - 0.5f * normal - body.GetPosition());
                 out.distance[row] *= hit.mFraction;
-                out.cell[row] = cell_at({within.GetX(), within.GetY(), within.GetZ()});
+                out.cell[row] = cell_at(tuff_dvec3{within.GetX(), within.GetY(), within.GetZ()});
             }
             out.normal.set(row, normal.GetX(), normal.GetY(), normal.GetZ());
         });
