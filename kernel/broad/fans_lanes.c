@@ -103,6 +103,23 @@ static bool share_origin(const tile *rows, const row_list *list) {
     return !differing;
 }
 
+/** Then which cube holds the start is for the general walk to say. */
+static bool starts_on_cube(const tuff_world *world, const tile *rows, int32_t row) {
+    range cells;
+    FOR_AXES (a) {
+        const int64_t at =
+            (int64_t)rows->chunk[row].whole[a] * DIM * GRID_ONE + rows->center[row].whole[a];
+        cells.min[a] = (at - 2 * GRID_TOUCH) >> GRID_BITS;
+        cells.max[a] = (at + 2 * GRID_TOUCH) >> GRID_BITS;
+    }
+    FOR_RANGE (cell, cells) {
+        if (world_bit_at(world, SOLID_BITS, cell)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list) {
     const scene *seen = queue->finder->scene;
     const tile *rows = queue->finder->rows;
@@ -126,7 +143,7 @@ bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list) {
         home[a] = (int32_t)cell;
         origin[a] = (float)(center & (GRID_ONE - 1)) * (float)GRID_STEP;
     }
-    if (!share_origin(rows, list)) {
+    if (!share_origin(rows, list) || starts_on_cube(seen->world, rows, list->rows[0])) {
         return false;
     }
     copy_world(&world, seen->world);

@@ -1,4 +1,4 @@
-/* As rows.c, for distances, piercing rays, cameras and drawings. */
+/* As rows.c, for distances, piercing rays, cameras, drawings and the nearest entities. */
 #include "support/sensors.h"
 
 #include <criterion/criterion.h>
@@ -13,6 +13,10 @@
 #define DOUBLES ((layout){0})
 
 typedef void (*variation)(scene *s, sensor_batch b, const answer *wanted);
+
+static bool is_about_points(sensor_kind kind) {
+    return kind == SENSOR_DISTANCE || kind == SENSOR_NEAREST;
+}
 
 static void use_backend(const scene *s, size_t index) {
     MUST(s->context,
@@ -90,7 +94,7 @@ Test(sensor_bits, at_any_count_and_alignment_and_in_any_float_mode) {
 }
 
 static void reversed_on_threads(scene *s, sensor_batch b, const answer *wanted) {
-    const size_t count = b.kind == SENSOR_DISTANCE ? 4200 : 1100;
+    const size_t count = is_about_points(b.kind) ? 4200 : 1100;
     row *rows = must_allocate(count, sizeof *rows);
     answer *answers = must_allocate(count, sizeof *answers);
     for (size_t i = 0; i < count; i++) {
@@ -117,7 +121,7 @@ static void among_bad_rows(scene *s, sensor_batch b, const answer *wanted) {
         row *r = &b.rows.rows[i];
         if (i % 2) {
             r->at.v[i / 6 % 3] = NAN;
-        } else if (b.kind == SENSOR_DISTANCE) {
+        } else if (is_about_points(b.kind)) {
             r->length = i % 4 ? -1 : 65537;
         } else {
             r->velocity = (tuff_vec3){i % 4 ? NAN : 0, 0, 0};

@@ -238,11 +238,22 @@ static tuff_status ask_drawing(player *self, const question *q) {
     return status;
 }
 
+static tuff_status ask_nearest(player *self, const question *q) {
+    const tuff_points points = {(q->count + 1) / 2, q->boxes.center, q->boxes.ignore};
+    tuff_nearest_def def = tuff_default_nearest_def();
+    def.count = (uint32_t)(q->count % (2 * MOST_LISTED / MOST_ROWS)) + 1;
+    def.limits = q->lengths;
+    const tuff_nearest out = {sizeof out, self->out.flags, self->out.row, self->out.entity,
+                              self->out.distance};
+    return tuff_find_nearest(self->context, self->entities, &points, &def, &q->filter, &out);
+}
+
 static tuff_status ask_sensors(player *self, const question *q, int kind) {
     return (kind == 0   ? ask_distances
             : kind == 1 ? ask_piercing
             : kind == 2 ? ask_cameras
-                        : ask_drawing)(self, q);
+            : kind == 3 ? ask_drawing
+                        : ask_nearest)(self, q);
 }
 
 static tuff_status ask_colliders(player *self, const question *q, int kind) {
@@ -283,15 +294,15 @@ static tuff_status ask_colliders(player *self, const question *q, int kind) {
 }
 
 tuff_status play_query(player *self) {
-    int kind = draw_byte(self) % 29;
+    int kind = draw_byte(self) % 30;
     question q = {0};
     draw_question(self, &q);
     tuff_status status = kind < 8    ? ask_for_hits(self, &q, kind)
                          : kind < 11 ? ask_for_lists(self, &q, kind - 8)
                          : kind < 15 ? ask_entities(self, &q, kind - 11)
                          : kind < 22 ? ask_mover(self, &q, kind - 15)
-                         : kind < 26 ? ask_sensors(self, &q, kind - 22)
-                                     : ask_colliders(self, &q, kind - 26);
+                         : kind < 27 ? ask_sensors(self, &q, kind - 22)
+                                     : ask_colliders(self, &q, kind - 27);
     self->out.hash = tuff_entities_hash(self->entities);
     return status;
 }

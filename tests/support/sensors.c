@@ -68,6 +68,8 @@ sensor_batch sensor_batch_random(scene *s, sensor_kind kind, size_t count) {
             r->radius = 1;
         } else if (kind == SENSOR_DRAWING) {
             r->half = vec3_of(vec_snap(vec_scale(VEC_OF(r->half), 0.5), 0x1p-8));
+        } else if (kind == SENSOR_NEAREST) {
+            r->length = fminf(r->length, TUFF_MAX_SIZE);
         } else if (kind == SENSOR_DISTANCE && random_one_in(g, 4)) {
             r->at.v[1] += random_int(g, 4, 16);
         }
@@ -282,9 +284,40 @@ static void ask_drawing(call *k) {
     columns_free(&list);
 }
 
+static void ask_nearest(call *k) {
+    enum { MOST = 3 };
+    const row *first = k->in.batch->rows;
+    const size_t count = k->in.batch->count;
+    const tuff_entities *entities = k->in.scene->entities;
+    const tuff_points points = {count, k->positions, k->ignore};
+    const tuff_point point = {scene_place(k->in.scene, first->at), first->ignore};
+    tuff_nearest_def def = tuff_default_nearest_def();
+    def.count = MOST;
+    def.limit = first->length;
+    def.limits = k->batch->one_by_one ? NULL : COLUMN(&k->in, length);
+    tuff_nearest out = tuff_default_nearest();
+    out.flags = must_allocate(count, 1);
+    out.entity = must_allocate(count * MOST, sizeof *out.entity);
+    out.distance = must_allocate(count * MOST, sizeof *out.distance);
+    host_mode_enter(k->in.how.host_mode);
+    MUST(k->context,
+         k->batch->one_by_one
+             ? tuff_find_nearest_to_point(k->context, entities, &point, &def, &k->filter, &out)
+             : tuff_find_nearest(k->context, entities, &points, &def, &k->filter, &out));
+    host_mode_leave(k->in.how.host_mode);
+    for (size_t i = 0; i < count * MOST; i++) {
+        k->answers[i / MOST].flags = out.flags[i / MOST];
+        add_item(k, i / MOST,
+                 (sensed_item){.answer = {.entity = out.entity[i], .distance = out.distance[i]}});
+    }
+    free(out.flags);
+    free(out.entity);
+    free(out.distance);
+}
+
 sensed ask_sensors(const scene *s, tuff_context *context, const sensor_batch *b, layout how) {
     static void (*const asks[SENSOR_KINDS])(call *) = {ask_distances, ask_pierce, ask_cameras,
-                                                       ask_drawing};
+                                                       ask_drawing, ask_nearest};
     sensed found = {.answers = must_allocate(b->rows.count, sizeof(answer)),
                     .items = must_allocate(1, sizeof(sensed_item))};
     batch part = b->rows;

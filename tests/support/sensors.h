@@ -1,4 +1,4 @@
-/* Distances, piercing rays, cameras and drawings, in the rows and answers of support/batch.h. */
+/* The queries of sensors, in the rows and answers of support/batch.h. */
 #ifndef TESTS_SUPPORT_SENSORS_H
 #define TESTS_SUPPORT_SENSORS_H
 
@@ -9,6 +9,7 @@ typedef enum sensor_kind {
     SENSOR_PIERCE,   /**< Its `radius` is its margin, and `velocity.x` its budget. */
     SENSOR_CAMERA,   /**< Its `velocity` and `radius` are its rotation. */
     SENSOR_DRAWING,
+    SENSOR_NEAREST, /**< As a distance, and the entities are its items. */
     SENSOR_KINDS
 } sensor_kind;
 
