@@ -17,19 +17,13 @@
 #define static_assert _Static_assert
 #define assert(condition) ((void)0)
 
-#define UNARY(name)                                                                                \
-    double name(double);                                                                           \
-    float name##f(float);
-#define BINARY(name)                                                                               \
-    double name(double, double);                                                                   \
-    float name##f(float, float);
-UNARY(sqrt)
-UNARY(floor)
-UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(nearbyint) UNARY(fabs) BINARY(fmin) BINARY(fmax)
-    BINARY(nextafter) BINARY(copysign)
-#undef UNARY
-#undef BINARY
-        double frexp(double, int *);
+double sqrt(double), floor(double), ceil(double), trunc(double), rint(double), nearbyint(double),
+    fabs(double), fmin(double, double), fmax(double, double), nextafter(double, double),
+    copysign(double, double);
+float sqrtf(float), floorf(float), ceilf(float), truncf(float), rintf(float), nearbyintf(float),
+    fabsf(float), fminf(float, float), fmaxf(float, float), nextafterf(float, float),
+    copysignf(float, float);
+double frexp(double, int *);
 double ldexp(double, int);
 float ldexpf(float, int);
 int abs(int);
