@@ -57,7 +57,7 @@ static NOINLINE void visit_pairs(const search *finder, pair_search *pairs, bool 
             if (aboard.count > 0 && !ships_share_tile(aboard.ship[0], next)) {
                 break;
             }
-            tuff_board_ship(&aboard, seen, finder->rows, pairs->keys[i] & 0xFF, next, travels);
+            tuff_board_ship(&aboard, seen, finder->rows, (uint8_t)pairs->keys[i], next, travels);
         }
         if (aboard.count > 0) {
             tuff_settle_ship_tile(&aboard, seen);

@@ -278,7 +278,7 @@ Test(query, bodies_may_be_grids_and_shapes) {
         "{'op':'body','name':'a','kind':'solid','at':[0,0,0],'grid':'raft','rotation':[0,1,0,0]}\n"
         "{'op':'body','name':'b','kind':'solid','at':[0,0,0],'grid':'raft','rotation':[0,2,0,0]}\n"
         "{'op':'body','name':'b','kind':'solid','at':[0,0,0],'grid':'rift'}\n"
-        "{'op':'body','name':'b','kind':'solid','at':[9,0,0],'bytecode':'0802','bounds':[0,0,0,4,2,"
+        "{'op':'body','name':'b','kind':'solid','at':[9,0,0],'bytecode':'0803','bounds':[0,0,0,4,2,"
         "4]"
         "}\n"
         "{'op':'ray','at':[-2.5,5,-0.5],'dir':[0,-1,0],'length':9}\n"
