@@ -218,7 +218,7 @@ class Catalogue {
         nearest.ours = nearest_trial;
         nearest.plain = plain_nearest;
         for (auto [name, trial] :
-             {std::pair{"heap", heap_trial}, {"heap_pairs", heap_pairs_trial}}) {
+             {std::pair{"heap", &heap_trial}, {"heap_pairs", &heap_pairs_trial}}) {
             Recipe &heap = add(name, Kind::crowd, 500, {});
             heap.inputs = make_heap;
             heap.ours = trial;

@@ -62,7 +62,7 @@ Trial unstick_trial(const Setting &setting);
 /** Capsules and turned boxes. */
 Trial collider_trial(const Setting &setting);
 /** With `company_size` ships. */
-Trial fleet_trial(const Setting &setting);
+Trial fleet_trial(const Setting &bare);
 /* Release 1.0 has no such tick. */
 Trial resting_tick_trial(const Setting &setting);
 Trial sleepless_tick_trial(const Setting &setting);

@@ -6,7 +6,7 @@
 
 #define MAX_BACKENDS 4
 
-#if defined(TUFF_HAS_SSE4) && defined(__x86_64__)
+#if defined(TUFF_HAS_AVX2) && defined(__x86_64__)
 
 #include <cpuid.h>
 
@@ -34,19 +34,22 @@ static size_t list_vector_backends(const tuff_kernels **list) {
         !has_all(ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT)) {
         return 0;
     }
-    list[0] = &tuff_kernels_sse4;
+    size_t count = 0;
+#if defined(TUFF_HAS_SSE4)
+    list[count++] = &tuff_kernels_sse4;
+#endif
     if (!has_all(ecx, bit_OSXSAVE | bit_AVX) || !has_all(saved_registers(), ymm_state) ||
         !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) ||
         !has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
-        return 1;
+        return count;
     }
-    list[1] = &tuff_kernels_avx2;
+    list[count++] = &tuff_kernels_avx2;
     if (!avx512_kernels || !has_all(saved_registers(), zmm_state) ||
         !has_all(ebx, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | (unsigned)bit_AVX512VL)) {
-        return 2;
+        return count;
     }
-    list[2] = avx512_kernels;
-    return 3;
+    list[count++] = avx512_kernels;
+    return count;
 }
 
 /** The first CPUs with AVX-512 lower their clock to run it. Those with VBMI2 (Ice Lake, Zen 4 and

@@ -6,7 +6,12 @@
 #error "Tuff reads its occupancy bytes a word at a time, and needs a little-endian CPU"
 #endif
 
+/* A build that turns inlining off, as -O0 does, wants to be quick to compile or to debug. */
+#if defined(__NO_INLINE__)
+#define ALWAYS_INLINE static inline
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 #define NOINLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /** Before a short loop, so that arrays indexed by its counter can stay in registers. */

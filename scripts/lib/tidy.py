@@ -11,8 +11,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# A kernel has one source for all back ends, so two of them show all that there is to find.
-SKIPPED_BACKENDS = ("-DTUFF_LANES_SSE4", "-DTUFF_LANES_AVX512")
+# Lane files have one source for all back ends, which differ only in the headers that this includes.
+FILE_FOR_EVERY_BACKEND = "rows_lanes.c"
 GCC_FLAGS = re.compile(r" -(mstringop-strategy=\w+|Wno-maybe-uninitialized)")
 
 
@@ -21,7 +21,9 @@ def choose_commands(build: Path, files: set[Path]) -> list[dict[str, str]]:
     chosen: dict[tuple[str, ...], dict[str, str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         backend = [word for word in entry["command"].split() if word.startswith("-DTUFF_LANES_")]
-        if Path(entry["file"]).resolve() in files and not set(backend) & set(SKIPPED_BACKENDS):
+        file = Path(entry["file"]).resolve()
+        if file in files and (backend in ([], ["-DTUFF_LANES_SCALAR"])
+                              or file.name == FILE_FOR_EVERY_BACKEND):
             entry["command"] = GCC_FLAGS.sub("", entry["command"])
             chosen.setdefault((entry["file"], *backend), entry)
     return list(chosen.values())
