@@ -1,6 +1,7 @@
 /* The calls of move.h and characters.h that move or unstick boxes. */
 #include "base/float_mode.h"
 #include "motion/drift.h"
+#include "motion/voyage.h"
 #include "simd/kernels.h"
 
 tuff_mover tuff_default_mover(void) {
@@ -43,6 +44,7 @@ static tuff_status begin_job(tuff_context *context, const tuff_world *world,
                              const tuff_mover *mover, const tuff_move_results *out, move_job *job) {
     REQUIRE(context, context);
     TRY(tuff_check_committed(context, entities));
+    TRY(tuff_check_not_aboard(context, world, entities));
     return tuff_move_job_begin(context, world, entities, moves, mover, out, job);
 }
 
@@ -113,10 +115,14 @@ static NOINLINE tuff_status begin_carrying(tuff_context *context, float seconds,
         return TUFF_OK;
     }
     const size_t count = entities->rows.count + 1;
-    float *scratch = tuff_scratch(context, 3 * count * sizeof *scratch);
-    if (!scratch) {
+    const size_t ships = entities->fleet.count;
+    ship *ends =
+        tuff_scratch(context, ships * (sizeof(ship) + sizeof(voyage)) + 3 * count * sizeof(float));
+    if (!ends) {
         return FAIL_MEMORY(context, "the motions of the solids");
     }
+    voyage *voyages = (voyage *)(ends + ships);
+    float *scratch = (float *)(voyages + ships);
     float *const along[3] = {scratch, scratch + count, scratch + 2 * count};
     FOR_SOLIDS_AND_AREAS(row, entities) {
         float motion[3] = {entities->travel[0][row], entities->travel[1][row],
@@ -132,6 +138,7 @@ static NOINLINE tuff_status begin_carrying(tuff_context *context, float seconds,
         }
     }
     job->others = tuff_motion_of_entities(entities, along, true);
+    tuff_plan_voyages(entities, along, seconds, ends, voyages, &job->others);
     return TUFF_OK;
 }
 

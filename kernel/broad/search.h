@@ -65,6 +65,11 @@ unsigned LANE_NAME(cells_near_entities)(const scene *seen, const lane_i32 cell[3
  *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */
 void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool travels,
                              ship_visitor visit, void *user);
+/** The same, with `frames` in place of the fleet's own unless that is NULL. The index still has the
+ *  ships where they are. */
+void LANE_NAME(search_ships_in_frames)(const search *finder, const ship *frames,
+                                       const row_list *list, bool travels, ship_visitor visit,
+                                       void *user);
 /** search_entities_in_bounds() with the bounds of ships too, for lists that look into each later.
  */
 void LANE_NAME(search_boxes_and_ship_bounds)(search *finder, const row_list *list);

@@ -9,6 +9,7 @@ typedef struct pair_search {
     search search;
     uint64_t least; /**< Lower keys have been dealt with. */
     size_t found;
+    const ship *frames;
     uint64_t keys[MOST_PAIRS]; /**< The lowest. */
 } pair_search;
 
@@ -54,6 +55,7 @@ static NOINLINE void visit_pairs(const search *finder, pair_search *pairs, bool 
     for (size_t i = 0; i < count;) {
         for (aboard.count = 0; i < count && aboard.count < TILE_ROWS; i++) {
             const ship *next = ship_of_key(seen, pairs->keys[i]);
+            next = pairs->frames ? pairs->frames + (next - seen->ships->fleet.ships) : next;
             if (aboard.count > 0 && !ships_share_tile(aboard.ship[0], next)) {
                 break;
             }
@@ -68,6 +70,12 @@ static NOINLINE void visit_pairs(const search *finder, pair_search *pairs, bool 
 
 void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool travels,
                              ship_visitor visit, void *user) {
+    LANE_NAME(search_ships_in_frames)(finder, NULL, list, travels, visit, user);
+}
+
+void LANE_NAME(search_ships_in_frames)(const search *finder, const ship *frames,
+                                       const row_list *list, bool travels, ship_visitor visit,
+                                       void *user) {
     if (!finder->scene->ships) {
         return;
     }
@@ -76,6 +84,7 @@ void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool tr
     row_list some;
     pairs.search = (search){.scene = &bounds, .rows = finder->rows, .collect = collect_pairs};
     pairs.least = 0;
+    pairs.frames = frames;
     /* Too many pairs are met with fewer rows, and for a single row a page at a time. */
     for (int done = 0, width = list->count; done < list->count;) {
         some.count = (int)min_i64(width, list->count - done);

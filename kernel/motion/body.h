@@ -82,6 +82,17 @@ ALWAYS_INLINE void copy_progress(progress *to, const progress *from, wide_mask m
     to->sensed = (from->sensed & mask) | (to->sensed & ~mask);
 }
 
+ALWAYS_INLINE int row_of_lane(const body *box, int lane) {
+    return (int)(box->near - box->around->near) * WIDE + lane;
+}
+
+/** The middle of one box's underside. */
+ALWAYS_INLINE void find_foot(const body *box, const wide at[3], int lane, double foot[3]) {
+    FOR_AXES (a) {
+        foot[a] = wide_get(at[a], lane) - (a == 1 ? wide_get(box->half[1], lane) : 0.0);
+    }
+}
+
 ALWAYS_INLINE wide_mask can_walk_on(const body *box, wide normal_y) {
     return wide_greater(normal_y, SLOPE_SLACK) &
            wide_at_least(normal_y, box->ground_cosine - SLOPE_SLACK);
@@ -150,6 +161,11 @@ ALWAYS_INLINE wide_convex convex_of_box(const box_slot *slot) {
 #define find_ground LANE_NAME(find_ground)
 #define name_ground LANE_NAME(name_ground)
 #define sense_along LANE_NAME(sense_along)
+#define restore_hulls LANE_NAME(restore_hulls)
+
+/** A ship's hull may be forgotten by the next search. This brings back those of some slopes. */
+void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask mask,
+                   wide_hulls *hulls);
 
 /** What cuts short `direction` times `limit`. A box passes through what it is deep inside. */
 void sweep_body(const body *box, const wide at[3], const wide direction[3], wide limit,

@@ -1,6 +1,7 @@
 /* Solids that move carry the boxes that stand on them, and push those in their way. Each is tested
  * as it sees the box: it stays where it ends the tick, and the box starts that much further on. */
 #include "motion/body.h"
+#include "motion/voyage.h"
 
 /** A box that is still in a solid's way after this many pushes is crushed. */
 #define MAX_PUSHES 12
@@ -30,15 +31,52 @@ ALWAYS_INLINE wide rows_of(const obstacle_name names[WIDE], wide_mask mask) {
     return rows;
 }
 
-static void motions_of(const body *box, const convex_slot *slot, wide motion[3]) {
-    FOR_AXES (a) {
-        motion[a] = wide_number(0.0);
-        FOR_LANES (lane, wide_bits(slot->moves)) {
-            wide_put(
-                &motion[a], (int)lane,
-                motion_of_entity(&box->around->job->others, a, entity_row_of(&slot->name[lane])));
+/** How the solids of a slot move. A box stays upright while a ship turns, so the ship sees it turn.
+ */
+typedef struct solid_motion {
+    wide along[3];
+    wide chord[3]; /**< As in a voyage. */
+    wide_mask turns;
+} solid_motion;
+
+/** A ship's is that of its point which starts at `point`. */
+static solid_motion motion_at(const body *box, const convex_slot *slot, const wide point[3]) {
+    const move_job *job = box->around->job;
+    solid_motion motion = {.turns = wide_where(false)};
+    FOR_LANES (bit, wide_bits(slot->moves)) {
+        const int lane = (int)bit;
+        const size_t row = entity_row_of(&slot->name[lane]);
+        const ship *frame = ship_at_end(job, row);
+        const voyage *trip = voyage_of(&job->others, frame);
+        double along[3], origin[3], start[3];
+        FOR_AXES (a) {
+            along[a] = motion_of_entity(&job->others, a, row);
+            start[a] = wide_get(point[a], lane);
+        }
+        if (trip) {
+            origin_from_chunk(frame, box->around->home[row_of_lane(box, lane)], origin);
+            motion_aboard(trip, origin, start, along);
+        }
+        FOR_AXES (a) {
+            wide_put(&motion.along[a], lane, along[a]);
+            wide_put(&motion.chord[a], lane, trip ? trip->chord[a] : 0.0);
         }
     }
+    motion.turns = wide_greater(wide_dot(motion.chord, motion.chord), 0.0);
+    return motion;
+}
+
+/** How far the turn alone can bring a solid into the box. */
+ALWAYS_INLINE wide turning_depth(const body *box, const solid_motion *motion) {
+    return wide_sqrt(wide_dot(motion->chord, motion->chord) * wide_dot(box->half, box->half));
+}
+
+/** How far it can raise or lower ground with this normal, at a corner of the box's underside. */
+ALWAYS_INLINE wide turning_rise(const body *box, const solid_motion *motion, const wide normal[3]) {
+    const wide about = wide_dot(motion->chord, normal),
+               tilt = wide_max(wide_dot(motion->chord, motion->chord) - about * about, 0.0);
+    return wide_sqrt(tilt) * (box->half[0] + box->half[2]) /
+           wide_max(normal[1], 1.0 / MOST_LEVERAGE);
 }
 
 static void offer_solid(solid_search *best, wide_mask met, wide rank,
@@ -57,39 +95,52 @@ static void fold_carriers(question *asked, const nearby *near) {
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
         const wide_bounds *bounds = &slot->shape.bounds;
-        wide motion[3];
-        motions_of(box, slot, motion);
+        if (!wide_any(asked->active & slot->moves)) {
+            continue;
+        }
+        solid_motion moved = motion_at(
+            box, slot,
+            (const wide[3]){best->start[0], best->start[1] - box->half[1], best->start[2]});
+        wide *motion = moved.along;
         const wide from[3] = {best->start[0] + motion[0], best->start[1] + motion[1],
                               best->start[2] + motion[2]};
         const wide_bounds core = core_bounds(from, box->half),
                           center = {{from[0], from[1], from[2]}, {from[0], from[1], from[2]}};
         const wide_exit up = exit_upwards(&slot->shape, from, box->half);
-        const wide_mask stands = asked->active & slot->moves & overlap_on_axis(bounds, &core, 0) &
-                                 overlap_on_axis(bounds, &core, 2) &
-                                 wide_at_most(wide_abs(up.distance), CONTACT_DEPTH) &
-                                 can_walk_on(box, up.normal[1]);
+        const wide_mask stands =
+            asked->active & slot->moves & overlap_on_axis(bounds, &core, 0) &
+            overlap_on_axis(bounds, &core, 2) &
+            wide_at_most(wide_abs(up.distance),
+                         CONTACT_DEPTH + turning_rise(box, &moved, up.normal)) &
+            can_walk_on(box, up.normal[1]);
         const wide_mask underfoot =
             overlap_on_axis(bounds, &center, 0) & overlap_on_axis(bounds, &center, 2);
-        offer_solid(best, stands,
-                    wide_max(-up.distance, 0.0) + wide_select(underfoot, -TOUCH, TOUCH), slot->name,
-                    motion);
+        const wide gap = wide_select(moved.turns, -up.distance, wide_max(-up.distance, 0.0));
+        motion[1] = wide_select(moved.turns, motion[1] + up.distance, motion[1]);
+        offer_solid(best, stands, gap + wide_select(underfoot, -TOUCH, TOUCH), slot->name, motion);
     }
 }
 
-/** The first that the box would go into, on a straight way from where it started to where it is. */
+/** The first that the box would go into, on a straight way from where it started to where it is.
+ *  Against a ship that turns, the box is made small enough to start clear of it. */
 static void fold_pushers(question *asked, const nearby *near) {
     solid_search *best = (solid_search *)asked;
     const body *box = best->box;
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
-        wide from[3], direction[3], normal[3];
+        if (!wide_any(asked->active & slot->moves)) {
+            continue;
+        }
+        const solid_motion moved = motion_at(box, slot, best->start);
+        const wide shrink = turning_depth(box, &moved);
+        wide from[3], half[3], direction[3], normal[3];
         box_path path;
-        motions_of(box, slot, direction);
         FOR_AXES (a) {
-            from[a] = best->start[a] + direction[a];
+            half[a] = wide_max(box->half[a] - shrink, TOUCH);
+            from[a] = best->start[a] + moved.along[a];
             direction[a] = best->at[a] - from[a];
         }
-        begin_box_path(&path, from, box->half, direction);
+        begin_box_path(&path, from, half, direction);
         wide_mask met = asked->active & slot->moves;
         const wide_interval inside = cross_convex(&slot->shape, &path, met, normal);
         met &= is_met(&inside);
@@ -98,7 +149,7 @@ static void fold_pushers(question *asked, const nearby *near) {
         }
         set_axis_normal(inside.face, direction, normal);
         const wide_mask outside = wide_greater(inside.enter, 0.0);
-        const wide_exit contact = shortest_exit(&slot->shape, from, box->half);
+        const wide_exit contact = shortest_exit(&slot->shape, from, half);
         copy_vector(normal, contact.normal, ~outside);
         const wide closing = -wide_dot(normal, direction),
                    depth = wide_select(outside, (1.0 - inside.touch) * closing,
@@ -108,6 +159,30 @@ static void fold_pushers(question *asked, const nearby *near) {
                (~slot->one_way | wide_greater(normal[1], NEGLIGIBLE));
         offer_solid(best, met, inside.enter, slot->name,
                     (const wide[3]){normal[0] * depth, normal[1] * depth, normal[2] * depth});
+    }
+}
+
+/** What fold_pushers() leaves: the deepest overlap that a ship's turn can account for. */
+static void fold_grazes(question *asked, const nearby *near) {
+    solid_search *best = (solid_search *)asked;
+    const body *box = best->box;
+    const wide_bounds core = core_bounds(best->at, box->half);
+    for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
+        const convex_slot *slot = &near->convexes[i];
+        const wide_mask inside = asked->active & slot->moves & ~slot->one_way &
+                                 convex_overlaps(&slot->shape, &core, best->at, box->half);
+        if (!wide_any(inside)) {
+            continue;
+        }
+        const solid_motion moved = motion_at(box, slot, best->start);
+        const wide_exit way = shortest_exit(&slot->shape, best->at, box->half);
+        offer_solid(best,
+                    inside & moved.turns &
+                        wide_at_most(way.distance,
+                                     CONTACT_DEPTH + MOST_LEVERAGE * turning_depth(box, &moved)),
+                    -way.distance, slot->name,
+                    (const wide[3]){way.normal[0] * way.distance, way.normal[1] * way.distance,
+                                    way.normal[2] * way.distance});
     }
 }
 
@@ -178,12 +253,11 @@ static wide_mask ride(solid_search *best, progress *state, wide_mask active) {
 }
 
 /** Adds the lanes that it pushes to `displaced`, and returns those that could not give way. */
-static wide_mask give_way(solid_search *best, progress *state, wide_mask active,
+static wide_mask give_way(solid_search *best, progress *state, slot_fold fold, wide_mask active,
                           wide_mask *displaced, wide *crushed_by) {
     wide_mask crushed = wide_where(false);
     wide leverage = wide_number(1.0), last_row = wide_number(NEVER);
-    for (int push = 0; wide_any(active = find_solid(best, best->start, fold_pushers, active));
-         push++) {
+    for (int push = 0; wide_any(active = find_solid(best, best->start, fold, active)); push++) {
         *crushed_by = wide_select(active, best->row, *crushed_by);
         *displaced |= active;
         if (push == MAX_PUSHES) {
@@ -222,7 +296,12 @@ wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mas
     solid_search best = {.box = box, .start = start, .at = carried.at, .was_crushed = was_crushed};
     active &= ~has_flag(&carried, TUFF_MOVE_UNLOADED);
     wide_mask displaced = ride(&best, &carried, active);
-    wide_mask crushed = give_way(&best, &carried, active, &displaced, crushed_by);
+    wide_mask crushed = give_way(&best, &carried, fold_pushers, active, &displaced, crushed_by);
+    if (box->around->job->others.ends) {
+        /* Whether it got clear is decided below. */
+        wide grazed_by = wide_number(0.0);
+        give_way(&best, &carried, fold_grazes, active & ~crushed, &displaced, &grazed_by);
+    }
     box->passes_moving = false;
     box->displaced = displaced;
 

@@ -14,6 +14,7 @@ typedef struct surface {
     wide_mask sloped;
     bool has_slopes;
     wide_convex what;
+    obstacle_name name[WIDE]; /**< Of `what`. */
 } surface;
 
 typedef struct surfaces {

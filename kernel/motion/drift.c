@@ -8,6 +8,15 @@ static place goal_of(const tuff_entity_arrays *rows, size_t row, const float mot
     return goal;
 }
 
+/** A ship must stay further from the world's edge than a box. */
+static bool may_go_to(const tuff_entities *entities, size_t row, place goal) {
+    const ship *one = ship_of_row(entities, row);
+    const tuff_dvec3 position = {grid_to_f64(goal.at[0]), grid_to_f64(goal.at[1]),
+                                 grid_to_f64(goal.at[2])};
+    return place_in_world(goal) &&
+           !(one && tuff_ship_fault(one, position, entities->rows.kind[row]));
+}
+
 bool tuff_motion_by_velocity(const tuff_entities *entities, size_t row, float seconds,
                              float motion[3]) {
     const tuff_entity_arrays *rows = &entities->rows;
@@ -22,7 +31,7 @@ bool tuff_motion_by_velocity(const tuff_entities *entities, size_t row, float se
 
 bool tuff_plan_drift(const tuff_entities *entities, size_t row, float seconds, float motion[3]) {
     if (tuff_motion_by_velocity(entities, row, seconds, motion) &&
-        place_in_world(goal_of(&entities->rows, row, motion))) {
+        may_go_to(entities, row, goal_of(&entities->rows, row, motion))) {
         return true;
     }
     motion[0] = motion[1] = motion[2] = 0.0f;

@@ -28,7 +28,8 @@ static inline size_t skip_movers(const tuff_entities *entities, size_t row) {
 
 static inline bool is_crate(const tuff_entities *entities, size_t row) {
     return entities->rows.kind[row] == TUFF_ENTITY_SOLID &&
-           entities->traits.flags[row] & TUFF_TRAIT_COLLIDES_WITH_WORLD;
+           entities->traits.flags[row] & TUFF_TRAIT_COLLIDES_WITH_WORLD &&
+           !ship_of_row(entities, row);
 }
 
 /** Writes a row's motion in this time, on the grid. False, with no motion, if that makes no sense,

@@ -119,16 +119,16 @@ ALWAYS_INLINE void write_lane(const tuff_vectors_out *to, size_t number, const w
     }
 }
 
-static void write_support(const surroundings *around, int row, size_t number,
+static void write_support(const surroundings *around, int row, size_t number, const double foot[3],
                           const obstacle_name *name) {
     const move_job *job = around->job;
     if (name->piece < 0) {
         const tuff_entity_arrays *rows = &job->scene.entities->rows;
         const size_t own = entity_row_of(name);
         WRITE_ROW(job->out.support_entity, number, rows->id[own]);
-        write_vector(
-            &job->support_velocity, number,
-            (const float[3]){rows->velocity_x[own], rows->velocity_y[own], rows->velocity_z[own]});
+        float velocity[3] = {rows->velocity_x[own], rows->velocity_y[own], rows->velocity_z[own]};
+        write_ship_support(around, row, foot, name, velocity);
+        write_vector(&job->support_velocity, number, velocity);
         return;
     }
     int64_t at[3];
@@ -169,7 +169,9 @@ static bool write_row(const move_group *group, int row, const progress *state,
         WRITE_ROW(job->crushed_by, number, job->scene.entities->rows.id[crusher]);
     }
     if (under->named >> lane & 1) {
-        write_support(&group->around, row, number, &under->name[lane]);
+        double foot[3];
+        find_foot(&group->vectors[row / WIDE].box, state->at, lane, foot);
+        write_support(&group->around, row, number, foot, &under->name[lane]);
     }
     return true;
 }

@@ -48,7 +48,7 @@ tuff_status tuff_move_job_begin(tuff_context *context, const tuff_world *world,
                          .rule_by_row = moves->movers || moves->row_layers || moves->row_masks,
                          .ignore_by_row = moves->ignore != NULL};
     tuff_scene_settle(context, &job->scene);
-    job->senses = job->scene.sensors ||
+    job->senses = job->scene.sensors || (out->sensed && job->scene.ships) ||
                   (out->sensed && entities && entity_kinds_present(entities) & SEES_AREAS);
 
     job->kinds = NULL;

@@ -18,6 +18,9 @@ typedef struct entity_motion {
     bool done; /**< Whether the store has them where they end, or still where they begin. */
                /** When the boxes are themselves solids, their rows in the store. */
     const uint32_t *own_rows;
+    /** If set, each ship of the fleet as it ends the tick, and how it gets there. */
+    const ship *ends;
+    const struct voyage *voyages;
 } entity_motion;
 
 typedef struct move_job {

@@ -12,6 +12,7 @@
 #include "broad/search.h"
 #include "geometry/convex.h"
 #include "motion/job.h"
+#include "motion/turned_pieces.h"
 
 /** How many rows share a search. */
 #define GROUP_ROWS 16
@@ -20,7 +21,8 @@
 enum { BOX_SLOTS = 48, CONVEX_SLOTS = 12, SENSOR_SLOTS = 6 };
 typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
 
-/** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. */
+/** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. A ship's
+ *  `cell` is private to aboard_lanes.c. */
 typedef struct obstacle_name {
     int32_t cell[3], piece;
 } obstacle_name;
@@ -76,6 +78,26 @@ typedef struct question {
 
 typedef void (*slot_fold)(question *asked, const nearby *near);
 
+/** The planes have room for the largest piece in every lane, and for more. */
+enum { TURNED_PIECES = 48, TURNED_PLANES = (WIDE + 2) * MAX_TURNED_PLANES };
+
+typedef struct turned_store {
+    int count, plane_count;
+    unsigned clearings;
+    turned_piece pieces[TURNED_PIECES];
+    piece_plane planes[TURNED_PLANES];
+} turned_store;
+
+/** A piece of a ship. */
+typedef struct placed_obstacle {
+    double min[3], max[3], origin[3];
+    obstacle_name name;
+    const piece *hull;
+    int32_t traits;
+    tuff_layers layers;
+    bool moves;
+} placed_obstacle;
+
 /** Up to GROUP_ROWS rows, numbered as in the tile. */
 typedef struct surroundings {
     search finder;
@@ -89,12 +111,28 @@ typedef struct surroundings {
     question *asked;
     slot_fold fold;
     unsigned turns;
+    turned_store turned;
     nearby near[GROUP_VECTORS];
     tile rows;
 } surroundings;
 
 #define gather_nearby LANE_NAME(gather_nearby)
 #define ask_sources LANE_NAME(ask_sources)
+#define keep_obstacle LANE_NAME(keep_obstacle)
+#define gather_ships LANE_NAME(gather_ships)
+#define is_under_center LANE_NAME(is_under_center)
+#define write_ship_support LANE_NAME(write_ship_support)
+
+void keep_obstacle(surroundings *around, int row, const placed_obstacle *found);
+/** The ships' part of a search. */
+void gather_ships(surroundings *around, const row_list *list, bool along_paths);
+/** Whether an entity's name is that of a ship's cell under `foot`. */
+bool is_under_center(const surroundings *around, int row, const double foot[3],
+                     const obstacle_name *name);
+/** If the entity is a ship, writes the cell and block, and adds its spin at `foot` to `velocity`.
+ */
+void write_ship_support(const surroundings *around, int row, const double foot[3],
+                        const obstacle_name *name, float velocity[3]);
 
 /** Fills the slots of the first `count` rows with all that touches their regions. */
 void gather_nearby(surroundings *around, int count);
@@ -125,7 +163,7 @@ ALWAYS_INLINE void ask(surroundings *around, nearby *near, question *asked, slot
 /** Blocks by cell in Z, X, Y order and then by piece, and after them entities by row. */
 static inline bool name_precedes(const obstacle_name *one, const obstacle_name *other) {
     static const int order[3] = {2, 0, 1};
-    if (one->piece < 0 || other->piece < 0) {
+    if ((one->piece < 0 || other->piece < 0) && one->piece != other->piece) {
         return one->piece > other->piece;
     }
     for (int i = 0; i < 3; i++) {

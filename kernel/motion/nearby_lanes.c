@@ -138,6 +138,38 @@ static NOINLINE void keep_other(surroundings *around, const candidates *from, un
     }
 }
 
+void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) {
+    const int lane = row % WIDE;
+    const bool one_way = found->traits & PIECE_ONE_WAY;
+    nearby *near = &around->near[row / WIDE];
+    obstacle plain = {.name = found->name};
+    wide_convex *shape;
+    memcpy(plain.min, found->min, sizeof plain.min);
+    memcpy(plain.max, found->max, sizeof plain.max);
+    if (found->traits & PIECE_SENSOR) {
+        sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
+        wide_put_bits(&slot->layers, lane, found->layers);
+        shape = &slot->shape;
+    } else if (found->moves || one_way || found->hull->plane_count > 0) {
+        convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
+        wide_put_bits(&slot->one_way, lane, -(int64_t)one_way);
+        wide_put_bits(&slot->moves, lane, -(int64_t)found->moves);
+        wide_put_bits(&slot->missing, lane, 0);
+        wide_put_bits(&slot->yields, lane, 0);
+        slot->name[lane] = found->name;
+        shape = &slot->shape;
+    } else {
+        box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, lane)];
+        put_bounds(&slot->bounds, lane, &plain);
+        slot->name[lane] = found->name;
+        return;
+    }
+    put_convex(shape, lane, &plain, found->hull);
+    FOR_AXES (a) {
+        wide_put(&shape->origin[a], lane, found->origin[a]);
+    }
+}
+
 ALWAYS_INLINE lane_gaps gaps_from_rows(const candidates *found, const quad *centers,
                                        const quad *halves) {
     lane_i32 center[4];
@@ -317,6 +349,9 @@ static void search_rows(surroundings *around, row_list *list, bool along_paths) 
     }
     (along_paths ? LANE_NAME(search_entities_along_paths)
                  : LANE_NAME(search_entities_in_bounds))(&around->finder, list);
+    if (seen->ships) {
+        gather_ships(around, list, along_paths);
+    }
 }
 
 void gather_nearby(surroundings *around, int count) {
@@ -324,6 +359,8 @@ void gather_nearby(surroundings *around, int count) {
     around->finder =
         (search){.scene = &around->job->scene, .rows = &around->rows, .collect = collect};
     around->asked = NULL;
+    around->turned.clearings = 0;
+    around->turned.count = around->turned.plane_count = 0;
     list.count = 0;
     for (int row = 0; row < count; row++) {
         nearby *near = &around->near[row / WIDE];

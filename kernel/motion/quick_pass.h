@@ -42,9 +42,12 @@ typedef struct summary {
 } summary;
 
 #define sum_up LANE_NAME(sum_up)
+#define sum_up_ships LANE_NAME(sum_up_ships)
 
 /** A summary's collector. */
 void sum_up(search *finder, const candidates *found);
+/** Leaves the rows that are near the bounds of a ship to the full pass. */
+void sum_up_ships(summary *sum, const row_list *list);
 
 ALWAYS_INLINE lane_mask has_option(const lane_move *move, int32_t option) {
     return lane_nonzero(move->options & option);

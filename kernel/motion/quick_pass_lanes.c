@@ -307,6 +307,9 @@ static void search_entities(const move_job *job, size_t first, int count, span *
     pad_list(&to->near_entities);
     if (to->near_entities.count > 0) {
         LANE_NAME(search_entities_in_bounds)(&to->sum.finder, &to->near_entities);
+        if (job->scene.ships) {
+            sum_up_ships(&to->sum, &to->near_entities);
+        }
     }
 }
 

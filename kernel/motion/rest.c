@@ -24,6 +24,12 @@ typedef struct other_record {
     double at[3];
     float half[3], velocity[3], travel[3];
     uint32_t row, kind, flags, layers, mask;
+    /* For a ship, whose `at` and `half` are those of its bounds. */
+    uint64_t grid, grid_version;
+    double origin[3];
+    tuff_quat rotation;
+    tuff_vec3 spin;
+    float swing;
 } other_record;
 
 typedef struct rest_cache {
@@ -134,7 +140,8 @@ static size_t square_bit(int64_t x, int64_t z) {
 static void disturb(tick_job *job, const other_record *other) {
     range squares = {{0}, {0}};
     for (int a = 0; a < 3; a += 2) {
-        const double reach = (double)other->half[a] + fabsf(other->travel[a]) + NEAR_REACH;
+        const double reach =
+            (double)other->half[a] + fabsf(other->travel[a]) + other->swing + NEAR_REACH;
         squares.min[a] = floor_i64(other->at[a] - reach) >> SQUARE_BITS;
         squares.max[a] = floor_i64(other->at[a] + reach) >> SQUARE_BITS;
     }
@@ -149,19 +156,33 @@ static void disturb(tick_job *job, const other_record *other) {
     }
 }
 
-static other_record record_of(const tuff_entities *entities, uint32_t row) {
+static other_record record_of(const tuff_entities *entities, uint32_t row, float seconds) {
     const tuff_entity_arrays *rows = &entities->rows;
-    return (other_record){
-        rows->id[row],
-        {rows->x[row], rows->y[row], rows->z[row]},
-        {rows->half_x[row], rows->half_y[row], rows->half_z[row]},
-        {rows->velocity_x[row], rows->velocity_y[row], rows->velocity_z[row]},
-        {entities->travel[0][row], entities->travel[1][row], entities->travel[2][row]},
-        row,
-        rows->kind[row],
-        entities->traits.flags[row],
-        rows->collision_layers[row],
-        rows->collision_mask[row]};
+    const ship *one = ship_of_row(entities, row);
+    other_record record = {
+        .id = rows->id[row],
+        .at = {rows->x[row], rows->y[row], rows->z[row]},
+        .half = {rows->half_x[row], rows->half_y[row], rows->half_z[row]},
+        .velocity = {rows->velocity_x[row], rows->velocity_y[row], rows->velocity_z[row]},
+        .travel = {entities->travel[0][row], entities->travel[1][row], entities->travel[2][row]},
+        .row = row,
+        .kind = rows->kind[row],
+        .flags = entities->traits.flags[row],
+        .layers = rows->collision_layers[row],
+        .mask = rows->collision_mask[row]};
+    if (one) {
+        for (int a = 0; a < 3; a++) {
+            record.origin[a] = record.at[a];
+            record.at[a] = entities->fleet.center[a][row];
+            record.half[a] = entities->fleet.half[a][row];
+        }
+        record.grid = (uintptr_t)one->grid;
+        record.grid_version = one->grid->version;
+        record.rotation = one->rotation;
+        record.spin = one->spin;
+        record.swing = tuff_reach_of_spin(one, seconds);
+    }
+    return record;
 }
 
 void tuff_find_disturbances(tick_job *job) {
@@ -172,7 +193,7 @@ void tuff_find_disturbances(tick_job *job) {
     }
     memset(job->disturbed, 0, sizeof job->disturbed);
     for (size_t i = 0; i < job->other_count; i++) {
-        const other_record now = record_of(job->entities, job->others[i]);
+        const other_record now = record_of(job->entities, job->others[i], job->def.seconds);
         const bool is_new = i >= rest->other_count;
         if (is_new || !same_bytes(&now, &rest->others[i], sizeof now)) {
             disturb(job, &now);

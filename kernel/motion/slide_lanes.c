@@ -74,6 +74,9 @@ static wide_mask touch(surfaces *touching, const impact *hit, wide_mask walkable
                 face->what = hit->what;
             }
             face->has_slopes = true;
+            FOR_LANES (lane, wide_bits(here & hit->sloped)) {
+                face->name[lane] = hit->name[lane];
+            }
         }
         left &= ~here;
     }
@@ -111,7 +114,9 @@ static wide find_partings(const body *box, const surfaces *touching, const wide 
         const wide_mask leaves = wide_greater(rate, ALONG_PLANE), follows = face->sloped & ~leaves;
         partings[i] = wide_select(leaves, TOUCH / 16 / wide_select(leaves, rate, 1.0), NEVER);
         if (wide_any(follows)) {
-            const wide_interval inside = cross_convex(&face->what, &path, follows, normal);
+            wide_convex what = face->what;
+            restore_hulls(box, face->name, follows, &what.hulls);
+            const wide_interval inside = cross_convex(&what, &path, follows, normal);
             const wide end =
                 wide_select(follows, wide_select(is_met(&inside), inside.exit, 0.0), NEVER);
             partings[i] = wide_min(partings[i], end);

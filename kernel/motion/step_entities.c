@@ -2,6 +2,7 @@
  * solids as they stood, whichever thread gets to it. */
 #include "base/float_mode.h"
 #include "motion/drift.h"
+#include "motion/voyage.h"
 
 #define WRITE_BACK_GRAIN 16
 
@@ -107,10 +108,12 @@ static NOINLINE tuff_status step(tuff_context *context, const tuff_world *world,
         job.motion[a] = (float *)(scratch + 3 * padded) + a * padded;
         job.velocity[a] = job.motion[a] + 3 * padded;
     }
+    TRY(tuff_check_not_aboard(context, world, entities));
     TRY(tuff_index_kinds(context, entities, SEES_SOLIDS | SEES_AREAS));
     TRY(describe(context, world, entities, def, out ? *out : (tuff_move_results){0}, &job));
     tuff_run_moves(context, &job.moves, move_tile, &job);
     tuff_run_tiles(context, count, WRITE_BACK_GRAIN, write_back_tile, &job);
+    tuff_spin_ships(entities, def->seconds);
     tuff_entities_edit(entities);
     return tuff_entities_commit(context, entities);
 }

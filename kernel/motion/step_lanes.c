@@ -1,5 +1,6 @@
 /* Stepping up: the nearby tops are tried, lowest first. */
 #include "motion/body.h"
+#include "motion/voyage.h"
 
 /** A converted mesh has thousands of tops. After this many, only the highest is tried. */
 #define MAX_STEP_TRIES 16
@@ -37,6 +38,27 @@ static void note_slope(top_search *tops, const wide_convex *shape, const wide sp
              near & wide_less(up.normal[1], 1.0) & can_walk_on(box, up.normal[1]));
 }
 
+/** A turned ship is searched in its own frame, so a piece of it whose bounds alone reach the slab
+ *  may or may not have been gathered. Returns the lanes that have such a piece. */
+static wide_mask misses_slab(const top_search *tops, const convex_slot *slot, wide_mask near) {
+    const tuff_entities *ships = tops->box->around->job->scene.ships;
+    wide_mask turned = wide_where(false);
+    FOR_LANES (lane, ships ? wide_bits(near) : 0) {
+        const int32_t row = ~slot->name[lane].piece;
+        const ship *one = row >= 0 ? ship_at_end(tops->box->around->job, (size_t)row) : NULL;
+        wide_put_bits(&turned, (int)lane, -(int64_t)(one && !one->is_aligned));
+    }
+    if (!wide_any(turned)) {
+        return turned;
+    }
+    wide center[3], half[3];
+    FOR_AXES (a) {
+        center[a] = (tops->slab.min[a] + tops->slab.max[a]) * 0.5;
+        half[a] = (tops->slab.max[a] - tops->slab.min[a]) * 0.5 + TOUCH;
+    }
+    return turned & ~convex_overlaps(&slot->shape, &tops->slab, center, half);
+}
+
 static void fold_tops(question *asked, const nearby *near) {
     top_search *tops = (top_search *)asked;
     const wide feet = tops->base[1] - tops->box->half[1];
@@ -46,8 +68,9 @@ static void fold_tops(question *asked, const nearby *near) {
     }
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
-        const wide_mask in_slab = asked->active & ~slot->missing & is_present(tops->box, slot) &
-                                  bounds_overlap(&slot->shape.bounds, &tops->slab);
+        wide_mask in_slab = asked->active & ~slot->missing & is_present(tops->box, slot) &
+                            bounds_overlap(&slot->shape.bounds, &tops->slab);
+        in_slab &= ~misses_slab(tops, slot, in_slab);
         note_top(tops, slot->shape.bounds.max[1] - feet, in_slab);
         if (slot->shape.hulls.planes && wide_any(in_slab)) {
             note_slope(tops, &slot->shape, tops->base, in_slab);

@@ -78,3 +78,18 @@ void sum_up(search *finder, const candidates *found) {
         sum->near_sensors[found->row[i]] |= layers[i];
     }
 }
+
+static void note_ships(search *finder, const candidates *found) {
+    FOR_LANES (lane, mask_bits(found->live)) {
+        ((summary *)finder)->highest[found->row[lane]] = (OUT_OF_REACH + 1) * 2;
+    }
+}
+
+void sum_up_ships(summary *sum, const row_list *list) {
+    const search usual = sum->finder;
+    const scene bounds = scene_of_ship_bounds(usual.scene);
+    sum->finder.scene = &bounds;
+    sum->finder.collect = note_ships;
+    LANE_NAME(search_entities_in_bounds)(&sum->finder, list);
+    sum->finder = usual;
+}

@@ -273,7 +273,13 @@ typedef struct naming {
 } naming;
 
 static bool is_underfoot(const naming *ground_names, unsigned lane, const obstacle_name *name) {
-    return name->piece >= 0 && name->cell[0] == ground_names->under[0][lane] &&
+    if (name->piece < 0) {
+        const body *box = ground_names->moving.box;
+        double foot[3];
+        find_foot(box, ground_names->moving.path.center, (int)lane, foot);
+        return is_under_center(box->around, row_of_lane(box, (int)lane), foot, name);
+    }
+    return name->cell[0] == ground_names->under[0][lane] &&
            name->cell[2] == ground_names->under[1][lane];
 }
 

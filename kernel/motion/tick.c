@@ -32,6 +32,8 @@ static void describe_results(const tuff_tick_results *out, result_array to[RESUL
 
 static void carve_scratch(carver *from, tick_job *job) {
     job->others = carve(from, job->other_count, sizeof *job->others);
+    job->ship_ends = carve(from, job->entities->fleet.count, sizeof *job->ship_ends);
+    job->voyages = carve(from, job->entities->fleet.count, sizeof *job->voyages);
     tuff_carve_packed_rows(from, job, job->entities->rows.count, &job->movers);
     tuff_carve_packed_rows(from, job, job->crate_count, &job->crates);
 }
@@ -96,6 +98,14 @@ static void store_position(const tuff_entity_arrays *to, const packed_rows *rows
     }
 }
 
+static entity_motion motion_of_others(const tick_job *job) {
+    tuff_entities *entities = job->entities;
+    entity_motion others = tuff_motion_of_entities(entities, entities->travel, false);
+    tuff_plan_voyages(entities, entities->travel, job->def.seconds, job->ship_ends, job->voyages,
+                      &others);
+    return others;
+}
+
 static void move_crate_tile(const void *data, size_t first, int count) {
     const tick_job *job = data;
     tuff_move_packed_rows(job, &job->crates, first, count);
@@ -107,7 +117,7 @@ static void move_crates(const tuff_context *context, tick_job *job) {
     move_job *moves = &job->crates.moves;
     bool changed = job->crate_count > 0;
     for (int round = 0; changed && round < MAX_CRATE_ROUNDS; round++) {
-        moves->others = tuff_motion_of_entities(job->entities, job->entities->travel, false);
+        moves->others = motion_of_others(job);
         moves->others.own_rows = job->crates.row;
         tuff_run_tiles(context, job->crate_count, TICK_GRAIN, move_crate_tile, job);
         changed = false;
@@ -178,6 +188,7 @@ tuff_status tuff_run_tick(tuff_context *context, const tuff_world *world, tuff_e
     job.def = *def;
     job.sleeping_rows = &sleeping_rows;
     describe_results(out, job.out);
+    TRY(tuff_check_not_aboard(context, world, entities));
     TRY(make_room(context, &job));
     TRY(tuff_index_kinds(context, entities, SEES_SOLIDS | SEES_AREAS));
     TRY(tuff_begin_packed_rows(context, &job, count, &job.movers));
@@ -186,10 +197,11 @@ tuff_status tuff_run_tick(tuff_context *context, const tuff_world *world, tuff_e
     plan_drifts(&job);
     move_crates(context, &job);
     tuff_find_disturbances(&job);
-    job.movers.moves.others = tuff_motion_of_entities(entities, entities->travel, false);
+    job.movers.moves.others = motion_of_others(&job);
     job.movers.moves.out.vector_rows = out->moved.vector_rows;
     tuff_run_moves(context, &job.movers.moves, move_mover_tile, &job);
     move_others(&job);
+    tuff_spin_ships(entities, def->seconds);
     tuff_end_rest(&job);
     entities->has_new_travel = true;
     if (out->sleeping_rows) {

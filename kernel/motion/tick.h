@@ -5,6 +5,7 @@
 
 #include "entity/columns.h"
 #include "motion/drift.h"
+#include "motion/voyage.h"
 #include "query/query.h"
 #include "tuff/tick.h"
 
@@ -59,6 +60,8 @@ typedef struct tick_job {
     bool is_disturbed;
     uint64_t disturbed[(1 << DISTURBED_BITS) / 64];
     atomic_size_t *sleeping_rows;
+    ship *ship_ends;
+    voyage *voyages;
 } tick_job;
 
 /* tick.c */
