@@ -219,3 +219,59 @@ Test(riders, a_voyage_has_the_same_bits_on_every_back_end_and_in_any_batch) {
         }
     }
 }
+
+Test(riders, boxes_are_unstuck_from_a_turned_grid_and_sense_its_water) {
+    tuff_world *grid = box_grid(CELL(-4, -1, -4), CELL(3, -1, 3), STONE);
+    OK(tuff_world_fill(context, grid, CELL(2, 0, -1), CELL(2, 0, 0), WATER));
+    launch(TUFF_ENTITY_SOLID, grid, NULL, AT(0, 0, 0), turn_about(VEC(0, 1, 0), 45));
+    tuff_world_destroy(grid);
+    EXPECT(move_box(AT(0, 0.9, 0), PLAYER, BY(2, 0, -2)).sensed == WATER_LAYER);
+    EXPECT(move_box(AT(0, 0.9, 0), PLAYER, BY(2, 0, 2)).sensed == 0);
+    const tuff_unstick sunk = {.center = AT(0, 0.6, 0), .half = PLAYER, .limit = 2};
+    tuff_move_result freed;
+    OK(tuff_unstick_box(context, world, entities, &sunk, NULL, &freed));
+    EXPECT_XYZ(freed.center, 0, 0.9, 0);
+}
+
+Test(riders, moves_through_a_cluttered_ship_end_outside_it_and_alike_in_a_batch) {
+    enum { COUNT = 96 };
+    generator g = {11};
+    tuff_world *grid = NULL;
+    OK(tuff_world_create(context, blocks, &grid));
+    scatter_blocks(&g, grid, 12, 9, SPLIT_CUBE, NULL);
+    const tuff_quat rotation = random_turn(&g);
+    launch(TUFF_ENTITY_SOLID, grid, NULL, AT(0, 0, 0), rotation);
+    tuff_world_destroy(grid);
+    mover.step = 0.6f;
+    mover.snap = 0.3f;
+    mover.layers = TUFF_LAYERS(9); /* So that no part lets it through. */
+    double at[3][COUNT], end[3][COUNT];
+    float by[3][COUNT];
+    tuff_dvec3 alone[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const tuff_dvec3 from = dvec3_of(turned(rotation, random_vec(&g, 0, 12)));
+        const tuff_vec3 motion = vec3_of(random_vec(&g, i % 4 ? -2 : -7, 2));
+        alone[i] = move_box(from, CUBE(0.3), motion).center;
+        EXPECT(box_overlaps(from, CUBE(0.3)) || !box_overlaps(alone[i], CUBE(0.2999)));
+        at[0][i] = from.x;
+        at[1][i] = from.y;
+        at[2][i] = from.z;
+        by[0][i] = motion.x;
+        by[1][i] = motion.y;
+        by[2][i] = motion.z;
+    }
+    const tuff_moves moves = {.count = COUNT,
+                              .center = tuff_positions_f64(at[0], at[1], at[2]),
+                              .half = CUBE(0.3),
+                              .motion = tuff_vectors_f32(by[0], by[1], by[2])};
+    const tuff_move_results out = {.center = tuff_positions_out_f64(end[0], end[1], end[2])};
+    for (size_t backend = 0; backend < tuff_backend_count(); backend++) {
+        if (tuff_context_set_backend(context, tuff_backend_name(backend)) == TUFF_OK) {
+            OK(tuff_move_boxes(context, world, entities, &moves, &mover, &out));
+            for (int i = 0; i < COUNT; i++) {
+                EXPECT(end[0][i] == alone[i].x && end[1][i] == alone[i].y &&
+                       end[2][i] == alone[i].z);
+            }
+        }
+    }
+}
