@@ -45,7 +45,7 @@ Test(builds, where_regions_overlap_air_replaces_nothing) {
 Test(builds, bad_litematics_name_the_region) {
     const tuff_cell zero = {0, 0, 0};
     expect_refused(one_region(1343, zero, zero), TUFF_ERROR_UNSUPPORTED, "before Minecraft 1.13");
-    expect_refused(one_region(3465, zero, (tuff_cell){900, 900, 900}), TUFF_ERROR_FORMAT,
+    expect_refused(one_region(3465, zero, (tuff_cell){700, 700, 700}), TUFF_ERROR_FORMAT,
                    "region \"main\": BlockStates has 4688 words");
     expect_refused(one_region(3465, zero, (tuff_cell){INT32_MIN, 9, 9}), TUFF_ERROR_LIMIT,
                    "2^31 cells");
