@@ -77,7 +77,7 @@ ALWAYS_INLINE lane_mask keep_in_world(const scene *seen, const lane_i32 home[3],
 
 /** In a word of columns, the bits for X from x0 to x1, and Y from y0 to y1. */
 ALWAYS_INLINE lane_i32 bits_for_x(lane_i32 x0, lane_i32 x1) {
-    return (lane_bit(x1 << 3) << 8) - lane_bit(x0 << 3);
+    return lane_bit(x1 << 3) * 256 - lane_bit(x0 << 3);
 }
 
 ALWAYS_INLINE lane_i32 bits_for_y(lane_i32 y0, lane_i32 y1) {

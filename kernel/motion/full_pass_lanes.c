@@ -232,11 +232,12 @@ static int move_group_rows(move_group *group) {
     return sound;
 }
 
-int LANE_NAME(finish_moves)(const void *data, const int32_t *rows, int count) {
-    const move_job *job = data;
+static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int count,
+                              piece_plane *turned_planes) {
     move_group group;
     int sound = 0;
     group.around.job = job;
+    group.around.turned.planes = turned_planes;
     group.count = 0;
     for (int i = 0; i < count; i++) {
         move_row given;
@@ -250,4 +251,16 @@ int LANE_NAME(finish_moves)(const void *data, const int32_t *rows, int count) {
         }
     }
     return sound;
+}
+
+/** Only a scene with ships pays for this much stack. */
+static NOINLINE int move_rows_among_ships(const move_job *job, const int32_t *rows, int count) {
+    piece_plane planes[TURNED_PLANES];
+    return move_rows(job, rows, count, planes);
+}
+
+int LANE_NAME(finish_moves)(const void *data, const int32_t *rows, int count) {
+    const move_job *job = data;
+    return job->scene.ships ? move_rows_among_ships(job, rows, count)
+                            : move_rows(job, rows, count, NULL);
 }

@@ -85,7 +85,7 @@ typedef struct turned_store {
     int count, plane_count;
     unsigned clearings;
     turned_piece pieces[TURNED_PIECES];
-    piece_plane planes[TURNED_PLANES];
+    piece_plane *planes; /**< TURNED_PLANES of them, if the scene has ships. */
 } turned_store;
 
 /** A piece of a ship. */

@@ -136,6 +136,7 @@ ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptr
     int32_t words[LANES];
     UNROLLED
     for (int i = 0; i < LANES; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): an earlier pass filled them. */
         memcpy(&words[i], addresses[i] + offset, sizeof *words);
     }
     return LANE_LIST(lane_i32, LANES, words);

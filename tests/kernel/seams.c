@@ -42,7 +42,7 @@ static void build_slope(const frame *f, int run, int first_id) {
         const int up = (along + SLOPE_REACH * run) / run - SLOPE_REACH,
                   id = first_id + along - up * run;
         for (int cell = 0; cell < 8; cell++) {
-            const vec middle = turned(f, VEC(along + 0.5, up + 0.5 - cell % 2, cell / 2 - 1.5));
+            const vec middle = turned(f, VEC(along + 0.5, up + 0.5 - cell % 2, (cell >> 1) - 1.5));
             const vec corner = vec_step(middle, VEC(1, 1, 1), -0.5);
             if (cell == 0 && along < (1 - SLOPE_REACH) * run) {
                 const tuff_plane plane = {vec3_of(normal), (float)-vec_dot(normal, corner)};

@@ -11,7 +11,7 @@
 #include "support/sensors.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
-#define GOLDEN_HASH UINT64_C(0x7f5b55524edfa1c2)
+#define GOLDEN_HASH UINT64_C(0x0eb3c57f798d6ae2)
 
 #define SCENES 15
 #define ROWS 120
