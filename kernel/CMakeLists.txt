@@ -49,7 +49,8 @@ elseif(TUFF_SIMD)
   endif()
 endif()
 set(sse4_flags -msse4.2 -mpopcnt)
-set(wasm_flags -msimd128)
+# With Clang 14's own vectorizers the mover gives wrong answers there. The lanes do not need them.
+set(wasm_flags -msimd128 -fno-vectorize -fno-slp-vectorize)
 set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
 # On Windows, GCC spills wide vectors with aligned moves to a stack that it has not aligned.
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")

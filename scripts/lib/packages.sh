@@ -44,6 +44,10 @@ has_package() {
     libbenchmark-dev) has_header benchmark/export.h ;;
     libomp-dev) clang -M -x c -include omp.h /dev/null >/dev/null 2>&1 ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null ;;
+    wasi-libc) clang --target=wasm32-wasi -M -x c -include wasi/api.h /dev/null >/dev/null 2>&1 ;;
+    libclang-rt-dev-wasm32)
+        [[ -f $(clang --target=wasm32-wasi -print-libgcc-file-name 2>/dev/null) ]] ;;
+    nodejs) has_command node ;;
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" 2>/dev/null ;;
     *) has_command "$1" ;;
     esac
@@ -73,13 +77,15 @@ need() {
     fi
 }
 
-# debian_source PACKAGE: prints the folder of its upstream sources, fetched once into build/sources.
+# debian_source PACKAGE: prints the folder of its patched sources, fetched once into build/sources.
 debian_source() {
     # shellcheck disable=SC2154 # common.sh sets root.
     local store=$root/build/sources list
     if [[ ! -d $store/$1 ]]; then
         has_command apt-get || die "put the sources of $1 in $store/$1, and run it again"
-        mkdir -p "$store/apt/lists/partial" "$store/apt/parts" "$store/$1.part"
+        need dpkg-dev
+        rm -rf "$store/$1.part" "$store/apt/$1"_*
+        mkdir -p "$store/apt/lists/partial" "$store/apt/parts"
         for list in /etc/apt/sources.list /etc/apt/sources.list.d/*; do
             [[ ! -f $list ]] ||
                 sed 's/^Types: .*/Types: deb-src/; s/^deb /deb-src /' "$list" >"$store/apt/parts/${list##*/}"
@@ -87,8 +93,12 @@ debian_source() {
         local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$store/apt/parts"
             -o "Dir::State::Lists=$store/apt/lists" -o "Dir::Cache=$store/apt")
         quietly "${apt[@]}" update || true
-        (cd "$store/apt" && quietly "${apt[@]}" source --download-only "$1") || die "cannot fetch the sources of $1"
-        tar -xf "$(compgen -G "$store/apt/$1_*.orig.tar.?z")" -C "$store/$1.part" --strip-components 1
+        # Some mirrors have sources for the release alone, and not for its security updates.
+        local release fetch=("${apt[@]}" source --download-only)
+        release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+        (cd "$store/apt" && { "${fetch[@]}" "$1" &>/dev/null || quietly "${fetch[@]}" "$1/$release"; }) ||
+            die "cannot fetch the sources of $1"
+        quietly dpkg-source --extract "$store/apt/$1"_*.dsc "$store/$1.part" || die "cannot unpack $1"
         mv "$store/$1.part" "$store/$1"
     fi
     echo "$store/$1"
