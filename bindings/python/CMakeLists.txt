@@ -11,6 +11,7 @@ add_subdirectory(../.. tuff EXCLUDE_FROM_ALL)
 add_subdirectory(../../tools/io tuff-io EXCLUDE_FROM_ALL)
 
 nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS native/module.cpp)
+set_target_properties(_native PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(_native PRIVATE tuff::io Threads::Threads)
 if(NOT MSVC)
   target_compile_options(_native PRIVATE -Wall -Wextra $<$<BOOL:${TUFF_WERROR}>:-Werror>)

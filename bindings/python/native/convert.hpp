@@ -138,11 +138,11 @@ struct Layout {
         }
     }
 
-    nb::object write(const void *from, nb::dict to = nb::dict()) const {
+    nb::object write(const void *from, const nb::dict &to = nb::dict()) const {
         for (const Field &field : fields) {
             to[field.name] = field.write(static_cast<const char *>(from) + field.offset);
         }
-        return std::move(to);
+        return to;
     }
 };
 template <class T> const Layout &layout_of();
