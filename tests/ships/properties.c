@@ -249,7 +249,7 @@ Test(ship_properties, two_ships_with_slopes_agree_on_where_they_touch) {
         OK(tuff_cast_ship(context, world, entities, ids[0], vec3_of(way), 32, NULL, &hit));
         OK(tuff_cast_ship(context, world, entities, ids[1], vec3_of(vec_scale(way, -1)), 32, NULL,
                           &back));
-        cr_assert(hit.flags == back.flags && fabs(hit.distance - back.distance) < 1e-3);
+        cr_assert(hit.flags == back.flags && fabsf(hit.distance - back.distance) < 1e-3f);
         if (hit.flags == TUFF_HIT) {
             cr_assert(hit.entity == ids[1] && back.entity == ids[0]);
             cr_assert(vec_distance(VEC_OF(hit.normal), vec_scale(VEC_OF(back.normal), -1)) < 1e-2);

@@ -117,6 +117,7 @@ static tuff_status read_grid(ship_reader *work, tuff_world **out) {
         return BAD_SAVE(in, "block table %zu is out of order", number);
     }
     if (number > work->tables.count) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is a list of pointers. */
         TRY(LIST_PUSH(in->context, work->tables, NULL));
         TRY(tuff_blocks_create(in->context, &work->tables.items[number - 1]));
         part.blocks = work->tables.items[number - 1];
