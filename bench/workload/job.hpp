@@ -12,6 +12,14 @@
 
 #include "tuff/tuff.h"
 
+// Release 1.0's module shares these structs, and never reads the fields of these two types.
+#if TUFF_VERSION < 10100
+struct tuff_quat {
+    float x, y, z, w;
+};
+enum tuff_collider_kind { TUFF_COLLIDER_BOX = 1 };
+#endif
+
 namespace bench {
 
 class Stage;
