@@ -368,10 +368,11 @@ template <class T> Field describe(const char *name, size_t offset) {
     if constexpr (is_plain<T>) {
         dtype = nb::dtype<Number<T>>();
     }
+    const size_t size = sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer.
     return {name,
             offset,
-            sizeof(T),
-            dtype, // NOLINT(*-sizeof-*)
+            size,
+            dtype,
             [](Call &call, nb::handle value, void *to) {
                 read_value(call, value, *static_cast<T *>(to));
             },
