@@ -45,6 +45,9 @@ function(tuff_add_shared target file_name public_name)
     OUTPUT_NAME ${file_name}${tuff_library_suffix} EXPORT_NAME ${public_name} LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
+  if(MINGW)
+    target_link_options(${target} PRIVATE -static-libgcc) # Or it needs MinGW's DLL beside it.
+  endif()
   # Its import library would have the static library's name.
   if(MSVC)
     set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_NAME ${file_name}${tuff_library_suffix}-dll)
