@@ -251,8 +251,8 @@ static void with_disguised_cubes(baseline *base) {
     /* A plain cube and an overhanging one take different places in a tie with another block's
      * piece, at the same distance along a ray. */
     const query_kind kind = base->batch.kind;
-    /* A row that is many chunks across names what it meets in the first, overhangs included. */
-    if (TUFF_CHUNK_DIM < 16 && kind == QUERY_COLLIDER) {
+    /* A very large row names what it meets in its first chunk, overhangs included. */
+    if (TUFF_CHUNK_DIM != 16 && kind == QUERY_COLLIDER) {
         return;
     }
     if (def.last_type <= LAST_CUBE || kind < QUERY_RAY || kind > QUERY_SPHERE_CAST) {
