@@ -33,10 +33,7 @@ tuff_status tuff_shape_from_planes(tuff_context *context, const tuff_plane *plan
     if (count > 0) {
         REQUIRE(context, planes);
     }
-    float_mode host = float_mode_enter();
-    tuff_status status = intersect_planes(context, planes, count, out);
-    float_mode_leave(host);
-    return status;
+    WITH_STANDARD_FLOATS(tuff_status, intersect_planes(context, planes, count, out));
 }
 
 static NOINLINE tuff_status chain_shapes(tuff_context *context, const tuff_shape *const *shapes,
@@ -57,10 +54,7 @@ tuff_status tuff_shape_union(tuff_context *context, const tuff_shape *const *sha
         REQUIRE(context, shapes);
         REQUIRE(context, shapes[i]);
     }
-    float_mode host = float_mode_enter();
-    tuff_status status = chain_shapes(context, shapes, count, out);
-    float_mode_leave(host);
-    return status;
+    WITH_STANDARD_FLOATS(tuff_status, chain_shapes(context, shapes, count, out));
 }
 
 /** A test along one axis keeps its sign and trades its sides instead. Points on it then still go
@@ -117,10 +111,7 @@ static tuff_status move_shape(tuff_context *context, const tuff_shape *shape, tu
         motion.source[second] = before.source[first];
         motion.flipped[second] = before.flipped[first];
     }
-    float_mode host = float_mode_enter();
-    tuff_status status = copy_moved(context, shape, &motion, out);
-    float_mode_leave(host);
-    return status;
+    WITH_STANDARD_FLOATS(tuff_status, copy_moved(context, shape, &motion, out));
 }
 
 tuff_status tuff_shape_turn(tuff_context *context, const tuff_shape *shape, tuff_axis axis,

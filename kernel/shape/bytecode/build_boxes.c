@@ -147,8 +147,5 @@ tuff_status tuff_shape_from_boxes(tuff_context *context, const tuff_bounds *boxe
     if (count > 0) {
         REQUIRE(context, boxes);
     }
-    float_mode host = float_mode_enter();
-    tuff_status status = unite_boxes(context, boxes, count, out);
-    float_mode_leave(host);
-    return status;
+    WITH_STANDARD_FLOATS(tuff_status, unite_boxes(context, boxes, count, out));
 }
