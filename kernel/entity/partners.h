@@ -7,12 +7,14 @@
 #include "entity/pairs.h"
 
 #define PAIR_ROWS 256
+/** A vector may be added just short of full, and a flush pads with another. */
+#define PAIR_ROOM (PAIR_ROWS + 2 * MAX_LANES)
 
 /** Pairs whose coarse boxes overlap, on their way to a list. */
 typedef struct pair_queue {
     /** The sign bit of `other` says that the exact boxes must be asked. */
-    _Alignas(64) int32_t one[PAIR_ROWS + MAX_LANES];
-    int32_t other[PAIR_ROWS + MAX_LANES];
+    _Alignas(64) int32_t one[PAIR_ROOM];
+    int32_t other[PAIR_ROOM];
     int count;
     size_t wanted; /**< No more than this many are listed. */
     bool tests_layers, lower_first;
