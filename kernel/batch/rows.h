@@ -3,6 +3,7 @@
 #ifndef TUFF_BATCH_ROWS_H
 #define TUFF_BATCH_ROWS_H
 
+#include "base/tasks.h"
 #include "batch/arrays.h"
 #include "layers/rules.h"
 #include "simd/wide.h"
@@ -36,7 +37,17 @@ void LANE_NAME(write_elements)(void *array, size_t stride, size_t size, size_t f
 void LANE_NAME(write_places)(const tuff_positions_out *to, size_t first, unsigned lanes,
                              const int32_t values[6][LANES]);
 
+/** A tile reads each array in a burst that is too short for the CPU to fetch ahead by itself. */
+ALWAYS_INLINE void fetch_next_tile(const void *array, size_t stride, size_t size, lane_rows rows) {
+    const uintptr_t next = (uintptr_t)array + row_offset(rows.first + TILE_ROWS, stride, size);
+    for (size_t line = 0; LANES > 1 && line < LANES * size; line += 64) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array. */
+        __builtin_prefetch((const void *)(next + line), 0, 2);
+    }
+}
+
 ALWAYS_INLINE lane_i32 load_words(const void *array, size_t stride, lane_rows rows) {
+    fetch_next_tile(array, stride, 4, rows);
     if (LANES == 1 || (rows.count == LANES && is_packed(stride, 4))) {
         return lane_load((const char *)array + row_offset(rows.first, stride, 4));
     }
@@ -81,6 +92,7 @@ ALWAYS_INLINE const void *packed_doubles(const tuff_positions *from, int axis, l
                                          void *buffer) {
     const char *const arrays[3] = {from->x, from->y, from->z};
     const char *first = arrays[axis] + row_offset(rows.first, from->stride, 8);
+    fetch_next_tile(arrays[axis], from->stride, 8, rows);
     if (LANES == 1 || is_packed(from->stride, 8)) {
         return first;
     }
@@ -151,6 +163,7 @@ ALWAYS_INLINE void store_elements(void *array, size_t stride, size_t size, lane_
         return;
     }
     void *to = (char *)array + row_offset(rows.first, stride, size);
+    fetch_next_tile(array, stride, size, rows);
     if (LANES > 1 && (rows.count < LANES || !is_packed(stride, size))) {
         int32_t values[LANES];
         lane_store(values, value);
@@ -193,6 +206,7 @@ ALWAYS_INLINE void store_places(const tuff_positions_out *to, lane_rows rows, la
         mask_all(lane_less(furthest, LANE_CHUNK_LIMIT))) {
         size_t offset = row_offset(rows.first, to->stride, 8);
         FOR_AXES (a) {
+            fetch_next_tile(arrays[a], to->stride, 8, rows);
             lane_join_f64(arrays[a] + offset, mask, value->chunk[a], value->local[a]);
         }
         return;

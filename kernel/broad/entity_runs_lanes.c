@@ -107,9 +107,9 @@ ALWAYS_INLINE void scan_runs(entity_search *self, int count, bool travels, bool 
         do {
             lane_i32 record[4], half[4], offset[3], reach[3];
             lane_f32 slowness[3], times[3];
-            load_records(records + at, record);
+            lane_load_records(records + at, record);
             if (!one_size) {
-                load_records(halves + at, half);
+                lane_load_records(halves + at, half);
             }
             lane_mask live =
                 mask_first(end - at) & word_allows(record[3], lane_int(center->whole[3]),

@@ -67,9 +67,8 @@ ALWAYS_INLINE lane_i32 walk(const small_world *world, const int32_t home[3], con
              found = lane_int(0);
     *column = at;
     do {
-        const lane_i32 bit = lane_gather(world->columns, at & lane_flag(live, -1)) &
-                             lane_bit(layer) &
-                             lane_flag(lane_equal(layer & ~(COLUMN_HEIGHT - 1), 0), -1);
+        const lane_i32 bit = lane_gather(world->columns, lane_keep(live, at)) &
+                             lane_keep(lane_equal(layer & ~(COLUMN_HEIGHT - 1), 0), lane_bit(layer));
         const lane_mask first = mask_without(lane_equal(found, 0), lane_equal(bit, 0));
         *column = lane_select(first, at, *column);
         found = lane_select(first, bit, found);
@@ -81,10 +80,10 @@ ALWAYS_INLINE lane_i32 walk(const small_world *world, const int32_t home[3], con
                         by_y = mask_without(lane_equal(times[1], time), by_x),
                         crosses[3] = {by_x, by_y, mask_not(by_x | by_y)};
         FOR_AXES (a) {
-            plane[a] += lane_from_bits(lane_bits_of(step[a]) & lane_flag(crosses[a], -1));
+            plane[a] += lane_from_bits(lane_keep(crosses[a], lane_bits_of(step[a])));
         }
-        at += (across & lane_flag(by_x, -1)) + (along & lane_flag(crosses[2], -1));
-        layer += up & lane_flag(by_y, -1);
+        at += (lane_keep(by_x, across)) + (lane_keep(crosses[2], along));
+        layer += lane_keep(by_y, up);
         /* A ray that has hit walks on unheeded, so that no gather waits for the one before. */
         live &= lane_at_most(time, end);
     } while (mask_any(live & lane_equal(found, 0)));

@@ -119,7 +119,7 @@ ALWAYS_INLINE void queue_nearest(nearby_search *nearby, const int32_t *rows,
     lane_i32 nearest[PROBE_WIDTH];
     UNROLLED
     for (int i = 0; i < PROBE_WIDTH; i++) {
-        nearest[i] = lane_bit(bit) & lane_flag(lane_equal(z, i), -1);
+        nearest[i] = lane_keep(lane_equal(z, i), lane_bit(bit));
         typed |= probe->partial[i] & nearest[i];
     }
     queue_cubes(&nearby->queue, probe->any_cube & lane_equal(typed, 0), row, cell);

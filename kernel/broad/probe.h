@@ -183,7 +183,7 @@ ALWAYS_INLINE lane_i32 read_word(const probe_aim *aim, int bitmap, int z) {
         return lane_int(0);
     }
     const lane_i32 word = lane_gather_at(aim->words[bitmap], z * COLUMN_SIDE) & aim->owners;
-    return z == 0 ? word : word & lane_flag(reaches, -1);
+    return z == 0 ? word : lane_keep(reaches, word);
 }
 
 /** The partial cells among those that are `wanted`, and the blocks above and below that may
@@ -198,7 +198,7 @@ ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     lane_probe probe;
     lane_i32 any_cube = lane_int(0), any_partial = lane_int(0);
     const bool near_partial = is_near_partial(aim);
-    const lane_i32 refused = lane_flag(lane_nonzero(aim->flags & aim->refused), -1) & aim->across;
+    const lane_i32 refused = lane_keep(lane_share_bits(aim->flags, aim->refused), aim->across);
     FOR_AXES (a) {
         probe.corner[a] = aim->corner[a];
     }

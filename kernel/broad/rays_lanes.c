@@ -161,7 +161,7 @@ ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
         const lane_i32 x = cell[0] & DIM_MASK, y = cell[1] & DIM_MASK, z = cell[2] & DIM_MASK;
         lane_store(front->place + at, BRICK_INDEX(x, y, z));
         lane_store(front->bit + at,
-                   lane_bit(BRICK_BIT(x, y, z)) & lane_flag(mask_first(count - at), -1));
+                   lane_keep(mask_first(count - at), lane_bit(BRICK_BIT(x, y, z))));
         lane_store(front->octant + at, lane_bit(OCTANT_BIT(x, y, z)));
         find_cell_entries(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
                           front->entry + at);

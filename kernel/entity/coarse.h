@@ -28,9 +28,4 @@ ALWAYS_INLINE lane_i32 heights_at(const cell_grid *grid, lane_i32 offset) {
     return lane_min(lane_max((offset >> grid->height_shift) + MAX_HEIGHT / 2, 1), MAX_HEIGHT - 1);
 }
 
-/** The records from `first` on, as three coordinates and their words. */
-ALWAYS_INLINE void load_records(const entity_record *first, lane_i32 out[4]) {
-    lane_gather_records(first, lanes_in_order, out);
-}
-
 #endif

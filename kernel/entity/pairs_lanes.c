@@ -43,9 +43,9 @@ ALWAYS_INLINE void fill_window(const entity_index *index, const entity_group *gr
     int done = 0;
     for (; done < filled; done += LANES) {
         lane_i32 record[4], half[4];
-        load_records(index->records + first + done, record);
+        lane_load_records(index->records + first + done, record);
         if (!one_size) {
-            load_records(index->halves + first + done, half);
+            lane_load_records(index->halves + first + done, half);
         }
         FOR_AXES (a) {
             lane_store(window->at[a] + done, record[a]);
@@ -206,9 +206,9 @@ static void find_cells(const entity_index *index, const entity_group *from,
     boxes->odd_count = 0;
     for (int done = 0; done < count; done += LANES) {
         lane_i32 record[4], half[4], low[3], more[3], own[3];
-        load_records(index->records + first + done, record);
+        lane_load_records(index->records + first + done, record);
         if (!from->one_size) {
-            load_records(index->halves + first + done, half);
+            lane_load_records(index->halves + first + done, half);
         }
         lane_mask empty = mask_where(false), odd = mask_where(false);
         FOR_AXES (a) {

@@ -84,12 +84,12 @@ ALWAYS_INLINE int scan_partners(pair_queue *queue, int count, const entity_group
     const int full = (int)min_size(PAIR_ROWS, queue->wanted);
     for (uint32_t at = begin; at < end; at += LANES) {
         lane_i32 record[4], half[4], depth = lane_int(INT32_MAX);
-        load_records(index->records + at, record);
+        lane_load_records(index->records + at, record);
         const lane_i32 row = record[3] & ROW_MASK;
         lane_mask live = mask_without(mask_first((int)(end - at)), lane_equal(row, from->row)) &
                          lane_equal(record[3] & forbidden, 0);
         if (!one_size) {
-            load_records(index->halves + at, half);
+            lane_load_records(index->halves + at, half);
         }
         FOR_AXES (a) {
             const lane_i32 reach = (one_size ? lane_int(group->half[a]) : half[a]) + from->half[a];

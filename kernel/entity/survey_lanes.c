@@ -151,7 +151,7 @@ static uint32_t read_rows(const tuff_entities *entities, size_t first, int count
                                     replace(old_layers + row, layers) |
                                     (group ^ lane_load_u8(old_groups + row));
         lane_store_u8(old_groups + row, group);
-        const lane_i32 bit = lane_bit(group) & lane_flag(live, -1);
+        const lane_i32 bit = lane_keep(live, lane_bit(group));
         lane_store(out->group + done, bit);
         present |= bit;
         differing |= bit & ~lane_flag(lane_equal(difference, 0), -1);

@@ -89,7 +89,7 @@ ALWAYS_INLINE lane_i32 nearest_cell(const lane_i32 corner[3], const lane_i32 wor
     lane_i32 word = lane_int(0), column = lane_int(0);
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        word |= words[i] & lane_flag(lane_equal(*z, i), -1);
+        word |= lane_keep(lane_equal(*z, i), words[i]);
     }
     UNROLLED
     for (int i = 0; i < 4; i++) {

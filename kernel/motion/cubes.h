@@ -28,8 +28,7 @@ ALWAYS_INLINE lane_i32 cubes_across(const lane_body *box, lane_i32 low, lane_i32
     lane_i32 merged = lane_int(0);
     UNROLLED
     for (int z = 0; z < box->depth; z++) {
-        const lane_mask outside = lane_greater(low, z) | lane_less(high, z);
-        merged |= box->cubes[z] & ~lane_flag(outside, -1);
+        merged |= lane_keep(lane_at_most(low, z) & lane_at_least(high, z), box->cubes[z]);
     }
     return merged;
 }

@@ -4,7 +4,6 @@
 
 /** A larger half extent or motion is kept out, so that nothing can overflow. */
 #define MAX_QUICK_LENGTH 8.0f
-#define ROWS_AHEAD 64
 #define SPAN_VECTORS (SPAN_ROWS / LANES)
 
 /** What a batch may give once for all its rows. */
@@ -245,25 +244,6 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
     }
 }
 
-/** The CPU's own prefetching falls behind while the probes' loads are in flight. */
-ALWAYS_INLINE void prefetch_rows(const move_job *job, size_t row) {
-    const tuff_positions *from = &job->in.center;
-    const tuff_positions_out *to = &job->out.center;
-    const tuff_vectors *motion = &job->in.motion;
-    if (from->form != TUFF_FORM_F64 || to->form != TUFF_FORM_F64 || !to->x || !motion->x) {
-        return;
-    }
-    const char *const arrays[3][3] = {
-        {from->x, from->y, from->z},
-        {to->x, to->y, to->z},
-        {(const char *)motion->x, (const char *)motion->y, (const char *)motion->z}};
-    FOR_AXES (a) {
-        __builtin_prefetch(arrays[0][a] + row_offset(row, from->stride, sizeof(double)));
-        __builtin_prefetch(arrays[1][a] + row_offset(row, to->stride, sizeof(double)));
-        __builtin_prefetch(arrays[2][a] + row_offset(row, motion->stride, sizeof(float)));
-    }
-}
-
 /** Reads a vector of rows, aims its probe, and asks for the memory that both will need. */
 ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lane_rows rows,
                                 int done, lane_settings *settings, span *to) {
@@ -272,9 +252,6 @@ ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lan
     probe_aim *aim = &to->aims[done / LANES];
     load_settings(job, rows, settings);
     load_move(job, rows, settings, move);
-    if (LANES > 1 && rows.first + ROWS_AHEAD < job->in.count) {
-        prefetch_rows(job, rows.first + ROWS_AHEAD);
-    }
     if (seen->rule_by_row) {
         lane_store(to->rows.layers + done, settings->layers);
         lane_store(to->rows.mask + done, settings->mask);
@@ -342,8 +319,8 @@ static NOINLINE void store_support(const move_job *job, const world_view *view, 
     const lane_move *move = &from->moves[done / LANES];
     int32_t chunks[3][LANES], cells[3][LANES];
     FOR_AXES (a) {
-        lane_store(chunks[a], move->start.chunk[a] & lane_flag(move->supported, -1));
-        lane_store(cells[a], move->support[a] & lane_flag(move->supported, -1));
+        lane_store(chunks[a], lane_keep(move->supported, move->start.chunk[a]));
+        lane_store(cells[a], lane_keep(move->supported, move->support[a]));
     }
     for (int i = 0; job->out.support_cell && i < rows.count; i++) {
         const tuff_cell cell = {(int64_t)chunks[0][i] * DIM + cells[0][i],

@@ -65,14 +65,14 @@ ALWAYS_INLINE lane_mask travel(const lane_move *move, const lane_ledge *ledge, l
     lane_i32 motion[3];
     if (mask_any(by_axes)) {
         FOR_AXES (a) {
-            motion[a] = wish[a] & lane_flag(by_axes, -1);
+            motion[a] = lane_keep(by_axes, wish[a]);
         }
         shift_by_axes(box, motion);
     }
     if (mask_any(slides)) {
         lane_f32 landing = lane_float(-1.0f);
         FOR_AXES (a) {
-            motion[a] = wish[a] & lane_flag(slides, -1);
+            motion[a] = lane_keep(slides, wish[a]);
         }
         if (mask_any(lands)) {
             landing = lane_select(
@@ -262,7 +262,7 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_
         sure = store_velocity(job, rows, move, &end, grounded, sure);
     }
     store_move(job, rows, move, &end, grounded, sure);
-    store_elements(job->out.sensed, 0, sizeof(tuff_layers), rows, sensed & lane_flag(sure, -1));
+    store_elements(job->out.sensed, 0, sizeof(tuff_layers), rows, lane_keep(sure, sensed));
     if (job->out.support_cell || job->out.support_block) {
         find_support(move, &start, &end, on_ground);
         move->supported = grounded & sure;

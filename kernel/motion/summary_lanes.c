@@ -70,8 +70,8 @@ void sum_up(search *finder, const candidates *found) {
     }
     const lane_mask starts_in =
         sensor & under & lane_greater(max[1], heights[2]) & lane_less(min[1], heights[3]);
-    lane_store(values, found->layers & lane_flag(starts_in, -1));
-    lane_store(layers, found->layers & lane_flag(sensor, -1));
+    lane_store(values, lane_keep(starts_in, found->layers));
+    lane_store(layers, lane_keep(sensor, found->layers));
     UNROLLED
     for (int i = 0; i < LANES; i++) {
         sum->sensed[found->row[i]] |= values[i];

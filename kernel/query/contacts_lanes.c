@@ -54,8 +54,8 @@ ALWAYS_INLINE bool overhangs_sideways(const usage *used) {
 ALWAYS_INLINE void cells_of_rows(const tile *rows, int at, lane_i32 low[3], lane_i32 high[3]) {
     lane_i32 center[4];
     lane_f32 half[4];
-    lane_gather_records(rows->center + at, lanes_in_order, center);
-    lane_gather_quads(rows->extent + at, lanes_in_order, half);
+    lane_load_records(rows->center + at, center);
+    lane_load_quads(rows->extent + at, half);
     cells_of_core(center, half, low, high);
 }
 
@@ -65,7 +65,7 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
     lane_i32 home[4], low[3], high[3];
-    lane_gather_records(rows->chunk + at, lanes_in_order, home);
+    lane_load_records(rows->chunk + at, home);
     cells_of_rows(rows, at, low, high);
     const bool sideways = overhangs_sideways(&seen->usage);
     for (int a = 0; UNLIKELY(sideways) && a < 3; a += 2) {
@@ -92,7 +92,7 @@ ALWAYS_INLINE void trim_probe(const tile *rows, int at, lane_probe *probe) {
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
         const lane_i32 own =
-            across & lane_flag(lane_at_most(low[2], z) & lane_at_least(high[2], z), -1);
+            lane_keep(lane_at_most(low[2], z) & lane_at_least(high[2], z), across);
         probe->cubes[z] &= own;
         partial |= probe->partial[z] & own;
     }
@@ -128,7 +128,7 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
                 UNROLLED
                 for (int z = 0; z < PROBE_WIDTH; z++) {
                     const lane_i32 unsure =
-                        probe.cubes[z] & lane_flag(lane_greater(kind, COLLIDER_BOX), -1);
+                        lane_keep(lane_greater(kind, COLLIDER_BOX), probe.cubes[z]);
                     probe.cubes[z] ^= unsure;
                     probe.partial[z] |= unsure;
                 }

@@ -67,11 +67,11 @@ ALWAYS_INLINE void write_points(const query *asked, const tile *rows, const tile
                                 const lane_f32 unit[3], lane_f32 distance) {
     lane_i32 home[4], center[4], blocks[4], steps[4];
     lane_place point;
-    lane_gather_records(rows->chunk + outcome->at, lanes_in_order, home);
-    lane_gather_records(rows->center + outcome->at, lanes_in_order, center);
+    lane_load_records(rows->chunk + outcome->at, home);
+    lane_load_records(rows->center + outcome->at, center);
     if (asked->colliders.travels) {
-        lane_gather_records(hits->point_blocks + outcome->at, lanes_in_order, blocks);
-        lane_gather_records(hits->point_steps + outcome->at, lanes_in_order, steps);
+        lane_load_records(hits->point_blocks + outcome->at, blocks);
+        lane_load_records(hits->point_steps + outcome->at, steps);
     }
     FOR_AXES (a) {
         point.chunk[a] = home[a];
@@ -101,8 +101,8 @@ ALWAYS_INLINE void write_surfaces(const query *asked, const tile *rows, const ti
     const lane_mask on_surface = mask_without(outcome->hit, inside);
     lane_f32 surface[4] = {zero, zero, zero, zero}, unit[4] = {zero, zero, zero, zero};
     if (asked->colliders.travels) {
-        lane_gather_quads(hits->surface + outcome->at, lanes_in_order, surface);
-        lane_gather_quads(rows->direction + outcome->at, lanes_in_order, unit);
+        lane_load_quads(hits->surface + outcome->at, surface);
+        lane_load_quads(rows->direction + outcome->at, unit);
         /* Adding zero turns a negative zero into zero. */
         FOR_AXES (a) {
             surface[a] = lane_select(on_surface, surface[a], zero) + 0.0f;

@@ -148,7 +148,7 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, bool plain, poin
             lane_store(numbers + at,
                        BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
             lane_store(points->bit + at,
-                       lane_bit(BRICK_BIT(cell[0], cell[1], cell[2])) & lane_flag(near, -1));
+                       lane_keep(near, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
         }
         if (at == 0) {
             continue;
@@ -224,7 +224,7 @@ static void overlap_points(overlap_search *overlap) {
             cube = mask_without(cube, partial | refused);
         }
         if (!overlap->best.any_hit) {
-            lane_gather_records(overlap->best.search.rows->center + at, lanes_in_order, center);
+            lane_load_records(overlap->best.search.rows->center + at, center);
             FOR_AXES (a) {
                 cell[a] = center[a] >> GRID_BITS;
             }

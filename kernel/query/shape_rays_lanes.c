@@ -97,9 +97,9 @@ void LANE_NAME(cast_shape_rays)(const void *data, size_t first, int count) {
         lane_trace trace;
         lane_i32 home[4], center[4], blocks[3], steps[3];
         lane_f32 normal[4];
-        lane_gather_records(rows.chunk + at, lanes_in_order, home);
-        lane_gather_records(rows.center + at, lanes_in_order, center);
-        lane_gather_quads(rows.direction + at, lanes_in_order, trace.unit);
+        lane_load_records(rows.chunk + at, home);
+        lane_load_records(rows.center + at, center);
+        lane_load_quads(rows.direction + at, trace.unit);
         /* The shape's own coordinates are floats. */
         FOR_AXES (a) {
             const lane_i32 near = lane_min(lane_max(home[a], -(1 << 18)), 1 << 18);

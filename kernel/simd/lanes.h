@@ -106,6 +106,61 @@ ALWAYS_INLINE lane_i32 lane_numbers(void) {
     return lane_load(lanes_in_order);
 }
 
+/* AVX-512 has an instruction or two for each of these. */
+#if LANES < 16
+ALWAYS_INLINE lane_mask lane_at_most_i32(lane_i32 a, lane_i32 b) {
+    return mask_not(lane_less_i32(b, a));
+}
+
+/** 0 <= value < limit. */
+ALWAYS_INLINE lane_mask lane_within(lane_i32 value, int32_t limit) {
+#if LANES == 1
+    return (uint32_t)value < (uint32_t)limit;
+#else
+    return lane_less(value + INT32_MIN, limit + INT32_MIN);
+#endif
+}
+
+ALWAYS_INLINE lane_mask lane_share_bits(lane_i32 a, lane_i32 b) {
+    return mask_not(lane_equal(a & b, 0));
+}
+
+/** `value` where the mask is set, and zero elsewhere. */
+ALWAYS_INLINE lane_i32 lane_keep(lane_mask mask, lane_i32 value) {
+#if LANES == 1
+    return -(int32_t)mask & value;
+#else
+    return mask & value;
+#endif
+}
+
+/** lane_gather_quads() for those that lie side by side. */
+ALWAYS_INLINE void lane_load_quads(const void *quads, lane_f32 out[4]) {
+    lane_gather_quads(quads, lanes_in_order, out);
+}
+
+/** The word that lies `offset` bytes after each lane's address. */
+ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
+    int32_t words[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): an earlier pass filled them. */
+        memcpy(&words[i], addresses[i] + offset, sizeof *words);
+    }
+    return LANE_LIST(lane_i32, LANES, words);
+}
+#endif
+
+/** lane_load_quads() for integers. */
+ALWAYS_INLINE void lane_load_records(const void *records, lane_i32 out[4]) {
+    lane_f32 words[4];
+    lane_load_quads(records, words);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = lane_bits_of(words[i]);
+    }
+}
+
 /** lane_gather_quads() for integers. */
 ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, lane_i32 out[4]) {
     lane_f32 words[4];
@@ -129,17 +184,6 @@ ALWAYS_INLINE void lane_store_records(void *records, lane_i32 x, lane_i32 y, lan
                                       lane_i32 w) {
     lane_store_quads(records, (const lane_f32[4]){lane_from_bits(x), lane_from_bits(y),
                                                   lane_from_bits(z), lane_from_bits(w)});
-}
-
-/** The word that lies `offset` bytes after each lane's address. */
-ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
-    int32_t words[LANES];
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): an earlier pass filled them. */
-        memcpy(&words[i], addresses[i] + offset, sizeof *words);
-    }
-    return LANE_LIST(lane_i32, LANES, words);
 }
 
 ALWAYS_INLINE lane_mask mask_first(int count) {
@@ -166,21 +210,8 @@ ALWAYS_INLINE lane_mask mask_without(lane_mask mask, lane_mask other) {
     return mask & mask_not(other);
 }
 
-ALWAYS_INLINE lane_mask lane_at_most_i32(lane_i32 a, lane_i32 b) {
-    return mask_not(lane_less_i32(b, a));
-}
-
 ALWAYS_INLINE lane_mask lane_nonzero(lane_i32 value) {
-    return mask_not(lane_equal(value, 0));
-}
-
-/** 0 <= value < limit. */
-ALWAYS_INLINE lane_mask lane_within(lane_i32 value, int32_t limit) {
-#if LANES == 1
-    return (uint32_t)value < (uint32_t)limit;
-#else
-    return lane_less(value + INT32_MIN, limit + INT32_MIN);
-#endif
+    return lane_share_bits(value, value);
 }
 
 ALWAYS_INLINE lane_f32 lane_abs_f32(lane_f32 value) {
@@ -191,13 +222,9 @@ ALWAYS_INLINE lane_f32 lane_abs_f32(lane_f32 value) {
 #endif
 }
 
-/** `value` where the mask is set, and zero elsewhere. */
+/** lane_keep() for one number. */
 ALWAYS_INLINE lane_i32 lane_flag(lane_mask mask, int32_t value) {
-#if LANES > 1 && LANES < 16
-    return mask & value;
-#else
-    return lane_select(mask, lane_int(value), 0);
-#endif
+    return lane_keep(mask, lane_int(value));
 }
 
 ALWAYS_INLINE lane_i32 lane_shift_unsigned(lane_i32 value, int bits) {

@@ -46,6 +46,18 @@ ALWAYS_INLINE lane_mask lane_less_i32(lane_i32 a, lane_i32 b) {
 ALWAYS_INLINE lane_mask lane_equal_i32(lane_i32 a, lane_i32 b) {
     return SIMD(cmpeq_epi32_mask)((simd_int)a, (simd_int)b);
 }
+ALWAYS_INLINE lane_mask lane_at_most_i32(lane_i32 a, lane_i32 b) {
+    return _mm512_cmple_epi32_mask((simd_int)a, (simd_int)b);
+}
+ALWAYS_INLINE lane_mask lane_within(lane_i32 value, int32_t limit) {
+    return _mm512_cmplt_epu32_mask((simd_int)value, SIMD(set1_epi32)(limit));
+}
+ALWAYS_INLINE lane_mask lane_share_bits(lane_i32 a, lane_i32 b) {
+    return _mm512_test_epi32_mask((simd_int)a, (simd_int)b);
+}
+ALWAYS_INLINE lane_i32 lane_keep(lane_mask mask, lane_i32 value) {
+    return (lane_i32)_mm512_maskz_mov_epi32(mask, (simd_int)value);
+}
 ALWAYS_INLINE lane_mask lane_less_f32(lane_f32 a, lane_f32 b) {
     return SIMD(cmp_ps_mask)(a, b, SIMDE_CMP_LT_OQ);
 }
@@ -90,6 +102,46 @@ ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANE
         rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(words + (size_t)index[i + 12] * 4), 3);
     }
     transpose_quads(rows, out);
+}
+
+/** Picks words from two vectors: 0 to 15 from the first, and 16 to 31 from the second. */
+ALWAYS_INLINE simd_float pick_words(simd_float first, simd_float second, lane_i32 order) {
+    return _mm512_permutex2var_ps(first, (simd_int)order, second);
+}
+
+ALWAYS_INLINE void lane_load_quads(const void *quads, lane_f32 out[4]) {
+    const lane_i32 pairs = {0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29};
+    const float *words = quads;
+    UNROLLED
+    for (int i = 0; i < 4; i += 2) {
+        const simd_float first = pick_words(_mm512_loadu_ps(words), _mm512_loadu_ps(words + 16),
+                                            pairs + i),
+                         second = pick_words(_mm512_loadu_ps(words + 32),
+                                             _mm512_loadu_ps(words + 48), pairs + i);
+        out[i] = _mm512_shuffle_f32x4(first, second, 0x44);
+        out[i + 1] = _mm512_shuffle_f32x4(first, second, 0xEE);
+    }
+}
+
+ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
+    const lane_i32 four = {0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27};
+    const simd_float halves[2][2] = {{_mm512_shuffle_f32x4(words[0], words[1], 0x44),
+                                      _mm512_shuffle_f32x4(words[2], words[3], 0x44)},
+                                     {_mm512_shuffle_f32x4(words[0], words[1], 0xEE),
+                                      _mm512_shuffle_f32x4(words[2], words[3], 0xEE)}};
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        _mm512_storeu_ps((float *)quads + i * LANES,
+                         pick_words(halves[i / 2][0], halves[i / 2][1], four + i % 2 * 4));
+    }
+}
+
+ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the addresses are the gather's indices. */
+    const void *base = (const void *)offset;
+    return (lane_i32)_mm512_inserti64x4(
+        _mm512_castsi256_si512(_mm512_i64gather_epi32(_mm512_loadu_si512(addresses), base, 1)),
+        _mm512_i64gather_epi32(_mm512_loadu_si512(addresses + 8), base, 1), 1);
 }
 
 /** Coordinates on the grid, as 64-bit integers. NaN and infinity become the lowest. */

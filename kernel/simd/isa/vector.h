@@ -104,6 +104,7 @@ ALWAYS_INLINE void transpose_quads(const simd_float rows[4], lane_f32 out[4]) {
     out[3] = (lane_f32)SIMD(unpackhi_pd)(high[0], high[1]);
 }
 
+#if LANES < 16
 ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
     typedef float one_quad __attribute__((vector_size(16), aligned(4), may_alias));
     lane_f32 rows[4];
@@ -117,6 +118,7 @@ ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
         ((one_quad *)quads)[i] = (one_quad){row[at], row[at + 1], row[at + 2], row[at + 3]};
     }
 }
+#endif
 
 ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
     typedef int8_t lane_i8 __attribute__((vector_size(LANE_BYTES)));
