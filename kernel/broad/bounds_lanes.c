@@ -22,7 +22,6 @@ void LANE_NAME(open_ranges)(candidate_queue *queue) {
             }
             aim_probe(seen, &view, lane_load(ranges->row + at), home, low, high,
                       mask_first(count - i * LANES), &aims[i]);
-            fetch_probe(seen, &aims[i]);
         }
         for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
             const lane_probe probe = read_probe(seen, &aims[i]);

@@ -156,7 +156,6 @@ static void open_probes(nearby_search *nearby) {
             }
             aim_probe(&seen, &view, lane_load(probes->row + at), home, low, high,
                       mask_first(count - i * LANES), &aims[i]);
-            fetch_probe(&seen, &aims[i]);
         }
         for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
             const lane_probe probe = read_probe(&seen, &aims[i]);

@@ -178,7 +178,6 @@ static void stride(candidate_queue *queue, stride_front *front) {
         const int vectors = ((int)min_i64(count - done, AIMED_ROWS) + LANES - 1) / LANES;
         for (int i = 0; i < vectors; i++) {
             aim_stride(queue, front, done + i * LANES, &steps[i]);
-            fetch_probe(seen, &steps[i].aim);
         }
         for (int i = 0; i < vectors; i++) {
             const lane_i32 row = lane_load(front->list.rows + done + i * LANES);

@@ -24,11 +24,11 @@ ALWAYS_INLINE world_view view_of(const scene *seen, const tile *rows) {
                         seen->near_edge};
 }
 
-/** The entry of the chunk that holds each cell, which is counted from the corner of chunk `home`.
- */
-ALWAYS_INLINE void find_cell_entries(const world_view *view, lane_i32 row, const lane_i32 home[3],
-                                     const lane_i32 cell[3], lane_mask active,
-                                     const chunk_entry *entries[LANES]) {
+/** Finds the entry of the chunk that holds each cell, which is counted from the corner of chunk
+ *  `home`. */
+ALWAYS_INLINE void locate_cells(const world_view *view, lane_i32 row, const lane_i32 home[3],
+                                const lane_i32 cell[3], lane_mask active, entry_places *to,
+                                int at) {
     const lane_i32 chunk[3] = {home[0] + (cell[0] >> DIM_BITS), home[1] + (cell[1] >> DIM_BITS),
                                home[2] + (cell[2] >> DIM_BITS)};
     if (UNLIKELY(view->near_edge)) {
@@ -38,16 +38,33 @@ ALWAYS_INLINE void find_cell_entries(const world_view *view, lane_i32 row, const
         }
     }
     if (!UNLIKELY(view->by_row)) {
-        find_entries(&view->directory, chunk, active, entries);
+        locate_entries(&view->directory, chunk, active, to, at);
         return;
     }
-    int32_t at[3][LANES], rows[LANES];
-    lane_store(rows, lane_select(active, row, 0));
+    int32_t chunks[3][LANES], rows[LANES];
+    lane_store(rows, lane_keep(active, row));
     FOR_AXES (a) {
-        lane_store(at[a], chunk[a]);
+        lane_store(chunks[a], chunk[a]);
     }
     for (int i = 0; i < LANES; i++) {
-        entries[i] = world_entry(view->by_row[rows[i]], at[0][i], at[1][i], at[2][i]);
+        to->own[at + i] = directory_page(&view->by_row[rows[i]]->chunks,
+                                         (int64_t[3]){chunks[0][i], chunks[1][i], chunks[2][i]});
+    }
+    to->pages = to->own;
+    store_entry_places(to, at, lane_numbers() + at, chunk);
+}
+
+/** The same, for entries that are to be kept. */
+ALWAYS_INLINE void find_cell_entries(const world_view *view, lane_i32 row, const lane_i32 home[3],
+                                     const lane_i32 cell[3], lane_mask active,
+                                     const chunk_entry *entries[LANES]) {
+    entry_places places;
+    locate_cells(view, row, home, cell, active, &places, 0);
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const chunk_entry *entry = entry_at(&places, i);
+        KEEP_SCALAR(entry);
+        entries[i] = entry;
     }
 }
 
@@ -100,11 +117,11 @@ typedef struct probe_aim {
     lane_i32 across, depth; /**< The bits wanted in each word, and the last word wanted. */
     lane_i32 owners;        /**< Those bits, and the layers from which blocks may overhang them. */
     lane_i32 refused;       /**< As in the tile. */
-    lane_i32 flags;
-    lane_mask active; /**< Not where the range was too large for one probe. */
-    int32_t column[LANES];
-    const chunk_entry *entries[LANES];
-    const uint8_t *words[2][LANES];
+    lane_mask active;       /**< Not where the range was too large for one probe. */
+    int rows;               /**< How many words along Z have been fetched. */
+    _Alignas(64) int32_t words[BITMAP_COUNT][PROBE_WIDTH][LANES];
+    int32_t flags[LANES];
+    bool has_partial, has_flags;
 } probe_aim;
 
 /** Cell (x, y, z) from `corner` is bit 8x + y of word z. */
@@ -115,6 +132,39 @@ typedef struct lane_probe {
     lane_i32 partial[PROBE_WIDTH];
     lane_mask any_cube, any_partial;
 } lane_probe;
+
+ALWAYS_INLINE void fetch_words(const entry_places *places, const uint32_t columns[LANES],
+                               int first_row, int bitmaps, probe_aim *aim) {
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const chunk_entry *entry = entry_at(places, i);
+        UNROLLED
+        for (int bitmap = 0; bitmap < bitmaps; bitmap++) {
+            const uint8_t *column = entry->bits[bitmap]->columns + columns[i];
+            UNROLLED
+            for (int z = first_row; z < first_row + 2; z++) {
+                copy_word(&aim->words[bitmap][z][i], column + z * COLUMN_SIDE);
+            }
+        }
+    }
+}
+
+ALWAYS_INLINE void fetch_probe(const scene *seen, const entry_places *places,
+                               const uint32_t columns[LANES], probe_aim *aim) {
+    aim->has_partial = seen->usage.partial;
+    aim->has_flags = mask_any(lane_nonzero(aim->refused));
+    aim->rows = mask_any(aim->active & lane_at_least(aim->depth, 2)) ? PROBE_WIDTH : 2;
+    for (int z = 0; z < aim->rows; z += 2) {
+        if (aim->has_partial) {
+            fetch_words(places, columns, z, BITMAP_COUNT, aim);
+        } else {
+            fetch_words(places, columns, z, 1, aim);
+        }
+    }
+    for (int i = 0; UNLIKELY(aim->has_flags) && i < LANES; i++) {
+        aim->flags[i] = (int32_t)entry_at(places, i)->flags;
+    }
+}
 
 /** Aims at the cells from `low` to `high`, which are counted from the corner of the chunk in
  * `home`, a tile's quad. */
@@ -141,49 +191,17 @@ ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32
     }
     aim->depth = last[2] - corner[2];
     aim->refused = home[3];
-    lane_spill(aim->column,
+    entry_places places;
+    uint32_t columns[LANES];
+    lane_spill(columns,
                COLUMN_INDEX(corner[0] & DIM_MASK, corner[1] & DIM_MASK, corner[2] & DIM_MASK));
-    find_cell_entries(view, row, home, corner, aim->active, aim->entries);
-}
-
-ALWAYS_INLINE const uint8_t *start_fetching(const void *address) {
-    KEEP_SCALAR(address);
-    __builtin_prefetch(address);
-    return address;
-}
-
-ALWAYS_INLINE void fetch_words(probe_aim *aim, int bitmap) {
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        const uint8_t *first =
-            start_fetching(aim->entries[i]->bits[bitmap]->columns + aim->column[i]);
-        aim->words[bitmap][i] = first;
-        __builtin_prefetch(first + COLUMN_SIDE + 3);
-    }
-}
-
-ALWAYS_INLINE bool is_near_partial(const probe_aim *aim) {
-    return mask_any(aim->active & lane_nonzero(aim->flags & (aim->refused | ENTRY_PARTIAL)));
-}
-
-ALWAYS_INLINE void fetch_probe(const scene *seen, probe_aim *aim) {
-    fetch_words(aim, SOLID_BITS);
-    aim->flags = lane_int(0);
-    if (seen->usage.partial || mask_any(lane_nonzero(aim->refused))) {
-        aim->flags = entry_flags(aim->entries);
-        if (is_near_partial(aim)) {
-            fetch_words(aim, PARTIAL_BITS);
-        }
-    }
+    locate_cells(view, row, home, corner, aim->active, &places, 0);
+    fetch_probe(seen, &places, columns, aim);
 }
 
 ALWAYS_INLINE lane_i32 read_word(const probe_aim *aim, int bitmap, int z) {
-    const lane_mask reaches = lane_at_least(aim->depth, z);
-    if (z >= 2 && !mask_any(reaches & aim->active)) {
-        return lane_int(0);
-    }
-    const lane_i32 word = lane_gather_at(aim->words[bitmap], z * COLUMN_SIDE) & aim->owners;
-    return z == 0 ? word : lane_keep(reaches, word);
+    const lane_i32 word = lane_load(aim->words[bitmap][z]) & aim->owners;
+    return z == 0 ? word : lane_keep(lane_at_least(aim->depth, z), word);
 }
 
 /** The partial cells among those that are `wanted`, and the blocks above and below that may
@@ -197,17 +215,24 @@ ALWAYS_INLINE lane_i32 with_owners(const scene *seen, lane_i32 partial, lane_i32
 ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     lane_probe probe;
     lane_i32 any_cube = lane_int(0), any_partial = lane_int(0);
-    const bool near_partial = is_near_partial(aim);
-    const lane_i32 refused = lane_keep(lane_share_bits(aim->flags, aim->refused), aim->across);
+    const bool near_partial = aim->has_partial || aim->has_flags;
+    const lane_i32 refused =
+        aim->has_flags ? lane_keep(lane_share_bits(lane_load(aim->flags), aim->refused), aim->across)
+                       : lane_int(0);
     FOR_AXES (a) {
         probe.corner[a] = aim->corner[a];
     }
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
+        if (z >= 2 && aim->rows == 2) {
+            probe.cubes[z] = probe.partial[z] = lane_int(0);
+            continue;
+        }
         const lane_i32 filled = seen->solids ? read_word(aim, SOLID_BITS, z) : lane_int(0);
         lane_i32 partial = lane_int(0);
         if (near_partial) {
-            partial = read_word(aim, PARTIAL_BITS, z) & (seen->sensors ? lane_int(-1) : filled);
+            partial = aim->has_partial ? read_word(aim, PARTIAL_BITS, z) : partial;
+            partial &= seen->sensors ? lane_int(-1) : filled;
             partial = with_owners(seen, partial, aim->across) | (filled & refused);
         }
         probe.partial[z] = partial;

@@ -113,20 +113,19 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
     const world_view view = queue->view;
     const uint32_t *spans = finder->scene->blocks->pieces.spans;
     const int count = cells->count;
-    const chunk_entry *entries[QUEUE_ROOM];
+    entry_places places;
     int32_t found[QUEUE_ROOM];
     pad_cells(cells);
     for (int at = 0; at < count; at += LANES) {
         lane_i32 home[4], cell[3];
         lane_gather_records(finder->rows->chunk, cells->row + at, home);
         load_cells(cells, at, cell);
-        find_cell_entries(&view, lane_load(cells->row + at), home, cell, mask_first(count - at),
-                          entries + at);
+        locate_cells(&view, lane_load(cells->row + at), home, cell, mask_first(count - at), &places, at);
         lane_store(found + at, index_in_chunk(cell));
     }
     /* In a loop of its own, so that the cache misses overlap. */
     for (int i = 0; i < count; i++) {
-        found[i] = (int32_t)spans[entry_block(entries[i], found[i])];
+        found[i] = (int32_t)spans[entry_block(entry_at(&places, i), found[i])];
     }
     cells->count = 0;
     for (int at = 0; at < count; at += LANES) {

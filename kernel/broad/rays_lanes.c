@@ -38,8 +38,8 @@ enum {
 typedef struct wavefront {
     _Alignas(64) int32_t words[RAY_WORDS][TILE_BUFFER];
     /* What each has come to: its chunk, the number of its brick, and its bits there. */
-    const chunk_entry *entry[TILE_BUFFER];
-    uint32_t place[TILE_BUFFER];
+    entry_places entries;
+    _Alignas(64) uint32_t place[TILE_BUFFER];
     int32_t bit[TILE_BUFFER], octant[TILE_BUFFER];
     int32_t flags[TILE_BUFFER], brick[TILE_BUFFER], partial[TILE_BUFFER];
     /* When it leaves the empty space around it, and for each axis whether it does so later than a
@@ -163,18 +163,15 @@ ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
         lane_store(front->bit + at,
                    lane_keep(mask_first(count - at), lane_bit(BRICK_BIT(x, y, z))));
         lane_store(front->octant + at, lane_bit(OCTANT_BIT(x, y, z)));
-        find_cell_entries(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
-                          front->entry + at);
+        locate_cells(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
+                     &front->entries, at);
     }
     for (ptrdiff_t at = 0; at < count; at += LANES) {
         UNROLLED
         for (ptrdiff_t i = at; i < at + LANES; i++) {
-            const chunk_entry *entry = front->entry[i];
-            uint32_t flags = entry->flags, brick = entry->bits[SOLID_BITS]->bricks[front->place[i]];
-            KEEP_SCALAR(flags);
-            KEEP_SCALAR(brick);
-            front->flags[i] = (int32_t)flags;
-            front->brick[i] = (int32_t)brick;
+            const chunk_entry *entry = entry_at(&front->entries, i);
+            copy_word(&front->flags[i], &entry->flags);
+            copy_word(&front->brick[i], entry->bits[SOLID_BITS]->bricks + front->place[i]);
         }
     }
 }
@@ -194,7 +191,7 @@ ALWAYS_INLINE void look_up_partial_bricks(const scene *seen, wavefront *front) {
     }
     for (const int32_t *i = wanted; i < wanted + count; i++) {
         front->partial[*i] =
-            (int32_t)front->entry[*i]->bits[PARTIAL_BITS]->bricks[front->place[*i]];
+            (int32_t)entry_at(&front->entries, *i)->bits[PARTIAL_BITS]->bricks[front->place[*i]];
     }
 }
 

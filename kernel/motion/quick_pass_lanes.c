@@ -265,7 +265,6 @@ ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lan
         lane_i32 low[3], high[3];
         cells_in_reach(move, low, high);
         aim_probe(seen, view, lane_numbers() + done, home, low, high, move->sure, aim);
-        fetch_probe(seen, aim);
     }
 }
 

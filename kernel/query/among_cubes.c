@@ -89,7 +89,6 @@ bool tuff_box_among_cubes(const tuff_context *context, const tuff_world *world, 
     }
     cells_of_core(center, size.extent, low, high);
     aim_probe(&seen, &view, 0, home, low, high, size.valid, &aim);
-    fetch_probe(&seen, &aim);
     const lane_probe probe = read_probe(&seen, &aim);
     if (!aim.active || probe.any_partial) {
         return false;

@@ -76,7 +76,6 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
               lane_less(lane_load(rows->kind + at), COLLIDER_INVALID), aim);
     aim->across = sideways ? aim->owners : aim->across;
     *width = high[0] - aim->corner[0];
-    fetch_probe(seen, aim);
 }
 
 /** Of the cells that were taken in so, only partial ones matter, and only if the row's own cells

@@ -70,7 +70,6 @@ static NOINLINE void overlap_small(hit_search *best, collider_kind kind, const r
             cells_of_core(center, half, low, high);
             aim_probe(seen, &view, lane_load(list->rows + at), home, low, high,
                       mask_first(end - at), &aims[i]);
-            fetch_probe(seen, &aims[i]);
         }
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             const lane_probe probe = read_probe(seen, &aims[i]);

@@ -116,57 +116,58 @@ ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_ro
                            load_layers(seen->row_masks, rows, seen->rule.mask));
 }
 
+#define PIPE 0
 typedef struct point_cells {
-    _Alignas(64) const uint8_t *bricks[BITMAP_COUNT][TILE_BUFFER];
-    int32_t bit[TILE_BUFFER]; /**< Zero for a point that is left to the sources. */
-    uint32_t flags[TILE_BUFFER];
-    lane_mask near[TILE_BUFFER / LANES];
+    entry_places places;
+    _Alignas(64) uint32_t number[TILE_ROWS]; /**< Of its brick. */
+    int32_t bit[TILE_ROWS];                  /**< Zero for a point that is left to the sources. */
+    int32_t bricks[BITMAP_COUNT][TILE_ROWS];
+    lane_mask near[TILE_ROWS / LANES];
 } point_cells;
 
-/** Finds each point's bricks, and starts to fetch them. */
-ALWAYS_INLINE void locate_points(const overlap_search *overlap, bool plain, point_cells *points) {
-    const lane_directory view = lane_directory_of(overlap->asked->scene.world);
+ALWAYS_INLINE void read_bricks(point_cells *points, int at, int bitmaps) {
+    UNROLLED
+    for (ptrdiff_t i = at; i < (ptrdiff_t)at + LANES; i++) {
+        const chunk_entry *entry = entry_at(&points->places, i);
+        UNROLLED
+        for (int bitmap = 0; bitmap < bitmaps; bitmap++) {
+            copy_word(&points->bricks[bitmap][i], entry->bits[bitmap]->bricks + points->number[i]);
+        }
+    }
+}
+
+ALWAYS_INLINE void locate_points(const overlap_search *overlap, int bitmaps, point_cells *points) {
+    const scene *seen = &overlap->asked->scene;
+    const lane_directory view = lane_directory_of(seen->world);
     const tuff_positions position = overlap->asked->colliders.position;
     const size_t first = overlap->first;
     const int count = overlap->count;
-    _Alignas(64) uint32_t pages[TILE_BUFFER], entries[TILE_BUFFER], numbers[TILE_BUFFER];
-    /* One vector behind, so that its numbers are ready. */
-    for (int at = 0; at < count + LANES; at += LANES) {
-        if (at < count) {
-            lane_i32 cell[3];
-            const lane_mask near = load_position_cells(&position, rows_at(first, at, count), cell);
-            const lane_i32 chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS,
-                                       cell[2] >> DIM_BITS};
-            const lane_entry_places places = locate_entries(&view, chunk, near);
-            points->near[at / LANES] = is_near_entities(&overlap->asked->scene, chunk);
-            if (mask_any(points->near[at / LANES])) {
-                points->near[at / LANES] &= mask_from_bits(LANE_NAME(cells_near_entities)(
-                    &overlap->asked->scene, (const lane_i32[3]){cell[0], cell[1], cell[2]}));
-            }
-            lane_store(pages + at, places.page);
-            lane_store(entries + at, places.offset);
-            lane_store(numbers + at,
-                       BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
-            lane_store(points->bit + at,
-                       lane_keep(near, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
+    for (int at = 0; at < count; at += LANES) {
+        lane_i32 cell[3];
+        const lane_mask usable = load_position_cells(&position, rows_at(first, at, count), cell);
+        const lane_i32 chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS};
+        lane_mask near = is_near_entities(seen, chunk);
+        if (UNLIKELY(mask_any(near))) {
+            near &= mask_from_bits(LANE_NAME(cells_near_entities)(
+                seen, (const lane_i32[3]){cell[0], cell[1], cell[2]}));
         }
-        if (at == 0) {
-            continue;
-        }
-        UNROLLED
-        for (ptrdiff_t i = (ptrdiff_t)at - LANES; i < at; i++) {
-            const chunk_entry *entry = entry_at(&view, pages[i], entries[i]);
-            points->bricks[SOLID_BITS][i] =
-                start_fetching(entry->bits[SOLID_BITS]->bricks + numbers[i]);
-            if (!plain) {
-                uint32_t flags = entry->flags;
-                KEEP_SCALAR(flags);
-                points->bricks[PARTIAL_BITS][i] =
-                    start_fetching(entry->bits[PARTIAL_BITS]->bricks + numbers[i]);
-                points->flags[i] = flags;
-            }
-        }
+        points->near[at / LANES] = near;
+        locate_entries(&view, chunk, usable, &points->places, at);
+        lane_store(points->number + at,
+                   BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
+        lane_store(points->bit + at,
+                   lane_keep(usable, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
+#if PIPE
+        if (at > 0) read_bricks(points, at - LANES, bitmaps);
     }
+    read_bricks(points, (count - 1) / LANES * LANES, bitmaps);
+#else
+    }
+    /* In a loop of its own, so that the cache misses overlap. */
+    for (int at = 0; at < count; at += LANES) {
+        read_bricks(points, at, bitmaps);
+    }
+#endif
 }
 
 /** Reads a few points into the tile one by one, and queues their cells. */
@@ -199,26 +200,34 @@ static void queue_points(overlap_search *overlap, const row_list *typed) {
 
 static void overlap_points(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
-    const bool plain = !seen->usage.partial && !seen->refused_classes && !seen->rule_by_row;
+    const bool refuses = seen->refused_classes || seen->rule_by_row,
+ plain = !seen->usage.partial && !refuses;
     const int count = overlap->count;
     point_cells points;
     row_list typed;
     clear_list(&typed);
     if (plain) {
-        locate_points(overlap, true, &points);
+        locate_points(overlap, 1, &points);
     } else {
-        locate_points(overlap, false, &points);
+        locate_points(overlap, BITMAP_COUNT, &points);
     }
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 bit = lane_load(points.bit + at);
-        lane_mask cube = lane_nonzero(lane_gather_at(points.bricks[SOLID_BITS] + at, 0) & bit);
+        lane_mask cube = lane_share_bits(lane_load(points.bricks[SOLID_BITS] + at), bit);
         lane_i32 center[4] = {0}, cell[3] = {0};
         if (!plain) {
-            const lane_mask partial = lane_nonzero(
-                                lane_gather_at(points.bricks[PARTIAL_BITS] + at, 0) & bit),
-                            refused = lane_nonzero(
-                                lane_load(points.flags + at) &
-                                classes_refused_at(overlap, rows_at(overlap->first, at, count)));
+            const lane_mask partial =
+                lane_share_bits(lane_load(points.bricks[PARTIAL_BITS] + at), bit);
+            lane_mask refused = mask_where(false);
+            if (UNLIKELY(refuses)) {
+                int32_t flags[LANES];
+                for (int i = 0; i < LANES; i++) {
+                    flags[i] = (int32_t)entry_at(&points.places, at + i)->flags;
+                }
+                refused = lane_share_bits(
+                    lane_load(flags),
+                    classes_refused_at(overlap, rows_at(overlap->first, at, count)));
+            }
             add_rows(&typed, (cube & (partial | refused)) | (partial & mask_where(seen->sensors)),
                      lane_numbers() + at);
             cube = mask_without(cube, partial | refused);
@@ -263,7 +272,6 @@ ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *vie
     aim_probe(seen, view, lane_numbers() + at, to->home, low, high,
               center.usable & size.valid & lane_nonzero(kinds_by_size(from->kind, &size)),
               &to->aim);
-    fetch_probe(seen, &to->aim);
 }
 
 ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, int at,

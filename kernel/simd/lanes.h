@@ -138,17 +138,6 @@ ALWAYS_INLINE lane_i32 lane_keep(lane_mask mask, lane_i32 value) {
 ALWAYS_INLINE void lane_load_quads(const void *quads, lane_f32 out[4]) {
     lane_gather_quads(quads, lanes_in_order, out);
 }
-
-/** The word that lies `offset` bytes after each lane's address. */
-ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
-    int32_t words[LANES];
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): an earlier pass filled them. */
-        memcpy(&words[i], addresses[i] + offset, sizeof *words);
-    }
-    return LANE_LIST(lane_i32, LANES, words);
-}
 #endif
 
 /** lane_load_quads() for integers. */
@@ -184,6 +173,17 @@ ALWAYS_INLINE void lane_store_records(void *records, lane_i32 x, lane_i32 y, lan
                                       lane_i32 w) {
     lane_store_quads(records, (const lane_f32[4]){lane_from_bits(x), lane_from_bits(y),
                                                   lane_from_bits(z), lane_from_bits(w)});
+}
+
+/** The word that lies `offset` bytes after each lane's address. */
+ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
+    int32_t words[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): an earlier pass filled them. */
+        memcpy(&words[i], addresses[i] + offset, sizeof *words);
+    }
+    return LANE_LIST(lane_i32, LANES, words);
 }
 
 ALWAYS_INLINE lane_mask mask_first(int count) {

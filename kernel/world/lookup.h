@@ -2,6 +2,7 @@
 #ifndef TUFF_WORLD_LOOKUP_H
 #define TUFF_WORLD_LOOKUP_H
 
+#include "base/tasks.h"
 #include "simd/lanes.h"
 #include "world/world.h"
 
@@ -47,42 +48,47 @@ ALWAYS_INLINE lane_i32 find_hashed_pages(const lane_directory *view, const lane_
     return index;
 }
 
-/** Where chunks' entries are: see entry_at(). */
-typedef struct lane_entry_places {
-    lane_i32 page, offset;
-} lane_entry_places;
+/** Where the entries of some chunks are. Lanes work that out, and plain loads then follow the
+ *  pointers, since gathers of them are slower on most CPUs. */
+typedef struct entry_places {
+    _Alignas(64) uint32_t page[TILE_BUFFER];
+    uint32_t offset[TILE_BUFFER];
+    const chunk_page *const *pages;
+    const chunk_page *own[TILE_BUFFER]; /**< Serves as `pages` for chunks of several worlds. */
+} entry_places;
+
+ALWAYS_INLINE void store_entry_places(entry_places *to, int at, lane_i32 page,
+                                      const lane_i32 chunk[3]) {
+    /* Adding PAGE_BIAS flips the top bit of each coordinate within the page. */
+    const lane_i32 index =
+        PAGE_INDEX(chunk[0], chunk[1], chunk[2]) ^ PAGE_INDEX(PAGE_BIAS, PAGE_BIAS, PAGE_BIAS);
+    lane_spill(to->page + at, page);
+    lane_spill(to->offset + at, index * (int32_t)sizeof(chunk_entry));
+}
 
 /** Gives every lane an entry that can be read: that of a missing chunk where it is not active.
  *  Coordinates do not wrap, so the caller must keep to chunks in the world: one past either end
  *  does not fit in a lane, and would name the chunk at the other. */
-ALWAYS_INLINE lane_entry_places locate_entries(const lane_directory *view, const lane_i32 chunk[3],
-                                               lane_mask active) {
-    /* Adding PAGE_BIAS flips the top bit of each coordinate within the page. */
-    return (lane_entry_places){
-        UNLIKELY(view->keys) ? find_hashed_pages(view, chunk, active)
-                             : find_dense_pages(view, chunk, active),
-        (PAGE_INDEX(chunk[0], chunk[1], chunk[2]) ^ PAGE_INDEX(PAGE_BIAS, PAGE_BIAS, PAGE_BIAS)) *
-            (int32_t)sizeof(chunk_entry)};
+ALWAYS_INLINE void locate_entries(const lane_directory *view, const lane_i32 chunk[3],
+                                  lane_mask active, entry_places *to, int at) {
+    to->pages = view->pages;
+    store_entry_places(to, at,
+                       UNLIKELY(view->keys) ? find_hashed_pages(view, chunk, active)
+                                            : find_dense_pages(view, chunk, active),
+                       chunk);
 }
 
-ALWAYS_INLINE const chunk_entry *entry_at(const lane_directory *view, uint32_t page,
-                                          uint32_t offset) {
-    const chunk_entry *entry = (const void *)((const char *)view->pages[page]->entries + offset);
-    KEEP_SCALAR(entry);
-    return entry;
+ALWAYS_INLINE const chunk_entry *entry_at(const entry_places *places, ptrdiff_t i) {
+    return (const void *)((const char *)places->pages[places->page[i]]->entries +
+                          places->offset[i]);
 }
 
-/** Both steps at once. */
-ALWAYS_INLINE void find_entries(const lane_directory *view, const lane_i32 chunk[3],
-                                lane_mask active, const chunk_entry *out[LANES]) {
-    const lane_entry_places places = locate_entries(view, chunk, active);
-    uint32_t pages[LANES], offsets[LANES];
-    lane_spill(pages, places.page);
-    lane_spill(offsets, places.offset);
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++) {
-        out[lane] = entry_at(view, pages[lane], offsets[lane]);
-    }
+/** Stores one lane's word as it is, where the compiler would rather build a vector of them. */
+ALWAYS_INLINE void copy_word(int32_t *to, const void *from) {
+    int32_t word;
+    memcpy(&word, from, sizeof word);
+    KEEP_SCALAR(word);
+    *to = word;
 }
 
 #endif

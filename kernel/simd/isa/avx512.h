@@ -136,14 +136,6 @@ ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
     }
 }
 
-ALWAYS_INLINE lane_i32 lane_gather_at(const uint8_t *const addresses[LANES], ptrdiff_t offset) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the addresses are the gather's indices. */
-    const void *base = (const void *)offset;
-    return (lane_i32)_mm512_inserti64x4(
-        _mm512_castsi256_si512(_mm512_i64gather_epi32(_mm512_loadu_si512(addresses), base, 1)),
-        _mm512_i64gather_epi32(_mm512_loadu_si512(addresses + 8), base, 1), 1);
-}
-
 /** Coordinates on the grid, as 64-bit integers. NaN and infinity become the lowest. */
 ALWAYS_INLINE simd_int half_to_grid(const char *from) {
     return _mm512_cvt_roundpd_epi64(_mm512_loadu_pd(from) * GRID_ONE,
