@@ -248,10 +248,13 @@ class Catalogue {
             r.ours = fleet_trial;
             r.company_size = sized<size_t>(100, 10);
         };
-        Recipe &rays = add("ray_ships", Kind::ray, batch, terrain);
-        with_fleet(rays);
-        rays.inputs = make_inputs_aboard;
-        rays.peers = jolt;
+        for (auto [name, kind, rows] : {std::tuple{"ray_ships", Kind::ray, batch},
+                                        {"move_ships", Kind::move_slide, size_t{10000}}}) {
+            Recipe &aboard = add(name, kind, rows, terrain);
+            with_fleet(aboard);
+            aboard.inputs = make_inputs_aboard;
+            aboard.peers = jolt;
+        }
         vary(queries, "far_ships", with_fleet);
     }
 

@@ -162,7 +162,7 @@ Trial cast_shapes(const Job &job, const JPH::NarrowPhaseQuery &query) {
     });
 }
 
-Trial move_characters(const Job &job, JoltWorld &world) {
+Trial move_characters(const Job &job, JoltSystem &world) {
     JPH::CharacterVirtualSettings settings;
     settings.mShape = player_box(settings.mCharacterPadding);
     settings.mShapeOffset = {0.0f, -settings.mCharacterPadding, 0.0f}; // Jolt lifts it by as much.
@@ -283,7 +283,9 @@ Trial jolt_trial(const Job &job) {
         return find_pairs(job);
     }
     if (job.is_aboard) {
-        return jolt_ship_rays(job);
+        JoltFleet &fleet = job.stage->converted<JoltFleet>();
+        fleet.launch(job.company_size);
+        return job.kind == Kind::ray ? jolt_ship_rays(job, fleet) : move_characters(job, fleet);
     }
     JoltWorld &world = job.stage->converted<JoltWorld>();
     const JPH::NarrowPhaseQuery &query = world.physics.GetNarrowPhaseQueryNoLock();

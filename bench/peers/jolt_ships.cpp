@@ -7,14 +7,14 @@
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
 #include "peers/merge.hpp"
-#include "peers/peers.hpp"
 #include "workload/fleet.hpp"
 
 namespace bench {
-namespace {
 
-std::shared_ptr<JoltSystem> launch(size_t count) {
-    auto system = std::make_shared<JoltSystem>();
+void JoltFleet::launch(size_t count) {
+    if (!bodies.empty()) {
+        return;
+    }
     std::vector<JPH::BodyCreationSettings> settings;
     std::map<Cell, JPH::RefConst<JPH::Shape>> boxes; // Equal ones share a shape.
     for (Ship &ship : make_fleet(count)) {
@@ -28,31 +28,28 @@ std::shared_ptr<JoltSystem> launch(size_t count) {
             compound.AddShape(to_jolt(box.min) + half, JPH::Quat::sIdentity(), boxes[last]);
         });
         const tuff_quat &q = ship.rotation;
-        settings.emplace_back(compound.Create(system->scratch).Get(),
+        settings.emplace_back(compound.Create(scratch).Get(),
                               to_jolt(Vec{ship.position.x, ship.position.y, ship.position.z}),
                               JPH::Quat(q.x, q.y, q.z, q.w).Normalized(), JPH::EMotionType::Static,
                               0);
     }
-    system->populate(settings);
-    return system;
+    populate(settings);
 }
 
-} // namespace
-
-Trial jolt_ship_rays(const Job &job) {
+Trial jolt_ship_rays(const Job &job, const JoltFleet &fleet) {
     return row_by_row(
-        job, [system = launch(job.company_size)](const Batch &in, size_t row, Results &out) {
+        job, [&fleet](const Batch &in, size_t row, Results &out) {
             JPH::RRayCast ray{to_jolt(row_of(in.position, row)),
                               ray_length *
                                   JPH::Vec3(in.vector.x[row], in.vector.y[row], in.vector.z[row])};
             JPH::RayCastResult hit;
             JPH::Vec3 normal = JPH::Vec3::sZero();
-            out.flags[row] = system->physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
+            out.flags[row] = fleet.physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
             out.distance[row] = ray_length;
             out.cell[row] = {};
             if (out.flags[row]) {
                 const JPH::Body &body =
-                    *system->physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
+                    *fleet.physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
                 JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
                 normal = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
                 JPH::Vec3 within =

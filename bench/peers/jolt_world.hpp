@@ -9,6 +9,7 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 
 #include "plain/grid.hpp"
+#include "workload/job.hpp"
 
 namespace bench {
 
@@ -71,6 +72,16 @@ class JoltWorld : public JoltSystem {
     std::vector<JPH::RefConst<JPH::Shape>> boxes;
     std::map<const Piece *, JPH::RefConst<JPH::Shape>> pieces;
 };
+
+class JoltFleet : public JoltSystem {
+  public:
+    explicit JoltFleet(Stage &) {}
+
+    /** Adds the ships, unless that has been done. */
+    void launch(size_t count);
+};
+
+Trial jolt_ship_rays(const Job &job, const JoltFleet &fleet);
 
 } // namespace bench
 

@@ -7,7 +7,6 @@
 namespace bench {
 
 Trial jolt_trial(const Job &job);
-Trial jolt_ship_rays(const Job &job);
 Trial embree_trial(const Job &job);
 
 } // namespace bench

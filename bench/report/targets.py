@@ -22,6 +22,7 @@ SPEEDUPS: dict[tuple[str, str], tuple[float, float | None]] = {
     ("pairs", "plain"): (2.2, None),
     ("sphere_cast", "plain"): (2.5, 2),
     ("ray_ships", "jolt"): (8, None),
+    ("move_ships", "jolt"): (8, None),
     ("ray_entities", "plain"): (3, None),
     ("cast_entities", "plain"): (3, None),
     ("nearest", "plain"): (3, None),

@@ -7,7 +7,7 @@ namespace bench {
 namespace {
 
 constexpr double spacing = 64.0, altitude = 256.0;
-constexpr float most_tilt = 0.15f, eye_height = 1.62f;
+constexpr float most_tilt = 0.15f;
 
 /** A hollow hull and its deck, with a rail, a cabin, two masts and scattered crates. */
 bool is_cube(int x, int y, int z, Random &random) {
@@ -55,18 +55,50 @@ std::vector<Ship> make_fleet(size_t count) {
     return fleet;
 }
 
-void make_inputs_aboard(Job &job) {
-    make_inputs(job);
+std::shared_ptr<tuff_entities> launch_fleet(const Context &context, size_t count) {
+    const tuff_part cube = tuff_default_part();
+    auto blocks = context.make(tuff_blocks_destroy, tuff_blocks_create);
+    auto store = context.make(tuff_entities_destroy, tuff_entities_create);
+    context.check(tuff_blocks_define(context.get(), blocks.get(), 1, &cube, 1));
+    for (const Ship &plan : make_fleet(count)) {
+        auto grid = context.make(tuff_world_destroy, tuff_world_create, blocks.get());
+        std::vector<tuff_block> ids;
+        for (size_t cell = 0; cell < plan.rows.size() * Ship::side; cell++) {
+            ids.push_back(plan.rows[cell / Ship::side] >> cell % Ship::side & 1);
+        }
+        context.check(tuff_world_set_region(context.get(), grid.get(), {},
+                                            {Ship::side - 1, Ship::height - 1, Ship::side - 1},
+                                            ids.data(), ids.size(), TUFF_ORDER_YZX));
+        tuff_entity_def def = tuff_default_entity_def();
+        tuff_ship ship = tuff_default_ship();
+        def.kind = TUFF_ENTITY_SOLID;
+        def.center = plan.position;
+        ship.grid = grid.get();
+        ship.rotation = plan.rotation;
+        context.check(tuff_entities_add_ships(context.get(), store.get(), &def, &ship, 1, nullptr));
+    }
+    context.check(tuff_entities_commit(context.get(), store.get()));
+    return store;
+}
+
+std::vector<tuff_dvec3> places_aboard(const Job &job) {
     const std::vector<Ship> fleet = make_fleet(job.company_size);
+    // Walkers drop in from over the crates.
+    const float height = Ship::deck + 1 + player_half.y + (is_move(job.kind) ? 1.25f : 0.0f);
+    std::vector<tuff_dvec3> places;
     Random random;
     for (size_t row = 0; row < job.rows; row++) {
         auto number = static_cast<size_t>(random.between(0.0f, static_cast<float>(fleet.size())));
         float x = random.between(1.0f, 15.0f), z = random.between(7.0f, Ship::side - 1.0f);
-        tuff_dvec3 at = in_world(fleet[number % fleet.size()], {row % 2 ? x : Ship::side - x + 0.5f,
-                                                                Ship::deck + 1 + eye_height, z});
-        job.steps[0].position.set(row, at.x, at.y, at.z);
+        places.push_back(in_world(fleet[number % fleet.size()],
+                                  {row % 2 ? x : Ship::side - x + 0.5f, height, z}));
     }
+    return places;
+}
+
+void make_inputs_aboard(Job &job) {
     job.is_aboard = true;
+    make_inputs(job);
 }
 
 } // namespace bench

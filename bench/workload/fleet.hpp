@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "workload/job.hpp"
+#include "workload/stage.hpp"
 
 namespace bench {
 
@@ -19,7 +19,11 @@ struct Ship {
 
 /** Pitched, rolled and turned, in a square with about a ship's width between them. */
 std::vector<Ship> make_fleet(size_t count);
-/** make_inputs(), with every row at the height of a player's eyes over one of the decks. */
+/** Those ships in a committed store. */
+std::shared_ptr<tuff_entities> launch_fleet(const Context &context, size_t count);
+/** For each row, the centre of a player on one of the decks. */
+std::vector<tuff_dvec3> places_aboard(const Job &job);
+/** make_inputs(), with the players there. */
 void make_inputs_aboard(Job &job);
 
 } // namespace bench

@@ -7,6 +7,7 @@
 
 #include "ours/calls.hpp"
 #include "workload/arenas.hpp"
+#include "workload/fleet.hpp"
 #include "workload/random.hpp"
 #include "workload/stage.hpp"
 
@@ -28,7 +29,8 @@ Batch around_players(const Job &job, double lift, float scatter) {
     batch.position.resize(job.rows);
     batch.vector.resize(job.rows);
     size_t row = 0;
-    for (tuff_dvec3 place : job.stage->standing_places(job.rows, size_of(job))) {
+    for (tuff_dvec3 place : job.is_aboard ? places_aboard(job)
+                                          : job.stage->standing_places(job.rows, size_of(job))) {
         tuff_vec3 shift = random.in_cube(scatter), direction = random.direction();
         batch.position.set(row, place.x + shift.x, place.y + lift + shift.y, place.z + shift.z);
         batch.vector.set(row++, direction.x, direction.y, direction.z);
@@ -39,20 +41,21 @@ Batch around_players(const Job &job, double lift, float scatter) {
 /** Players who walk straight on, fall off ledges, and take a new bearing at a wall. */
 class Walkers {
   public:
-    explicit Walkers(const Job &job)
-        : now(around_players(job, 0.0, 0.0f)), stage(*job.stage), half(job.half),
+    /** With a fleet they walk on that alone, and slide, since its decks slope. */
+    Walkers(const Job &job, Batch start, const tuff_entities *ships)
+        : now(std::move(start)), stage(*job.stage), fleet(ships), half(job.half),
           flags(job.rows, TUFF_BLOCKED_SIDEWAYS | TUFF_MOVE_GROUNDED) {
         steer();
     }
 
     void tick() {
         tuff_moves moves = moves_of(now, half);
-        tuff_mover mover = walking_mover(Kind::move_axes);
+        tuff_mover mover = walking_mover(fleet ? Kind::move_slide : Kind::move_axes);
         tuff_move_results out{};
         out.center = positions_out(now.position);
         out.flags = flags.data();
         stage.context.check(
-            tuff_move_boxes(stage.context.get(), stage.world.get(), nullptr, &moves, &mover, &out));
+            tuff_move_boxes(stage.context.get(), fleet ? nullptr : stage.world.get(), fleet, &moves, &mover, &out));
         steer();
     }
 
@@ -72,6 +75,7 @@ class Walkers {
     }
 
     const Stage &stage;
+    const tuff_entities *fleet;
     tuff_vec3 half;
     std::vector<uint16_t> flags;
     Random random;
@@ -80,7 +84,8 @@ class Walkers {
 /** Every contender replays the same recorded ticks, so a difference cannot grow from one tick to
  *  the next, and there are too many rows for a branch predictor to learn. */
 std::vector<Batch> record_walk(const Job &job, int skipped, int recorded) {
-    Walkers walkers(job);
+    const auto fleet = job.is_aboard ? launch_fleet(job.stage->context, job.company_size) : nullptr;
+    Walkers walkers(job, around_players(job, 0.0, 0.0f), fleet.get());
     std::vector<Batch> ticks;
     for (int tick = 0; tick < skipped + recorded; tick++) {
         walkers.tick();

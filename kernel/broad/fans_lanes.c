@@ -1,10 +1,13 @@
 /* A small world fits on the stack as a word for each column, and the rays of a fan go much the same
- * way. So a vector of them walks it cell by cell, in registers. They cross planes at the same times
+ * way. So vectors of them walk it cell by cell, in registers. They cross planes at the same times
  * and in the same order as in rays_lanes.c. */
 #include "broad/fans.h"
 
 #define MOST_COLUMNS_A_SIDE 48
-#define COLUMN_HEIGHT 32
+#define HEIGHT_BITS 5
+#define COLUMN_HEIGHT (1 << HEIGHT_BITS)
+/** Between these, the rays that have ended make room for others. */
+#define STEPS_A_PASS 6
 #define PITCH_BITS 6
 /** With fewer, copying the world does not pay. */
 #define FEWEST_FAN_RAYS 48
@@ -49,45 +52,87 @@ static void copy_world(small_world *to, const tuff_world *world) {
     to->size[1] = 32 - __builtin_clz(layers | 1);
 }
 
-/** Walks from cell `home`, and returns the bit of each ray's first cube in `column`, or zero. */
-ALWAYS_INLINE lane_i32 walk(const small_world *world, const int32_t home[3], const float origin[3],
-                            const lane_f32 inverse[4], lane_mask live, lane_i32 *column) {
-    lane_f32 plane[3], step[3], times[3], end = inverse[3];
-    lane_mask forward[3];
-    FOR_AXES (a) {
-        forward[a] = lane_greater(inverse[a], 0.0f);
-        plane[a] = lane_select(forward[a], lane_float(1.0f), 0.0f);
-        step[a] = lane_select(forward[a], lane_float(1.0f), -1.0f);
-        const lane_f32 last = lane_to_f32(lane_flag(forward[a], world->size[a]) - home[a]);
-        end = lane_min(end, (last - origin[a]) * inverse[a]);
-    }
-    const lane_i32 across = lane_truncate(step[0]), along = lane_truncate(step[2]) << PITCH_BITS,
-                   up = lane_truncate(step[1]);
-    lane_i32 at = lane_int(((home[2] + 1) << PITCH_BITS) + home[0] + 1), layer = lane_int(home[1]),
-             found = lane_int(0);
-    *column = at;
-    do {
-        const lane_i32 bit = lane_gather(world->columns, lane_keep(live, at)) &
-                             lane_keep(lane_equal(layer & ~(COLUMN_HEIGHT - 1), 0), lane_bit(layer));
-        const lane_mask first = mask_without(lane_equal(found, 0), lane_equal(bit, 0));
-        *column = lane_select(first, at, *column);
-        found = lane_select(first, bit, found);
+/** The rays that are still on their way. */
+typedef struct fan {
+    _Alignas(64) int32_t row[TILE_BUFFER];
+    int32_t column[TILE_BUFFER], layer[TILE_BUFFER];
+    float inverse[3][TILE_BUFFER], end[TILE_BUFFER];
+    float plane[3][TILE_BUFFER]; /**< The next to cross, from the corner of the first cell. */
+    float origin[3];             /**< From there too. */
+    int32_t corner[3];           /**< Of the small world, from that of the rows' chunk. */
+} fan;
+
+static void open_fan(fan *rays, const small_world *world, const int32_t home[3], const tile *rows,
+                     const row_list *list) {
+    for (int at = 0; at < list->count; at += LANES) {
+        lane_f32 inverse[4];
+        lane_gather_quads(rows->inverse, list->rows + at, inverse);
         FOR_AXES (a) {
-            times[a] = (plane[a] - origin[a]) * inverse[a];
+            const lane_mask forward = lane_greater(inverse[a], 0.0f);
+            const lane_f32 last = lane_to_f32(lane_flag(forward, world->size[a]) - home[a]);
+            inverse[3] = lane_min(inverse[3], (last - rays->origin[a]) * inverse[a]);
+            lane_store_f32(rays->inverse[a] + at, inverse[a]);
+            lane_store_f32(rays->plane[a] + at, lane_select(forward, lane_float(1.0f), 0.0f));
+        }
+        lane_store_f32(rays->end + at, inverse[3]);
+        lane_store(rays->row + at, lane_load(list->rows + at));
+        lane_store(rays->column + at, lane_int(((home[2] + 1) << PITCH_BITS) + home[0] + 1));
+        lane_store(rays->layer + at, lane_int(home[1]));
+    }
+}
+
+/** Takes a vector of rays a few cells on, queues the first cube of each, and packs those that go on
+ *  after the first `kept`. Returns how many those then are. */
+ALWAYS_INLINE int walk(candidate_queue *queue, const small_world *world, fan *rays, int at,
+                       lane_mask live, int kept) {
+    const lane_i32 row = lane_load(rays->row + at);
+    const lane_f32 end = lane_load_f32(rays->end + at);
+    lane_i32 column = lane_load(rays->column + at), layer = lane_load(rays->layer + at);
+    lane_i32 found = lane_int(-1), step[3];
+    lane_f32 plane[3], inverse[3], sign[3];
+    FOR_AXES (a) {
+        plane[a] = lane_load_f32(rays->plane[a] + at);
+        inverse[a] = lane_load_f32(rays->inverse[a] + at);
+        step[a] = lane_bits_of(inverse[a]) >> 31 | 1;
+        sign[a] = lane_to_f32(step[a]);
+    }
+    for (int i = 0; i < STEPS_A_PASS; i++) {
+        /* A ray that has hit walks on unheeded, so that no gather waits for the one before. */
+        const lane_mask filled =
+            live & lane_within(layer, COLUMN_HEIGHT) &
+            lane_share_bits(lane_gather(world->columns, lane_keep(live, column)), lane_bit(layer));
+        found = lane_select(filled & lane_less(found, 0), column * COLUMN_HEIGHT + layer, found);
+        lane_f32 times[3];
+        FOR_AXES (a) {
+            times[a] = (plane[a] - rays->origin[a]) * inverse[a];
         }
         const lane_f32 time = lane_least(times);
         const lane_mask by_x = lane_equal(times[0], time),
                         by_y = mask_without(lane_equal(times[1], time), by_x),
                         crosses[3] = {by_x, by_y, mask_not(by_x | by_y)};
         FOR_AXES (a) {
-            plane[a] += lane_from_bits(lane_keep(crosses[a], lane_bits_of(step[a])));
+            plane[a] = lane_select(crosses[a], plane[a] + sign[a], plane[a]);
         }
-        at += (lane_keep(by_x, across)) + (lane_keep(crosses[2], along));
-        layer += lane_keep(by_y, up);
-        /* A ray that has hit walks on unheeded, so that no gather waits for the one before. */
+        column += lane_select(by_x, step[0], lane_keep(crosses[2], step[2] << PITCH_BITS));
+        layer += lane_keep(by_y, step[1]);
         live &= lane_at_most(time, end);
-    } while (mask_any(live & lane_equal(found, 0)));
-    return found;
+    }
+    const lane_i32 hit_column = lane_shift_unsigned(found, HEIGHT_BITS);
+    queue_cubes(queue, lane_at_least(found, 0), row,
+                (const lane_i32[3]){(hit_column & ((1 << PITCH_BITS) - 1)) + (rays->corner[0] - 1),
+                                    (found & (COLUMN_HEIGHT - 1)) + rays->corner[1],
+                                    (hit_column >> PITCH_BITS) + (rays->corner[2] - 1)});
+    live &= lane_less(found, 0);
+    const lane_packing packing = lane_packing_of(live);
+    lane_pack(rays->row + kept, row, packing);
+    lane_pack(rays->column + kept, column, packing);
+    lane_pack(rays->layer + kept, layer, packing);
+    lane_pack(rays->end + kept, lane_bits_of(end), packing);
+    FOR_AXES (a) {
+        lane_pack(rays->plane[a] + kept, lane_bits_of(plane[a]), packing);
+        lane_pack(rays->inverse[a] + kept, lane_bits_of(inverse[a]), packing);
+    }
+    return kept + mask_count(live);
 }
 
 static bool share_origin(const tile *rows, const row_list *list) {
@@ -127,8 +172,8 @@ bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list) {
     }
     const range cells = cells_of_chunks(seen->world->occupied);
     small_world world;
-    int32_t home[3], corner[3];
-    float origin[3];
+    fan rays;
+    int32_t home[3];
     FOR_AXES (a) {
         const int32_t center = rows->center[list->rows[0]].whole[a];
         const int64_t size = cells.max[a] + 1 - cells.min[a],
@@ -138,24 +183,19 @@ bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list) {
             return false;
         }
         world.size[a] = (int32_t)size;
-        corner[a] = (int32_t)low;
+        rays.corner[a] = (int32_t)low;
         home[a] = (int32_t)cell;
-        origin[a] = (float)(center & (GRID_ONE - 1)) * (float)GRID_STEP;
+        rays.origin[a] = (float)(center & (GRID_ONE - 1)) * (float)GRID_STEP;
     }
     if (!share_origin(rows, list) || starts_on_cube(seen->world, rows, list->rows[0])) {
         return false;
     }
     copy_world(&world, seen->world);
-    for (int at = 0; at < list->count; at += LANES) {
-        lane_f32 inverse[4];
-        lane_i32 column;
-        lane_gather_quads(rows->inverse, list->rows + at, inverse);
-        const lane_i32 bit =
-            walk(&world, home, origin, inverse, mask_first(list->count - at), &column);
-        queue_cubes(queue, lane_nonzero(bit), lane_load(list->rows + at),
-                    (const lane_i32[3]){(column & ((1 << PITCH_BITS) - 1)) + (corner[0] - 1),
-                                        lane_lowest_bit(bit) + corner[1],
-                                        (column >> PITCH_BITS) + (corner[2] - 1)});
+    open_fan(&rays, &world, home, rows, list);
+    for (int count = list->count, kept = 0; count > 0; count = kept, kept = 0) {
+        for (int at = 0; at < count; at += LANES) {
+            kept = walk(queue, &world, &rays, at, mask_first(count - at), kept);
+        }
     }
     return true;
 }

@@ -46,9 +46,9 @@ ALWAYS_INLINE wide_plane hull_plane(const wide_hulls *hulls, uint32_t number, bo
                 ->planes[number < (with_bevels ? hull->plane_count : hull->face_count) ? number
                                                                                        : 0];
     }
-    return (wide_plane){
-        {wide_gather_at(planes, 0), wide_gather_at(planes, 1), wide_gather_at(planes, 2)},
-        wide_gather_at(planes, 3)};
+    wide words[4];
+    wide_gather_quads(planes, words);
+    return (wide_plane){{words[0], words[1], words[2]}, words[3]};
 }
 
 ALWAYS_INLINE wide_edge hull_edge(const wide_hulls *hulls, uint32_t number) {

@@ -20,8 +20,6 @@ enum {
 
 #define ORDER_OWNER_SHIFT 29
 #define ORDER_FACE_SHIFT 27
-/** Takes what would be written for a hit that loses, in place of a branch. */
-#define SPARE_ROW TILE_ROWS
 
 typedef struct tile_hits {
     _Alignas(64) int32_t rank[TILE_BUFFER];

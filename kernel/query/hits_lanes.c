@@ -12,6 +12,14 @@ static bool owner_precedes(const quad *one, const quad *other) {
     return false;
 }
 
+/** With no branch, and no store whose address waits for the condition: later loads would too. */
+ALWAYS_INLINE void copy_if(bool condition, void *to, const void *from, size_t size) {
+    KEEP_SCALAR(from);
+    from = condition ? from : to;
+    KEEP_SCALAR(from);
+    memmove(to, from, size);
+}
+
 void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_hits *hits,
                           bool with_surface) {
     tile_hits *kept = best->hits;
@@ -36,21 +44,21 @@ void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_
         const int32_t row = found->row[lane];
         const int64_t offered = (int64_t)ranks[lane] << 32 | orders[lane],
                       old = (int64_t)kept->rank[row] << 32 | (uint32_t)kept->order[row];
-        int32_t wins = offered < old;
+        bool wins = offered < old;
         if (UNLIKELY(offered == old)) {
             wins = owner_precedes(&owner[lane], &kept->owner[row]);
         }
-        const int32_t to = SPARE_ROW + ((row - SPARE_ROW) & -wins);
-        kept->rank[to] = ranks[lane];
-        kept->order[to] = orders[lane];
-        kept->owner[to] = owner[lane];
-        *horizon_of(rows, to) = horizons[lane];
+        const int64_t best_key = offered < old ? offered : old;
+        kept->rank[row] = (int32_t)(best_key >> 32);
+        kept->order[row] = (int32_t)best_key;
+        copy_if(wins, &kept->owner[row], &owner[lane], sizeof(quad));
+        copy_if(wins, horizon_of(rows, row), &horizons[lane], sizeof(float));
         if (with_surface) {
-            kept->surface[to] = surface[lane];
+            copy_if(wins, &kept->surface[row], &surface[lane], sizeof(quad));
         }
         if (with_points) {
-            kept->point_blocks[to] = blocks[lane];
-            kept->point_steps[to] = steps[lane];
+            copy_if(wins, &kept->point_blocks[row], &blocks[lane], sizeof(quad));
+            copy_if(wins, &kept->point_steps[row], &steps[lane], sizeof(quad));
         }
     }
 }

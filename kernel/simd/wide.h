@@ -170,13 +170,22 @@ ALWAYS_INLINE lane_i32 lane_low_words(const wide halves[LANES / WIDE]) {
 /** Some lanes of a full vector, picked out to be worked on as doubles. The last is repeated to fill
  *  the places that are left. */
 typedef struct wide_pick {
+    int32_t lane[LANES];
     int count;
-    int lane[WIDE];
+    unsigned bits;
 } wide_pick;
 
 /** Takes up to WIDE of the lanes whose bits are set. There must be one. */
 ALWAYS_INLINE wide_pick pick_lanes(unsigned *bits) {
     wide_pick pick = {0};
+#if LANES >= 8
+    pick.count = (int)min_i64(__builtin_popcount(*bits), WIDE);
+    lane_pack(pick.lane, lane_numbers(), lane_packing_of(mask_from_bits(*bits)));
+    lane_store(pick.lane,
+               lane_permute(lane_load(pick.lane), lane_min(lane_numbers(), pick.count - 1)));
+    pick.bits = *bits & ((2u << pick.lane[WIDE - 1]) - 1);
+    *bits ^= pick.bits;
+#else
     int lane = 0;
     FOR_WIDE(i) {
         lane = *bits ? __builtin_ctz(*bits) : lane;
@@ -184,10 +193,14 @@ ALWAYS_INLINE wide_pick pick_lanes(unsigned *bits) {
         pick.count += *bits != 0;
         *bits &= *bits - 1;
     }
+#endif
     return pick;
 }
 
 ALWAYS_INLINE wide wide_from_i32(const lane_i32 *from, const wide_pick *pick) {
+#if LANES >= 8
+    return lower_half_from_i32(lane_permute(*from, lane_load(pick->lane)));
+#else
     double values[WIDE];
     FOR_WIDE(i) {
         int32_t value;
@@ -195,9 +208,13 @@ ALWAYS_INLINE wide wide_from_i32(const lane_i32 *from, const wide_pick *pick) {
         values[i] = value;
     }
     return wide_of(values);
+#endif
 }
 
 ALWAYS_INLINE wide wide_from_f32(const lane_f32 *from, const wide_pick *pick) {
+#if LANES >= 8
+    return lower_half_from_f32(lane_from_bits(lane_permute(lane_load(from), lane_load(pick->lane))));
+#else
     double values[WIDE];
     FOR_WIDE(i) {
         float value;
@@ -205,16 +222,21 @@ ALWAYS_INLINE wide wide_from_f32(const lane_f32 *from, const wide_pick *pick) {
         values[i] = value;
     }
     return wide_of(values);
+#endif
 }
 
 /** The bits, in the full vector, of the picked lanes where the mask is set. */
 ALWAYS_INLINE unsigned unpick_bits(wide_mask mask, const wide_pick *pick) {
+#if LANES == 16
+    return _pdep_u32(wide_bits(mask), pick->bits);
+#else
     const unsigned set = wide_bits(mask);
     unsigned bits = 0;
     FOR_WIDE(i) {
         bits |= (set >> i & 1) << pick->lane[i];
     }
     return bits;
+#endif
 }
 
 /** Double number `index` after each lane's address. */
@@ -224,6 +246,18 @@ ALWAYS_INLINE wide wide_gather_at(const double *const addresses[WIDE], int index
         values[i] = addresses[i][index];
     }
     return wide_of(values);
+}
+
+/** The first four doubles at each lane's address, such as a plane. */
+ALWAYS_INLINE void wide_gather_quads(const double *const addresses[WIDE], wide out[4]) {
+#if LANES >= 8
+    half_gather_quads(addresses, out);
+#else
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = wide_gather_at(addresses, i);
+    }
+#endif
 }
 
 #endif

@@ -70,6 +70,26 @@ ALWAYS_INLINE simde__m128i upper_half(lane_i32 value) {
     return SIMD(extracti128_si256)((simd_int)value, 1);
 }
 
+ALWAYS_INLINE lane_i32 lane_permute(lane_i32 value, lane_i32 order) {
+    return (lane_i32)SIMD(permutevar8x32_epi32)((simd_int)value, (simd_int)order);
+}
+ALWAYS_INLINE half_f64 lower_half_from_i32(lane_i32 value) {
+    return SIMD(cvtepi32_pd)(lower_half(value));
+}
+ALWAYS_INLINE half_f64 lower_half_from_f32(lane_f32 value) {
+    return SIMD(cvtps_pd)(SIMD(castps256_ps128)(value));
+}
+
+ALWAYS_INLINE void half_gather_quads(const double *const addresses[LANES / 2], half_f64 out[4]) {
+    UNROLLED
+    for (int i = 0; i < 4; i += 2) {
+        const simd_double even = SIMD(loadu2_m128d)(addresses[2] + i, addresses[0] + i),
+                          odd = SIMD(loadu2_m128d)(addresses[3] + i, addresses[1] + i);
+        out[i] = SIMD(unpacklo_pd)(even, odd);
+        out[i + 1] = SIMD(unpackhi_pd)(even, odd);
+    }
+}
+
 ALWAYS_INLINE void lane_store_u8(uint8_t *to, lane_i32 value) {
     simde__m128i words = simde_mm_packus_epi32(lower_half(value), upper_half(value)),
                  bytes = simde_mm_packus_epi16(words, words);

@@ -136,6 +136,34 @@ ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
     }
 }
 
+ALWAYS_INLINE lane_i32 lane_permute(lane_i32 value, lane_i32 order) {
+    return (lane_i32)_mm512_permutexvar_epi32((simd_int)order, (simd_int)value);
+}
+ALWAYS_INLINE half_f64 lower_half_from_i32(lane_i32 value) {
+    return _mm512_cvtepi32_pd(_mm512_castsi512_si256((simd_int)value));
+}
+ALWAYS_INLINE half_f64 lower_half_from_f32(lane_f32 value) {
+    return _mm512_cvtps_pd(_mm512_castps512_ps256(value));
+}
+
+ALWAYS_INLINE void half_gather_quads(const double *const addresses[LANES / 2], half_f64 out[4]) {
+    simd_double rows[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const int lane = i / 2 * 4 + i % 2;
+        rows[i] = _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(addresses[lane])),
+                                     _mm256_loadu_pd(addresses[lane + 2]), 1);
+    }
+    const simd_double even[2] = {_mm512_unpacklo_pd(rows[0], rows[1]),
+                                 _mm512_unpacklo_pd(rows[2], rows[3])},
+                      odd[2] = {_mm512_unpackhi_pd(rows[0], rows[1]),
+                                _mm512_unpackhi_pd(rows[2], rows[3])};
+    out[0] = _mm512_shuffle_f64x2(even[0], even[1], 0x88);
+    out[1] = _mm512_shuffle_f64x2(odd[0], odd[1], 0x88);
+    out[2] = _mm512_shuffle_f64x2(even[0], even[1], 0xDD);
+    out[3] = _mm512_shuffle_f64x2(odd[0], odd[1], 0xDD);
+}
+
 /** Coordinates on the grid, as 64-bit integers. NaN and infinity become the lowest. */
 ALWAYS_INLINE simd_int half_to_grid(const char *from) {
     return _mm512_cvt_roundpd_epi64(_mm512_loadu_pd(from) * GRID_ONE,
