@@ -20,20 +20,35 @@ typedef struct small_world {
 
 static void copy_chunk(small_world *to, const uint8_t *bytes, const int32_t corner[3],
                        uint32_t *layers) {
-    uint32_t any = 0;
+    lane_i32 any = lane_int(0);
     for (int z = 0; z < DIM; z++) {
         int32_t *line = to->columns + ((corner[2] + z + 1) << PITCH_BITS) + corner[0] + 1;
-        uint32_t words[DIM];
-        memcpy(words, line, sizeof words);
+        for (int x = 0; x < DIM; x += LANES) {
+            lane_i32 words = lane_int(0);
+            UNROLLED
+            for (int y = 0; y < DIM; y += WORD_HEIGHT) {
+                words |= lane_load_u8(bytes + COLUMN_INDEX(x, y, z)) << (corner[1] + y);
+            }
+            words = lane_keep(mask_first(DIM - x), words);
+            any |= words;
+            lane_store(line + x, lane_load(line + x) | words);
+        }
+    }
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        *layers |= (uint32_t)lane_get(any, lane);
+    }
+}
+
+/** Each fan tends to have a world of its own, which is seldom in the cache. */
+static void fetch_world(const tuff_world *world) {
+    FOR_RANGE (at, world->occupied) {
+        const uint8_t *bytes = world_entry_of_chunk(world, at)->bits[SOLID_BITS]->columns;
         for (int y = 0; y < DIM; y += WORD_HEIGHT) {
-            for (int x = 0; x < DIM; x++) {
-                words[x] |= (uint32_t)bytes[COLUMN_INDEX(x, y, z)] << (corner[1] + y);
-                any |= words[x];
+            for (int line = 0; line < DIM * COLUMN_SIDE + 63; line += 64) {
+                __builtin_prefetch(bytes + COLUMN_INDEX(0, y, 0) + line, 0, 2);
             }
         }
-        memcpy(line, words, sizeof words);
     }
-    *layers |= any;
 }
 
 static void copy_world(small_world *to, const tuff_world *world) {
@@ -137,14 +152,13 @@ ALWAYS_INLINE int walk(candidate_queue *queue, const small_world *world, fan *ra
 
 static bool share_origin(const tile *rows, const row_list *list) {
     const quad *chunk = &rows->chunk[list->rows[0]], *center = &rows->center[list->rows[0]];
-    int32_t differing = 0;
-    for (int i = list->count - 1; i > 0 && !differing; i--) {
-        FOR_AXES (a) {
-            differing |= (rows->chunk[list->rows[i]].whole[a] ^ chunk->whole[a]) |
-                         (rows->center[list->rows[i]].whole[a] ^ center->whole[a]);
+    for (int i = list->count - 1; i > 0; i--) {
+        if (memcmp(&rows->chunk[list->rows[i]], chunk, sizeof *chunk) != 0 ||
+            memcmp(&rows->center[list->rows[i]], center, sizeof *center) != 0) {
+            return false;
         }
     }
-    return !differing;
+    return true;
 }
 
 /** Then which cube holds the start is for the general walk to say. */
@@ -187,6 +201,7 @@ bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list) {
         home[a] = (int32_t)cell;
         rays.origin[a] = (float)(center & (GRID_ONE - 1)) * (float)GRID_STEP;
     }
+    fetch_world(seen->world);
     if (!share_origin(rows, list) || starts_on_cube(seen->world, rows, list->rows[0])) {
         return false;
     }

@@ -58,12 +58,18 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
     const lane_f32 begin = lane_select(live, lane_load_f32(front->time + at), 0.0f),
                    rounding = (begin + LONGEST_STRIDE) * TIME_ROUNDING + PLACE_ROUNDING;
     lane_f32 end = inverse[3];
-    lane_i32 back[3];
+    lane_i32 back[3], core_low[3], core_high[3];
+    cells_of_core(center, extent, core_low, core_high);
     FOR_AXES (a) {
         const lane_mask forward = lane_greater(inverse[a], 0.0f);
         start[a] = lane_to_f32(center[a]) * (float)GRID_STEP;
         reach[a] = lane_select(forward, extent[a] + rounding, -(extent[a] + rounding));
         back[a] = lane_floor(start[a] + unit[a] * begin - reach[a]);
+        if (finder->stops_at_cubes) {
+            /* Only the core hits, so the floor that a cast rises from is out of its way. */
+            back[a] = lane_select(forward, lane_max(back[a], core_low[a]),
+                                  lane_min(back[a], core_high[a]));
+        }
         const lane_f32 limit = lane_to_f32(probe_limit(finder->scene, a, forward, back[a]));
         end = lane_min(end, (limit - start[a] - reach[a]) * inverse[a] -
                                 rounding * lane_abs(inverse[a]));

@@ -37,21 +37,11 @@ ALWAYS_INLINE void locate_cells(const world_view *view, lane_i32 row, const lane
             active &= lane_at_least((home[a] ^ chunk[a]) & (cell[a] ^ chunk[a]), 0);
         }
     }
-    if (!UNLIKELY(view->by_row)) {
+    if (UNLIKELY(view->by_row)) {
+        LANE_NAME(locate_entries_in_worlds)(view->by_row, lane_keep(active, row), chunk[0], chunk[1], chunk[2], to, at);
+    } else {
         locate_entries(&view->directory, chunk, active, to, at);
-        return;
     }
-    int32_t chunks[3][LANES], rows[LANES];
-    lane_store(rows, lane_keep(active, row));
-    FOR_AXES (a) {
-        lane_store(chunks[a], chunk[a]);
-    }
-    for (int i = 0; i < LANES; i++) {
-        to->own[at + i] = directory_page(&view->by_row[rows[i]]->chunks,
-                                         (int64_t[3]){chunks[0][i], chunks[1][i], chunks[2][i]});
-    }
-    to->pages = to->own;
-    store_entry_places(to, at, lane_numbers() + at, chunk);
 }
 
 /** The same, for entries that are to be kept. */
@@ -277,6 +267,17 @@ ALWAYS_INLINE void cells_of_box(const lane_i32 center[3], const lane_fixed half[
         low[a] = ((center[a] - half[a].steps) >> GRID_BITS) - half[a].blocks;
         high[a] = ((center[a] + half[a].steps) >> GRID_BITS) + half[a].blocks;
     }
+}
+
+/** The cells that each box's core lies in. */
+ALWAYS_INLINE void cells_of_core(const lane_i32 center[3], const lane_f32 half[3], lane_i32 low[3],
+                                 lane_i32 high[3]) {
+    lane_fixed core[3];
+    FOR_AXES (a) {
+        core[a] = fixed_of(lane_max(half[a], TUFF_TOUCH));
+        core[a].steps -= GRID_TOUCH;
+    }
+    cells_of_box(center, core, low, high);
 }
 
 #endif

@@ -165,6 +165,9 @@ ALWAYS_INLINE wide_exit exit_on_axis(const wide_convex *convex, const wide cente
         const wide_plane plane = hull_plane(&convex->hulls, i, true);
         const wide rate = forward ? plane.normal[axis] : -plane.normal[axis];
         const wide_mask leaves = wide_greater(rate, NEGLIGIBLE);
+        if (!wide_any(leaves)) {
+            continue;
+        }
         const wide distance = -box_gap(&plane, &box) / wide_select(leaves, rate, 1.0);
         keep_shorter(&way, leaves & wide_less(distance, way.distance), distance, plane.normal);
     }
@@ -227,9 +230,9 @@ ALWAYS_INLINE wide_interval cross_bounds(const wide_bounds *bounds, const box_pa
 /** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
  */
 ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
-                                wide_interval *inside, wide normal[3]) {
+                                slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
     const wide_box box = box_seen_from(convex, path->center, path->half);
-    const slope_interval slopes = cross_slopes(&convex->hulls, &box, path->direction, true);
+    const slope_interval slopes = cross_slopes(&convex->hulls, &box, path->direction, true, &cutoff);
     const wide closing = -wide_dot(slopes.normal, path->direction);
     const wide_mask closes = wide_greater(closing, ALONG_PLANE);
     const wide pace = 1.0 / wide_select(closes, closing, 1.0);
@@ -256,8 +259,9 @@ ALWAYS_INLINE wide_interval cross_convex(const wide_convex *convex, const box_pa
     FOR_AXES (a) {
         normal[a] = wide_number(0.0);
     }
-    if (convex->hulls.planes && wide_any(wanted & is_met(&inside))) {
-        cross_planes(convex, path, &inside, normal);
+    wanted &= is_met(&inside);
+    if (convex->hulls.planes && wide_any(wanted)) {
+        cross_planes(convex, path, (slope_cutoff){wanted, wide_number(NEVER)}, &inside, normal);
     }
     return inside;
 }

@@ -134,8 +134,16 @@ typedef struct slope_interval {
     wide depth; /**< How far inside the core starts, of the planes that it does not run along. */
 } slope_interval;
 
+/** The lanes whose intervals matter, unless they are empty or touch only after `limit`. */
+typedef struct slope_cutoff {
+    wide_mask wanted;
+    wide limit;
+} slope_cutoff;
+
+/** With a `cutoff`, it stops once no lane matters. */
 ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_box *box,
-                                          const wide direction[3], bool with_bevels) {
+                                          const wide direction[3], bool with_bevels,
+                                          const slope_cutoff *cutoff) {
     slope_interval inside = {.enter = wide_number(-NEVER),
                              .exit = wide_number(NEVER),
                              .touch = wide_number(-NEVER),
@@ -167,6 +175,11 @@ ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_bo
             wide_select(opens, time,
                         wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
         inside.depth = wide_min(inside.depth, wide_select(closes | opens, -gap, NEVER));
+        if (cutoff && i + 1 < hulls->planes &&
+            !wide_any(cutoff->wanted & wide_at_most(wide_max(inside.enter, 0.0), inside.exit) &
+                      wide_at_most(inside.touch, cutoff->limit))) {
+            break;
+        }
     }
     return inside;
 }

@@ -8,17 +8,27 @@
 /** More than a grid is tall. */
 #define COLUMN (8 * TUFF_MAX_SHIP_REACH)
 
-/** It holds the piece's number too, and keeps the order of the world's names. */
-static obstacle_name name_aboard(const ship *frame, const int32_t cell[3], int32_t number) {
-    return (obstacle_name){
-        {(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2, number, cell[2]},
-        ~(int32_t)frame->row};
+/** It holds the piece's form too, and keeps the order of the world's names. */
+static obstacle_name name_aboard(const ship *frame, const int32_t cell[3], int32_t form) {
+    return (obstacle_name){{(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2, form, cell[2]},
+                           ~(int32_t)frame->row};
 }
 
-static void cell_of_name(const obstacle_name *name, int64_t cell[3]) {
-    cell[0] = name->cell[0] / COLUMN - COLUMN / 2;
-    cell[1] = name->cell[0] % COLUMN - COLUMN / 2;
-    cell[2] = name->cell[2];
+static plate plate_of_name(const obstacle_name *name) {
+    return (plate){{name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2,
+                    name->cell[2]},
+                   {more_cells_of_form(name->cell[1], 0), 0, more_cells_of_form(name->cell[1], 2)}};
+}
+
+/** A point that is measured from a row's chunk, in a ship's frame. */
+static void point_aboard(const surroundings *around, int row, const ship *frame,
+                         const double point[3], double local[3]) {
+    double offset[3];
+    origin_from_chunk(frame, around->home[row], offset);
+    FOR_AXES (a) {
+        offset[a] = point[a] + GRID_STEP / 2 - offset[a];
+    }
+    into_ship(frame, offset, local);
 }
 
 typedef struct boarding {
@@ -44,11 +54,10 @@ static void make_room(surroundings *around, nearby *asking) {
     store->clearings++;
 }
 
-static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t number) {
-    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number];
+static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t form) {
     turned_store *store = &around->turned;
     for (int i = store->count - 1; i >= 0; i--) {
-        if (store->pieces[i].frame == frame && store->pieces[i].source == source) {
+        if (store->pieces[i].frame == frame && store->pieces[i].form == form) {
             return &store->pieces[i].hull;
         }
     }
@@ -56,7 +65,7 @@ static const piece *turned_hull(surroundings *around, int row, const ship *frame
         make_room(around, &around->near[row / WIDE]);
     }
     turned_piece *made = &store->pieces[store->count++];
-    tuff_turn_piece(frame, source, store->planes + store->plane_count, made);
+    tuff_turn_piece(frame, form, store->planes + store->plane_count, made);
     store->plane_count += (int)made->hull.plane_count;
     return &made->hull;
 }
@@ -87,22 +96,58 @@ static bool is_wanted(const surroundings *around, int row, const voyage *trip,
     return touches;
 }
 
+/** Whether a row's slots have a cell's piece, as part of a plate. */
+static bool has_piece(const surroundings *around, int row, const ship *frame, const int32_t cell[3],
+                      int32_t number) {
+    const nearby *near = &around->near[row / WIDE];
+    for (int i = 0; i < near->count[LIST_CONVEXES][row % WIDE]; i++) {
+        const obstacle_name *name = &near->convexes[i].name[row % WIDE];
+        if (name->piece == ~(int32_t)frame->row && number_of_form(name->cell[1]) == number) {
+            const plate whole = plate_of_name(name);
+            if (plate_holds(&whole, cell)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/** Plates are laid around where the row starts, so that every search for it finds the same ones. */
+static plate find_plate(const surroundings *around, int row, const ship *frame,
+                        const int32_t cell[3]) {
+    const int32_t *start = around->start[row].whole;
+    double middle[3];
+    point_aboard(around, row, frame,
+                 (const double[3]){start[0] * GRID_STEP, start[1] * GRID_STEP, start[2] * GRID_STEP},
+                 middle);
+    return tuff_find_plate(frame->grid, cell, middle);
+}
+
 static void keep_piece(const boarding *self, const candidates *from, unsigned index) {
     surroundings *around = self->around;
     const int32_t at = from->row[index], row = self->aboard->outer_row[at],
                   number = lane_get(from->piece, index);
     const ship *frame = self->aboard->ship[at];
+    plate cells = {0};
+    FOR_AXES (a) {
+        cells.cell[a] =
+            self->aboard->rows.chunk[at].whole[a] * DIM + lane_get(from->box.cell[a], index);
+    }
+    if (!frame->is_aligned && !frame->is_area &&
+        piece_joins_up(&frame->grid->blocks->pieces.pieces[number])) {
+        if (has_piece(around, row, frame, cells.cell, number)) {
+            return;
+        }
+        cells = find_plate(around, row, frame, cells.cell);
+    }
+    const int32_t form = form_of(number, &cells), *cell = cells.cell;
     const voyage *trip = voyage_of(&around->job->others, frame);
-    const piece *hull = turned_hull(around, row, frame, number);
-    placed_obstacle found = {.hull = hull->plane_count > 0 ? hull : &no_hull,
+    const piece *hull = turned_hull(around, row, frame, form);
+    placed_obstacle found = {.name = name_aboard(frame, cell, form),
+                             .hull = hull->plane_count > 0 ? hull : &no_hull,
                              .traits = lane_get(from->traits, index),
                              .moves = trip != NULL};
     double origin[3];
-    int32_t cell[3];
-    FOR_AXES (a) {
-        cell[a] = self->aboard->rows.chunk[at].whole[a] * DIM + lane_get(from->box.cell[a], index);
-    }
-    found.name = name_aboard(frame, cell, number);
     origin_from_chunk(frame, around->home[row], origin);
     out_of_ship(frame, (const double[3]){cell[0], cell[1], cell[2]}, found.origin);
     FOR_AXES (a) {
@@ -170,21 +215,16 @@ bool is_under_center(const surroundings *around, int row, const double foot[3],
     if (!frame) {
         return false;
     }
-    double offset[3], local[3];
-    origin_from_chunk(frame, around->home[row], offset);
-    FOR_AXES (a) {
-        offset[a] = foot[a] + GRID_STEP / 2 - offset[a];
-    }
-    into_ship(frame, offset, local);
-    int64_t cell[3];
-    cell_of_name(name, cell);
+    const plate cells = plate_of_name(name);
+    double local[3];
+    point_aboard(around, row, frame, foot, local);
     const double *up = frame->turn[1];
     const int upright = fabs(up[1]) >= max_f64(fabs(up[0]), fabs(up[2])) ? 1
                         : fabs(up[0]) >= fabs(up[2])                     ? 0
                                                                          : 2;
     bool is_under = true;
     FOR_AXES (a) {
-        is_under &= a == upright || floor_i64(local[a]) == cell[a];
+        is_under &= a == upright || (uint64_t)(floor_i64(local[a]) - cells.cell[a]) <= (uint64_t)cells.more[a];
     }
     return is_under;
 }
@@ -204,8 +244,14 @@ void write_ship_support(const surroundings *around, int row, const double foot[3
         velocity[a] += (float)(spin[b] * (foot[c] - origin[c]) - spin[c] * (foot[b] - origin[b]));
     }
     if (!frame->is_prop) {
+        const plate cells = plate_of_name(name);
+        double local[3];
         int64_t at[3];
-        cell_of_name(name, at);
+        point_aboard(around, row, frame, foot, local);
+        FOR_AXES (a) {
+            at[a] = min_i64(max_i64(floor_i64(local[a]), cells.cell[a]),
+                            cells.cell[a] + cells.more[a]);
+        }
         const tuff_cell cell = {at[0], at[1], at[2]};
         const tuff_block block = world_block_at(frame->grid, at);
         WRITE_ROW(job->out.support_cell, around->numbers[row], cell);

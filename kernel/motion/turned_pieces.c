@@ -54,9 +54,10 @@ static void add_faces(turning *work, uint32_t first, uint32_t end) {
     }
 }
 
-/** An edge crossed with each of the world's axes. With a point `on` the edge, only where the plane
- *  rests on that edge. */
-static void add_bevels(turning *work, const double along[3], const double *on) {
+/** An edge crossed with each of the world's axes, where that plane rests on the edge. */
+static void add_bevels(turning *work, const piece_edge *edge) {
+    const double along[3] = {edge->to[0] - edge->from[0], edge->to[1] - edge->from[1],
+                             edge->to[2] - edge->from[2]};
     for (int a = 0; a < 3; a++) {
         const double *axis = work->frame->turn[a];
         const double across[3] = {along[1] * axis[2] - along[2] * axis[1],
@@ -67,47 +68,81 @@ static void add_bevels(turning *work, const double along[3], const double *on) {
             const double scale = sign / length,
                          normal[3] = {across[0] * scale, across[1] * scale, across[2] * scale};
             const double reach = reach_along(work, normal);
-            if (!on || dot3(normal, on) >= reach - GRID_STEP) {
+            if (dot3(normal, edge->from) >= reach - GRID_STEP) {
                 add_plane(work, normal, reach);
             }
         }
     }
 }
 
-void tuff_turn_piece(const ship *frame, const packed_piece *source, piece_plane *planes,
-                     turned_piece *out) {
+static void add_hull(turning *work, piece *out) {
     static const double axes[2][3][3] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                                          {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+    const piece *hull = work->hull;
+    const bool is_aligned = work->frame->is_aligned;
+    add_faces(work, 0, hull->exposed_count);
+    out->exposed_count = work->count;
+    add_faces(work, hull->exposed_count, is_aligned ? hull->plane_count : hull->face_count);
+    for (int a = 0; a < 3; a++) {
+        add_plane(work, axes[0][a], work->max[a]);
+        add_plane(work, axes[1][a], -work->min[a]);
+    }
+    out->face_count = work->count;
+    /* Quarter turns keep a piece's own bevels. */
+    for (uint32_t i = 0; !is_aligned && i < hull->edge_count; i++) {
+        add_bevels(work, &hull->edges[i]);
+    }
+}
+
+/** Two opposite planes, between which `normal` gives heights from `low` to `high`. */
+static void add_slab(turning *work, const double normal[3], double low, double high) {
+    work->planes[work->count++] = (piece_plane){{normal[0], normal[1], normal[2]}, high};
+    work->planes[work->count++] = (piece_plane){{0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]}, -low};
+}
+
+/** The zeros of the rotation tell which of a box's planes repeat others, so none is compared. */
+static void add_box(turning *work, piece *out) {
+    const double(*turn)[3] = work->frame->turn;
+    for (int i = 0; i < 3; i++) {
+        const int a = (i + 1) % 3; /* The deck first: most sweeps miss by that. */
+        const double normal[3] = {turn[0][a], turn[1][a], turn[2][a]};
+        if ((normal[0] == 0.0) + (normal[1] == 0.0) + (normal[2] == 0.0) < 2) {
+            add_slab(work, normal, work->min[a], work->max[a]);
+        }
+    }
+    out->face_count = work->count;
+    UNROLLED
+    for (int pair = 0; pair < 9; pair++) {
+        /* The edge along the ship's axis `a`, crossed with the world's axis `i`. */
+        const int a = pair / 3, b = (a + 1) % 3, c = (a + 2) % 3;
+        const int i = pair % 3, j = (i + 1) % 3, k = (i + 2) % 3;
+        if (turn[i][b] == 0.0 || turn[i][c] == 0.0 || turn[j][a] == 0.0 || turn[k][a] == 0.0) {
+            continue;
+        }
+        const double scale = 1.0 / sqrt(turn[j][a] * turn[j][a] + turn[k][a] * turn[k][a]);
+        const double along_b[2] = {-turn[i][c] * work->min[b], -turn[i][c] * work->max[b]},
+                     along_c[2] = {turn[i][b] * work->min[c], turn[i][b] * work->max[c]};
+        double normal[3] = {0};
+        normal[j] = turn[k][a] * scale;
+        normal[k] = -turn[j][a] * scale;
+        add_slab(work, normal,
+                 (min_f64(along_b[0], along_b[1]) + min_f64(along_c[0], along_c[1])) * scale,
+                 (max_f64(along_b[0], along_b[1]) + max_f64(along_c[0], along_c[1])) * scale);
+    }
+}
+
+void tuff_turn_piece(const ship *frame, int32_t form, piece_plane *planes, turned_piece *out) {
+    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number_of_form(form)];
     const piece *hull = source->traits & PIECE_HULL ? source->hull : NULL;
     turning work = {.frame = frame, .hull = hull, .planes = planes};
-    *out = (turned_piece){.hull.planes = planes, .frame = frame, .source = source};
+    *out = (turned_piece){.hull.planes = planes, .frame = frame, .form = form};
     for (int a = 0; a < 3; a++) {
         work.min[a] = source->min[a] * GRID_STEP;
-        work.max[a] = source->max[a] * GRID_STEP;
+        work.max[a] = source->max[a] * GRID_STEP + more_cells_of_form(form, a);
     }
-    add_faces(&work, 0, hull ? hull->exposed_count : 0);
-    out->hull.exposed_count = work.count;
-    if (hull) {
-        add_faces(&work, hull->exposed_count,
-                  frame->is_aligned ? hull->plane_count : hull->face_count);
-    }
-    for (int a = 0; a < 3; a++) {
-        add_plane(&work, axes[0][a], work.max[a]);
-        add_plane(&work, axes[1][a], -work.min[a]);
-    }
-    out->hull.face_count = work.count;
-    /* Quarter turns keep a piece's own bevels and bounds. */
-    work.hull = frame->is_aligned ? NULL : hull;
-    for (uint32_t i = 0; work.hull && i < hull->edge_count; i++) {
-        const double *from = hull->edges[i].from, *to = hull->edges[i].to;
-        add_bevels(&work, (const double[3]){to[0] - from[0], to[1] - from[1], to[2] - from[2]},
-                   from);
-    }
+    (hull ? add_hull : add_box)(&work, &out->hull);
     for (int a = 0; a < 3; a++) {
         const double *axis = frame->turn[a];
-        if (!hull) {
-            add_bevels(&work, axes[0][a], NULL);
-        }
         /* A face that stays upright keeps its place on the grid, and so its neighbours. */
         turning bounded = work;
         bounded.hull = (axis[0] == 0.0) + (axis[1] == 0.0) + (axis[2] == 0.0) == 2 ? NULL : hull;

@@ -30,15 +30,4 @@ ALWAYS_INLINE void load_halves(const tile *rows, const int32_t *row, lane_f32 ha
     }
 }
 
-/** The cells that each box's core lies in. */
-ALWAYS_INLINE void cells_of_core(const lane_i32 center[3], const lane_f32 half[3], lane_i32 low[3],
-                                 lane_i32 high[3]) {
-    lane_fixed core[3];
-    FOR_AXES (a) {
-        core[a] = fixed_of(lane_max(half[a], TUFF_TOUCH));
-        core[a].steps -= GRID_TOUCH;
-    }
-    cells_of_box(center, core, low, high);
-}
-
 #endif
