@@ -26,7 +26,7 @@ static tuff_move_results as_arrays(tuff_move_result *result) {
 static tuff_status run_one(tuff_context *context, move_job *job) {
     job->kernels = &tuff_kernels_scalar;
     const float_mode host = float_mode_enter();
-    tuff_move_tile(job, 0, 1);
+    tuff_move_span(job, 0, 1);
     const char *fault = NULL;
     if (*job->out.flags & TUFF_MOVE_INVALID) {
         move_row row;
@@ -75,7 +75,7 @@ tuff_status tuff_move_boxes(tuff_context *context, const tuff_world *world,
                             const tuff_mover *mover, const tuff_move_results *out) {
     move_job job;
     TRY(begin_moves(context, world, entities, moves, mover, out, &job));
-    tuff_run_moves(context, &job, tuff_move_tile, &job);
+    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
     return TUFF_OK;
 }
 
@@ -167,7 +167,7 @@ tuff_status tuff_move_characters(tuff_context *context, const tuff_world *world,
     REQUIRE_SIZE(context, characters, tuff_default_characters);
     REQUIRE_SIZE(context, out, tuff_default_character_results);
     TRY(begin_characters(context, world, entities, characters, mover, out, &job));
-    tuff_run_moves(context, &job, tuff_move_tile, &job);
+    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
     return TUFF_OK;
 }
 
@@ -229,7 +229,7 @@ static tuff_status unstick_many(tuff_context *context, const tuff_world *world,
     move_job job;
     TRY(begin_unsticks(context, world, entities, boxes, mover, out, &job));
     job.any_direction = any_direction;
-    tuff_run_moves(context, &job, tuff_move_tile, &job);
+    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
     return TUFF_OK;
 }
 

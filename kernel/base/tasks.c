@@ -9,7 +9,7 @@
 #define LIST_GRAIN 4
 
 typedef struct batch_plan {
-    size_t rows, rows_per_task, task_count;
+    size_t rows, rows_per_task, task_count, span;
     const void *job;
     tile_work work;
     list_work append;
@@ -20,7 +20,7 @@ typedef struct batch_plan {
 
 static batch_plan plan_batch(const tuff_context *context, size_t rows, size_t grain,
                              const void *job) {
-    batch_plan plan = {.rows = rows, .rows_per_task = rows, .task_count = 1, .job = job};
+    batch_plan plan = {.rows = rows, .rows_per_task = rows, .task_count = 1, .span = TILE_ROWS, .job = job};
     if (context->parallel_for && rows > grain * TILE_ROWS) {
         size_t tiles = rows / TILE_ROWS / MAX_TASKS + 1;
         plan.rows_per_task = (tiles > grain ? tiles : grain) * TILE_ROWS;
@@ -32,8 +32,8 @@ static batch_plan plan_batch(const tuff_context *context, size_t rows, size_t gr
 static void run_rows(const batch_plan *plan, size_t task, list_sink *sink) {
     size_t end = min_size(plan->rows, (task + 1) * plan->rows_per_task);
     float_mode host = float_mode_enter();
-    for (size_t first = task * plan->rows_per_task; first < end; first += TILE_ROWS) {
-        int count = (int)min_size(TILE_ROWS, end - first);
+    for (size_t first = task * plan->rows_per_task; first < end; first += plan->span) {
+        int count = (int)min_size(plan->span, end - first);
         if (plan->append) {
             plan->append(plan->job, first, count, sink);
         } else if (plan->work) {
@@ -50,7 +50,13 @@ static void run_task(void *data, size_t task) {
 
 void tuff_run_tiles(const tuff_context *context, size_t rows, size_t grain, tile_work work,
                     const void *job) {
+    tuff_run_spans(context, rows, grain, TILE_ROWS, work, job);
+}
+
+void tuff_run_spans(const tuff_context *context, size_t rows, size_t grain, size_t span,
+                    tile_work work, const void *job) {
     batch_plan plan = plan_batch(context, rows, grain, job);
+    plan.span = span;
     plan.work = work;
     if (plan.task_count > 1) {
         context->parallel_for(context->parallel_user, plan.task_count, run_task, &plan);

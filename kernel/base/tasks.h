@@ -17,6 +17,10 @@ typedef void (*tile_work)(const void *job, size_t first, int count);
 void tuff_run_tiles(const tuff_context *context, size_t rows, size_t grain, tile_work work,
                     const void *job);
 
+/** The same, for work that takes up to `span` rows at a time, a multiple of TILE_ROWS. */
+void tuff_run_spans(const tuff_context *context, size_t rows, size_t grain, size_t span,
+                    tile_work work, const void *job);
+
 #define MAX_LIST_COLUMNS 10
 
 /** A list in the making. A column may be NULL; `count` goes on past `capacity`. */

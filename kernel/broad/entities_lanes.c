@@ -149,40 +149,35 @@ void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list
     search_groups(finder, list, true);
 }
 
-ALWAYS_INLINE lane_mask cells_near_group(const entity_index *index, const entity_group *group,
-                                         const lane_i32 middle[3]) {
-    const int32_t half_cell = COARSE_ONE / 2 + ROW_MARGIN;
-    lane_i32 low[3], high[3];
+ALWAYS_INLINE lane_mask boxes_near_group(const entity_index *index, const entity_group *group,
+                                         const lane_i32 center[3], const lane_i32 half[3]) {
+    lane_i32 low[3], high[3], reach[3];
+    FOR_AXES (a) {
+        reach[a] = half[a] + (group->half[a] + ROW_MARGIN);
+        low[a] = center[a] - group->grid.origin[a] - reach[a];
+        high[a] = center[a] - group->grid.origin[a] + reach[a];
+    }
     if (group->totals.count > FEW_MEMBERS) {
-        FOR_AXES (a) {
-            low[a] = middle[a] - (group->grid.origin[a] + group->half[a] + half_cell);
-            high[a] = low[a] + 2 * (group->half[a] + half_cell);
-        }
         const lane_cells cells = cells_between(group, &group->grid, mask_where(true), low, high);
         return cells.some | cells.whole;
     }
     lane_mask near = mask_where(false);
     for (uint32_t at = group->first; at < group->first + group->totals.count; at++) {
-        lane_i32 offset[3], reach[3];
-        FOR_AXES (a) {
-            offset[a] = middle[a] - index->records[at].at[a];
-            reach[a] = lane_int(group->half[a] + half_cell);
-        }
-        near |= near_box(offset, reach);
+        const int32_t *member = index->records[at].at;
+        near |= near_box(
+            (const lane_i32[3]){center[0] - member[0], center[1] - member[1], center[2] - member[2]},
+            reach);
     }
     return near;
 }
 
-unsigned LANE_NAME(cells_near_entities)(const scene *seen, const lane_i32 cell[3]) {
+unsigned LANE_NAME(boxes_near_entities)(const scene *seen, const lane_i32 center[3],
+                                        const lane_i32 half[3]) {
     const entity_index *index = &seen->entities->index;
-    lane_i32 middle[3];
-    FOR_AXES (a) {
-        middle[a] = cell[a] * COARSE_ONE + COARSE_ONE / 2;
-    }
     lane_mask near = mask_where(false);
     FOR_GROUPS (number,
                 groups_of_kinds(index, seen->ships ? ship_kinds_seen(seen) : seen->entity_kinds)) {
-        near |= cells_near_group(index, &index->groups[number], middle);
+        near |= boxes_near_group(index, &index->groups[number], center, half);
     }
     return mask_bits(near);
 }

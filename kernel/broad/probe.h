@@ -123,6 +123,11 @@ typedef struct lane_probe {
     lane_mask any_cube, any_partial;
 } lane_probe;
 
+/** Whether some partial bits can be known for those of a fluid, by their chunks' classes. */
+ALWAYS_INLINE bool sees_fluids(const scene *seen) {
+    return seen->sensors && seen->usage.fluid_classes && !seen->usage.sensors_overhang;
+}
+
 ALWAYS_INLINE void fetch_words(const entry_places *places, const uint32_t columns[LANES],
                                int first_row, int bitmaps, probe_aim *aim) {
     UNROLLED
@@ -142,7 +147,7 @@ ALWAYS_INLINE void fetch_words(const entry_places *places, const uint32_t column
 ALWAYS_INLINE void fetch_probe(const scene *seen, const entry_places *places,
                                const uint32_t columns[LANES], probe_aim *aim) {
     aim->has_partial = seen->usage.partial;
-    aim->has_flags = mask_any(lane_nonzero(aim->refused));
+    aim->has_flags = sees_fluids(seen) || mask_any(lane_nonzero(aim->refused));
     aim->rows = mask_any(aim->active & lane_at_least(aim->depth, 2)) ? PROBE_WIDTH : 2;
     for (int z = 0; z < aim->rows; z += 2) {
         if (aim->has_partial) {
@@ -233,6 +238,36 @@ ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     probe.any_cube = lane_nonzero(any_cube);
     probe.any_partial = lane_nonzero(any_partial);
     return probe;
+}
+
+/** In chunks whose only sensors are one class of fluid, moves its cells out of `partial` and into
+ *  `cells`. Returns its layers, where a row with this physics rule senses it. */
+ALWAYS_INLINE lane_i32 take_fluids(const scene *seen, const probe_aim *aim, lane_i32 layers,
+                                   lane_i32 mask, lane_probe *probe, lane_i32 cells[PROBE_WIDTH]) {
+    const lane_i32 classes =
+        lane_shift_unsigned(lane_load(aim->flags), ENTRY_CLASS_SHIFT + FLUID_CLASS_SHIFT);
+    lane_i32 sensed = lane_int(0), any_partial = lane_int(0);
+    lane_mask known = mask_where(false);
+    FOR_LANES (number, seen->usage.fluid_classes >> FLUID_CLASS_SHIFT) {
+        const layer_set *fluid = &seen->blocks->fluid_classes[number];
+        const lane_i32 own = lane_int((int32_t)fluid->layers);
+        const lane_mask alone = lane_equal(classes, 1 << number);
+        known |= alone;
+        sensed |= lane_keep(alone & lane_rule_accepts(RULE_PHYSICS, layers, mask, own,
+                                                      lane_int((int32_t)fluid->mask)),
+                            own);
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        cells[z] = z < aim->rows
+                       ? lane_keep(known, probe->partial[z] & ~read_word(aim, SOLID_BITS, z))
+                       : lane_int(0);
+        probe->partial[z] ^= cells[z];
+        cells[z] &= aim->across;
+        any_partial |= probe->partial[z];
+    }
+    probe->any_partial = lane_nonzero(any_partial);
+    return sensed;
 }
 
 /** For a cell of the probe, counted from its corner. */

@@ -57,9 +57,9 @@ void LANE_NAME(search_blocks_nearby)(search *finder, const row_list *list);
 void LANE_NAME(search_entities_in_bounds)(search *finder, const row_list *list);
 /** Those that its bounds touch anywhere along its path, up to its horizon. */
 void LANE_NAME(search_entities_along_paths)(search *finder, const row_list *list);
-/** A bit for each cell, counted from the world's origin, that an entity or a ship may reach into.
- */
-unsigned LANE_NAME(cells_near_entities)(const scene *seen, const lane_i32 cell[3]);
+/** For near_entities(). The centres and half extents are in the index's coarse steps. */
+unsigned LANE_NAME(boxes_near_entities)(const scene *seen, const lane_i32 center[3],
+                                        const lane_i32 half[3]);
 
 /** Those two leave out ships. This hands `visit` the rows that come near any, in the ships' frames.
  *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */
@@ -86,6 +86,29 @@ void LANE_NAME(read_shapes)(const tuff_colliders *from, size_t first, int begin,
 /** Reads and checks up to TILE_ROWS colliders, and lists the rows of each kind. */
 void LANE_NAME(read_tile)(const scene *seen, const collider_arrays *from, size_t first, int count,
                           tile *to, row_list lists[COLLIDER_KINDS]);
+
+/** Where an entity or a ship may reach into the cells from `low` to `high`. Those are counted from
+ *  the corner of `chunk`, and lie within SMALL_ROW_CELLS of it. */
+ALWAYS_INLINE lane_mask near_entities(const scene *seen, const lane_i32 chunk[3],
+                                      const lane_i32 low[3], const lane_i32 high[3]) {
+    lane_mask near = mask_where(seen->entities != NULL);
+    if (!seen->entities) {
+        return near;
+    }
+    FOR_AXES (a) {
+        near &= lane_at_least(chunk[a], seen->entity_chunks[0][a]) &
+                lane_at_most(chunk[a], seen->entity_chunks[1][a]);
+    }
+    if (!mask_any(near)) {
+        return near;
+    }
+    lane_i32 center[3], half[3];
+    FOR_AXES (a) {
+        half[a] = (high[a] - low[a] + 1) * (COARSE_ONE / 2 + 1);
+        center[a] = (chunk[a] * DIM + low[a]) * COARSE_ONE + half[a];
+    }
+    return near & mask_from_bits(LANE_NAME(boxes_near_entities)(seen, center, half));
+}
 
 ALWAYS_INLINE const tuff_world *world_of_row(const search *finder, int32_t row) {
     return finder->scene->world_by_row ? finder->rows->world[row] : finder->scene->world;

@@ -90,14 +90,16 @@ static bool reaches_bounds(const ship *frame, const boarder *row) {
 static bool clip_path(const ship *frame, boarder *row) {
     double enter = 0.0, approach = 0.0;
     for (int a = 0; a < 3; a++) {
-        const int first = row->inverse[a] < 0.0;
         const double pace = fabs(row->inverse[a]), reach = (row->extent[a] + BOUNDS_SLACK) * pace;
-        enter =
-            max_f64(enter, (frame->bounds[first][a] - row->center[a]) * row->inverse[a] - reach);
-        row->horizon = min_f64(
-            row->horizon, (frame->bounds[!first][a] - row->center[a]) * row->inverse[a] + reach);
-        approach = max_f64(approach, (frame->cells[first][a] - row->center[a]) * row->inverse[a] -
-                                         (row->extent[a] + APPROACH) * pace);
+        double bounds[2], cells[2];
+        for (int side = 0; side < 2; side++) {
+            bounds[side] = (frame->bounds[side][a] - row->center[a]) * row->inverse[a];
+            cells[side] = (frame->cells[side][a] - row->center[a]) * row->inverse[a];
+        }
+        enter = max_f64(min_f64(bounds[0], bounds[1]) - reach, enter);
+        row->horizon = min_f64(max_f64(bounds[0], bounds[1]) + reach, row->horizon);
+        approach =
+            max_f64(min_f64(cells[0], cells[1]) - (row->extent[a] + APPROACH) * pace, approach);
     }
     if (enter > row->horizon) {
         return false;
@@ -141,7 +143,9 @@ void tuff_board_ship(ship_tile *to, const scene *outer, const tile *from, int32_
                      const ship *frame, bool travels) {
     const int at = to->count;
     tile *rows = &to->rows;
-    boarder moved = {.horizon = from->inverse[row].real[3]};
+    boarder moved;
+    moved.start = 0.0;
+    moved.horizon = from->inverse[row].real[3];
     double offset[3];
     for (int a = 0; a < 3; a++) {
         const int64_t steps = (int64_t)from->chunk[row].whole[a] * DIM * GRID_ONE +

@@ -2,7 +2,7 @@
 
 #include "simd/kernels.h"
 
-#define MOVE_GRAIN 2
+#define MOVE_GRAIN 4
 
 static bool any_stops(const move_job *job) {
     bool stops = !job->in.movers && job->mover.unloaded == TUFF_UNLOADED_STOP;
@@ -147,25 +147,27 @@ static void clear_rare_results(const move_job *job, size_t first, int count) {
     }
 }
 
-void tuff_move_tile(const void *data, size_t first, int count) {
+void tuff_move_span(const void *data, size_t first, int count) {
     const move_job *job = data;
-    int32_t left[TILE_BUFFER];
-    int settled = 0;
+    left_moves left;
+    left.count[0] = left.count[1] = 0;
     clear_rare_results(job, first, count);
-    const int left_count = job->kernels->settle_moves(job, first, count, left, &settled);
+    int settled = job->kernels->settle_moves(job, first, count, &left);
+    const int left_count = left.count[0] + left.count[1];
     if (left_count > 0) {
-        settled += job->kernels->finish_moves(job, left, left_count);
+        memcpy(left.rows[0] + left.count[0], left.rows[1], (size_t)left.count[1] * sizeof(int32_t));
+        settled += job->kernels->finish_moves(job, left.rows[0], left_count);
     }
     if (job->vector_rows) {
         atomic_fetch_add_explicit(job->vector_rows, (size_t)settled, memory_order_relaxed);
     }
 }
 
-void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data) {
+void tuff_run_moves(const tuff_context *context, move_job *job, size_t span, tile_work work, const void *data) {
     atomic_size_t vector_rows = 0;
     job->vector_rows =
         job->out.vector_rows && job->kernels != &tuff_kernels_scalar ? &vector_rows : NULL;
-    tuff_run_tiles(context, job->in.count, MOVE_GRAIN, work, data);
+    tuff_run_spans(context, job->in.count, MOVE_GRAIN, span, work, data);
     job->vector_rows = NULL;
     if (job->out.vector_rows) {
         *job->out.vector_rows = atomic_load(&vector_rows);

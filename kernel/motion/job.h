@@ -46,6 +46,16 @@ typedef struct move_job {
     atomic_size_t *vector_rows;
 } move_job;
 
+/** The full pass takes what is left of this many rows together, which fills its vectors. */
+#define MOVE_SPAN (4 * TILE_ROWS)
+
+/** The rows that the quick pass has left: those near no slope, and the others. A vector costs what
+ *  its dearest lane does, so they are kept apart. */
+typedef struct left_moves {
+    int32_t rows[2][MOVE_SPAN + MAX_LANES];
+    int count[2];
+} left_moves;
+
 /** One row, checked. */
 typedef struct move_row {
     place center;
@@ -117,9 +127,9 @@ const char *tuff_read_move(const move_job *job, size_t row, move_row *out);
 /** Flags a row, and writes its centre back if that makes sense. */
 void tuff_write_invalid_move(const move_job *job, size_t row);
 
-/** Moves a tile: the quick pass first, and then the full pass for what that left. */
-void tuff_move_tile(const void *data, size_t first, int count);
-/** Runs `work` over the job's rows, and counts those that vector code finished. */
-void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data);
+/** Moves up to MOVE_SPAN rows: the quick pass first, and then the full pass for what that left. */
+void tuff_move_span(const void *data, size_t first, int count);
+/** Runs `work` over the job's rows, `span` at a time, and counts those that vector code finished. */
+void tuff_run_moves(const tuff_context *context, move_job *job, size_t span, tile_work work, const void *data);
 
 #endif

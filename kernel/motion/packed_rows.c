@@ -133,7 +133,7 @@ void tuff_move_packed_rows(const tick_job *job, const packed_rows *rows, size_t 
         clear_rows(rows->results[RESULT_FLUID_DEPTH], sizeof(float), first, count);
     }
     accelerate(job, rows, first, first + (size_t)count);
-    tuff_move_tile(&rows->moves, first, count);
+    tuff_move_span(&rows->moves, first, count);
 }
 
 ALWAYS_INLINE void scatter(char *to, const char *from, size_t size, const uint32_t *rows,

@@ -21,6 +21,7 @@ typedef struct lane_move {
     lane_i32 options, step;
     lane_i32 corner[3], cubes[PROBE_WIDTH]; /**< As in a probe. */
     lane_i32 support[3]; /**< The cell that it ends on, if that is wanted and it is `supported`. */
+    lane_i32 sensed, near_sensors; /**< As in the summary, for the fluids that the bits tell. */
     lane_mask wanted, supported;
     lane_mask sure;      /**< Cleared where it takes the full pass. */
     bool is_near_others; /**< Some lane has a part in the summary. */
@@ -39,6 +40,8 @@ typedef struct summary {
     _Alignas(64) int32_t highest[SPAN_ROWS];
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
+    /** Nonzero where the bounds of a hull are in reach. Only one that is itself has a top above. */
+    int32_t near_hulls[SPAN_ROWS];
 } summary;
 
 #define sum_up LANE_NAME(sum_up)

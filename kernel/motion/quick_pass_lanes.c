@@ -168,6 +168,7 @@ ALWAYS_INLINE void describe_rows(const move_job *job, lane_move *move, lane_i32 
     lane_store(to->sum.highest + done, lane_int(NO_TOP));
     lane_store(to->sum.sensed + done, lane_int(0));
     lane_store(to->sum.near_sensors + done, lane_int(0));
+    lane_store(to->sum.near_hulls + done, lane_int(0));
     store_whole_quads(to->rows.chunk + done, move->start.chunk, refused);
     store_whole_quads(to->rows.center + done, center, lane_int(0));
     lane_store(to->rows.kind + done, lane_int(COLLIDER_BOX));
@@ -215,12 +216,39 @@ static NOINLINE void queue_oversized(span *to, lane_mask mask, lane_i32 row, con
     }
 }
 
+ALWAYS_INLINE void sense_fluids(const move_job *job, const probe_aim *aim, const tile *rows,
+                                int done, lane_probe *probe, lane_move *move) {
+    const scene *seen = &job->scene;
+    lane_body box = body_of(move, PROBE_WIDTH);
+    const lane_i32 layers = take_fluids(
+        seen, aim,
+        seen->rule_by_row ? lane_load(rows->layers + done) : lane_int((int32_t)seen->rule.layers),
+        seen->rule_by_row ? lane_load(rows->mask + done) : lane_int((int32_t)seen->rule.mask), probe,
+        box.cubes);
+    move->sensed = lane_keep(any_cube_in(&box, box.low, box.high), layers);
+    move->near_sensors =
+        lane_keep(lane_nonzero(box.cubes[0] | box.cubes[1] | box.cubes[2] | box.cubes[3]), layers);
+}
+
+/** Lists a vector's rows that an entity may touch, and returns whether there are any. */
+ALWAYS_INLINE bool list_near_entities(const move_job *job, const lane_move *move, lane_mask small,
+                                      int done, span *to) {
+    lane_mask near = move->sure;
+    if (!job->others.along[0]) {
+        lane_i32 low[3], high[3];
+        cells_in_reach(move, low, high);
+        near &= near_entities(&job->scene, move->start.chunk, low, high) | mask_not(small);
+    }
+    add_rows(&to->near_entities, near, lane_numbers() + done);
+    return mask_any(near);
+}
+
 /** Keeps the probe's cubes, and queues all else that is near. */
 ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, int done,
                                      span *to) {
     const scene *seen = &job->scene;
     lane_move *move = &to->moves[done / LANES];
-    const lane_probe probe = read_probe(seen, aim);
+    lane_probe probe = read_probe(seen, aim);
     const lane_i32 row = lane_numbers() + done;
     const lane_mask oversized = mask_without(move->sure, aim->active);
     FOR_AXES (a) {
@@ -231,7 +259,11 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
         move->cubes[z] = probe.cubes[z];
     }
     move->is_near_others = false;
-    if (!mask_any(probe.any_partial | oversized) && !seen->entities && !seen->missing) {
+    if (sees_fluids(seen) && mask_any(probe.any_partial)) {
+        sense_fluids(job, aim, &to->rows, done, &probe, move);
+    }
+    const bool has_company = seen->entities && list_near_entities(job, move, aim->active, done, to);
+    if (!mask_any(probe.any_partial | oversized) && !has_company && !seen->missing) {
         return;
     }
     describe_rows(job, move, aim->refused, done, to);
@@ -273,12 +305,8 @@ static void search_entities(const move_job *job, size_t first, int count, span *
         memcpy(to->rows.ignore, (const char *)job->in.ignore + first * sizeof(tuff_entity),
                (size_t)count * sizeof(tuff_entity));
     }
-    clear_list(&to->near_entities);
-    for (int done = 0; done < count; done += LANES) {
-        add_rows(&to->near_entities, to->moves[done / LANES].sure, lane_numbers() + done);
-    }
-    for (int row = 0; job->others.along[0] && row < count; row++) {
-        reach_moving_entities(&job->others, to->rows.extent[row].real);
+    for (int i = 0; job->others.along[0] && i < to->near_entities.count; i++) {
+        reach_moving_entities(&job->others, to->rows.extent[to->near_entities.rows[i]].real);
     }
     pad_list(&to->near_entities);
     if (to->near_entities.count > 0) {
@@ -291,15 +319,17 @@ static void search_entities(const move_job *job, size_t first, int count, span *
 
 static void find_surroundings(const move_job *job, size_t first, int count, span *to) {
     const scene *seen = &job->scene;
-
+    clear_list(&to->near_entities);
     for (int done = 0; done < count; done += LANES) {
         lane_move *move = &to->moves[done / LANES];
+        move->sensed = move->near_sensors = lane_int(0);
         if (seen->world) {
             read_surroundings(job, &to->aims[done / LANES], done, to);
         } else {
             memset(move->corner, 0, sizeof move->corner);
             memset(move->cubes, 0, sizeof move->cubes);
             describe_rows(job, move, lane_int(0), done, to);
+            list_near_entities(job, move, mask_where(false), done, to);
         }
     }
     if (seen->world) {
@@ -353,12 +383,21 @@ static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *
         settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, PROBE_WIDTH));
 }
 
-int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *left,
-                            int *settled) {
+ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, lane_rows rows,
+                              left_moves *to) {
+    if (from->moves[done / LANES].is_near_others) {
+        const lane_mask sloped = unsettled & lane_nonzero(lane_load(from->sum.near_hulls + done));
+        to->count[1] = append_lanes(to->rows[1], to->count[1], sloped, row_numbers(rows));
+        unsettled ^= sloped;
+    }
+    to->count[0] = append_lanes(to->rows[0], to->count[0], unsettled, row_numbers(rows));
+}
+
+int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_moves *left) {
     const move_job *job = data;
     span near;
     lane_settings settings;
-    int left_count = 0;
+    int settled = 0;
     near.sum.finder = (search){.scene = &job->scene, .rows = &near.rows, .collect = sum_up};
     near.sum.others = &job->others;
     if (job->scene.world) {
@@ -383,12 +422,11 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
                 const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
                 const lane_mask sure = mask_from_bits(
                     (is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
-                *settled += mask_count(sure);
+                settled += mask_count(sure);
                 if (job->scene.world && (job->out.support_cell || job->out.support_block)) {
                     store_support(job, &view, rows, done, &near);
                 }
-                left_count = append_lanes(left, left_count, mask_without(move->wanted, sure),
-                                          row_numbers(rows));
+                leave_rows(&near, done, mask_without(move->wanted, sure), rows, left);
             }
             if (done < to_begin) {
                 begin_vector(job, &view, rows_at(first + (size_t)next, done, to_begin), done,
@@ -399,5 +437,5 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, int32_t *
             store_support_blocks(job, first + (size_t)begun, to_settle, &near);
         }
     }
-    return left_count;
+    return settled;
 }

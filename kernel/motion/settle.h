@@ -232,13 +232,14 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_
     const lane_body start = body_of(move, depth);
     lane_body end = start;
     lane_ledge ledge = {lane_int(0), mask_where(false)};
-    lane_i32 sensed = lane_int(0);
+    lane_i32 sensed = move->sensed, near_sensors = move->near_sensors;
     lane_mask sure = mask_without(move->sure, any_cube_in(&start, start.low, start.high));
     if (move->is_near_others) {
         ledge = find_ledge(move, &start, lane_load(sum->highest + done));
-        sensed = lane_load(sum->sensed + done);
-        sure &= lane_equal(lane_load(sum->near_sensors + done) & ~sensed, 0);
+        sensed |= lane_load(sum->sensed + done);
+        near_sensors |= lane_load(sum->near_sensors + done);
     }
+    sure &= lane_equal(near_sensors & ~sensed, 0);
     sure = travel(move, &ledge, sure, &end);
     const lane_mask by_axes = has_option(move, OPTION_AXES),
                     may_step = (end.blocked[0] | end.blocked[2]) & lane_nonzero(move->step);
@@ -250,6 +251,8 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_
         sure = mask_without(sure, job->unsticks
                                       ? lane_greater(ledge.top, feet_of(&start))
                                       : ledge_matters(job, move, &ledge, &start, &end, may_step));
+        /* A step is tried at the top of a hull's bounds. */
+        sure = mask_without(sure, may_step & lane_nonzero(lane_load(sum->near_hulls + done)));
     }
     sure = mask_without(sure, options_matter(move, &ledge, &start, &end, may_step, on_ground));
     const lane_mask grounded = lane_at_most(move->motion[1], 0) &

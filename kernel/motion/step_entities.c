@@ -19,7 +19,7 @@ tuff_step_def tuff_default_step_def(void) {
         .seconds = 1.0f / 20, .gravity = {0.0f, -32.0f, 0.0f}, .mover = tuff_default_mover()};
 }
 
-static void move_tile(const void *data, size_t first, int count) {
+static void move_span(const void *data, size_t first, int count) {
     const step_job *job = data;
     const float *const velocities[3] = {job->entities->rows.velocity_x,
                                         job->entities->rows.velocity_y,
@@ -34,7 +34,7 @@ static void move_tile(const void *data, size_t first, int count) {
             motion[i] = velocity[i] * seconds;
         }
     }
-    tuff_move_tile(&job->moves, first, count);
+    tuff_move_span(&job->moves, first, count);
 }
 
 /** Rows that were not moved keep what they had, so that each array is copied whole. */
@@ -111,7 +111,7 @@ static NOINLINE tuff_status step(tuff_context *context, const tuff_world *world,
     TRY(tuff_check_not_aboard(context, world, entities));
     TRY(tuff_index_kinds(context, entities, SEES_SOLIDS | SEES_AREAS));
     TRY(describe(context, world, entities, def, out ? *out : (tuff_move_results){0}, &job));
-    tuff_run_moves(context, &job.moves, move_tile, &job);
+    tuff_run_moves(context, &job.moves, MOVE_SPAN, move_span, &job);
     tuff_run_tiles(context, count, WRITE_BACK_GRAIN, write_back_tile, &job);
     tuff_spin_ships(entities, def->seconds);
     tuff_entities_edit(entities);

@@ -1,4 +1,5 @@
 #include "motion/quick_pass.h"
+#include "query/hits.h"
 
 /** Above every box that the quick pass takes, and small enough to double. */
 #define OUT_OF_REACH (63 * GRID_ONE)
@@ -18,6 +19,36 @@ static lane_mask sweep_entities(const entity_motion *others, const candidates *f
         moves |= along;
     }
     return moves;
+}
+
+/** Notes the hulls whose bounds are in reach, and returns those that are not in reach themselves. */
+static NOINLINE unsigned note_hulls(summary *sum, const candidates *found, unsigned lanes) {
+    lane_i32 reach[4], heights[4], ends[2][3];
+    lane_gather_records(sum->reach, found->row, reach);
+    lane_gather_records(sum->heights, found->row, heights);
+    FOR_AXES (a) {
+        const lane_i32 *sides = a == 1 ? heights : reach + a;
+        ends[0][a] = sides[0] - found->box.cell[a] * GRID_ONE;
+        ends[1][a] = sides[1] - found->box.cell[a] * GRID_ONE;
+    }
+    unsigned clear = 0;
+    while (lanes) {
+        const wide_pick pick = pick_lanes(&lanes);
+        const wide_hulls hulls = hulls_of(&sum->finder, found, &pick);
+        wide center[3], half[3];
+        FOR_WIDE(i) {
+            sum->near_hulls[found->row[pick.lane[i]]] = 1;
+        }
+        FOR_AXES (a) {
+            const wide low = wide_from_i32(&ends[0][a], &pick),
+                       high = wide_from_i32(&ends[1][a], &pick);
+            center[a] = (high + low) * (GRID_STEP / 2);
+            half[a] = (high - low) * (GRID_STEP / 2) + 4 * TOUCH;
+        }
+        const wide_box box = wide_box_of(center, half);
+        clear |= unpick_bits(wide_greater(core_outside_slopes(&hulls, &box), 0.0), &pick);
+    }
+    return clear;
 }
 
 void sum_up(search *finder, const candidates *found) {
@@ -42,10 +73,14 @@ void sum_up(search *finder, const candidates *found) {
     lane_gather_records(sum->reach, found->row, reach);
     lane_gather_records(sum->footprint, found->row, footprint);
     lane_gather_records(sum->heights, found->row, heights);
-    const lane_mask near = found->live & lane_greater(max[0], reach[0]) &
+    lane_mask near = found->live & lane_greater(max[0], reach[0]) &
                            lane_less(min[0], reach[1]) & lane_greater(max[2], reach[2]) &
                            lane_less(min[2], reach[3]) & lane_greater(max[1], heights[0]) &
                            lane_less(min[1], heights[1]);
+    const unsigned hulls = hull_lanes(found, near);
+    if (hulls) {
+        near = mask_without(near, mask_from_bits(note_hulls(sum, found, hulls)));
+    }
     const lane_mask is_box = mask_without(lane_equal(found->traits & PIECE_HULL, 0) &
                                               mask_where(found->owner != OWNER_MISSING),
                                           moves);

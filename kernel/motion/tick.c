@@ -199,7 +199,7 @@ tuff_status tuff_run_tick(tuff_context *context, const tuff_world *world, tuff_e
     tuff_find_disturbances(&job);
     job.movers.moves.others = motion_of_others(&job);
     job.movers.moves.out.vector_rows = out->moved.vector_rows;
-    tuff_run_moves(context, &job.movers.moves, move_mover_tile, &job);
+    tuff_run_moves(context, &job.movers.moves, TILE_ROWS, move_mover_tile, &job);
     move_others(&job);
     tuff_spin_ships(entities, def->seconds);
     tuff_end_rest(&job);

@@ -71,10 +71,8 @@ void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_
 void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const tile *rows,
                            const tile_hits *hits);
 
-/** The picked candidates' hulls, and their rows' centres as measured from them. */
-ALWAYS_INLINE wide_hulls pick_hulls(const search *finder, const candidates *found,
-                                    const wide_pick *pick, const lane_i32 center[3],
-                                    wide local[3]) {
+ALWAYS_INLINE wide_hulls hulls_of(const search *finder, const candidates *found,
+                                  const wide_pick *pick) {
     wide_hulls hulls;
     FOR_WIDE(i) {
         int32_t number;
@@ -82,11 +80,18 @@ ALWAYS_INLINE wide_hulls pick_hulls(const search *finder, const candidates *foun
         hulls.hull[i] = finder->scene->blocks->pieces.pieces[number].hull;
     }
     count_hull_parts(&hulls);
+    return hulls;
+}
+
+/** The picked candidates' hulls, and their rows' centres as measured from them. */
+ALWAYS_INLINE wide_hulls pick_hulls(const search *finder, const candidates *found,
+                                    const wide_pick *pick, const lane_i32 center[3],
+                                    wide local[3]) {
     FOR_AXES (a) {
         local[a] =
             wide_from_i32(&center[a], pick) * GRID_STEP - wide_from_i32(&found->box.cell[a], pick);
     }
-    return hulls;
+    return hulls_of(finder, found, pick);
 }
 
 ALWAYS_INLINE void pick_vector(const lane_f32 from[3], const wide_pick *pick, wide to[3]) {

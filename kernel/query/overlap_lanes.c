@@ -96,17 +96,6 @@ ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, int at, lane_mask h
     }
 }
 
-ALWAYS_INLINE lane_mask is_near_entities(const scene *seen, const lane_i32 chunk[3]) {
-    lane_mask far = mask_where(!seen->entities);
-    if (seen->entities) {
-        FOR_AXES (a) {
-            far |= lane_less(chunk[a], seen->entity_chunks[0][a]) |
-                   lane_greater(chunk[a], seen->entity_chunks[1][a]);
-        }
-    }
-    return mask_not(far);
-}
-
 ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_rows rows) {
     const scene *seen = &overlap->asked->scene;
     if (!seen->rule_by_row) {
@@ -116,7 +105,6 @@ ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_ro
                            load_layers(seen->row_masks, rows, seen->rule.mask));
 }
 
-#define PIPE 0
 typedef struct point_cells {
     entry_places places;
     _Alignas(64) uint32_t number[TILE_ROWS]; /**< Of its brick. */
@@ -146,28 +134,18 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, int bitmaps, poi
         lane_i32 cell[3];
         const lane_mask usable = load_position_cells(&position, rows_at(first, at, count), cell);
         const lane_i32 chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS};
-        lane_mask near = is_near_entities(seen, chunk);
-        if (UNLIKELY(mask_any(near))) {
-            near &= mask_from_bits(LANE_NAME(cells_near_entities)(
-                seen, (const lane_i32[3]){cell[0], cell[1], cell[2]}));
-        }
-        points->near[at / LANES] = near;
+        const lane_i32 local[3] = {cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK};
+        points->near[at / LANES] = near_entities(seen, chunk, local, local);
         locate_entries(&view, chunk, usable, &points->places, at);
         lane_store(points->number + at,
-                   BRICK_INDEX(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
+                   BRICK_INDEX(local[0], local[1], local[2]));
         lane_store(points->bit + at,
                    lane_keep(usable, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
-#if PIPE
-        if (at > 0) read_bricks(points, at - LANES, bitmaps);
-    }
-    read_bricks(points, (count - 1) / LANES * LANES, bitmaps);
-#else
     }
     /* In a loop of its own, so that the cache misses overlap. */
     for (int at = 0; at < count; at += LANES) {
         read_bricks(points, at, bitmaps);
     }
-#endif
 }
 
 /** Reads a few points into the tile one by one, and queues their cells. */
@@ -252,6 +230,7 @@ typedef struct aimed_rows {
     probe_aim aim;
     lane_i32 home[4], center[3];
     lane_f32 extent[3];
+    lane_mask near; /**< An entity. */
 } aimed_rows;
 
 ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *view,
@@ -269,6 +248,7 @@ ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *vie
     }
     to->home[3] = classes_refused_at(overlap, rows);
     cells_of_core(center.local, size.extent, low, high);
+    to->near = near_entities(seen, center.chunk, low, high);
     aim_probe(seen, view, lane_numbers() + at, to->home, low, high,
               center.usable & size.valid & lane_nonzero(kinds_by_size(from->kind, &size)),
               &to->aim);
@@ -298,7 +278,7 @@ ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, i
                     is_box ? lane_float(0.0f) : rows->extent[0]);
     }
     start_with_cubes(overlap, at, hit, mask_not(rows->aim.active),
-                     is_near_entities(&overlap->asked->scene, rows->home), cell, rows->center);
+                     rows->near, cell, rows->center);
     if (tests) {
         if (!is_box) {
             queue_words(queue, &queue->cube_words, cubes, lane_numbers() + at, probe.corner,

@@ -9,6 +9,7 @@
 
 struct entity_group;
 struct entity_index;
+struct left_moves;
 struct list_sink;
 struct row_survey;
 struct sort_job;
@@ -22,7 +23,7 @@ struct tuff_entities;
     X(void, overlap_tile, (const void *job, size_t first, int count))                              \
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
-    X(int, settle_moves, (const void *job, size_t first, int count, int32_t *left, int *settled))  \
+    X(int, settle_moves, (const void *job, size_t first, int count, struct left_moves *left))  \
     X(void, measure_fluids, (const void *job, size_t first, int count))                            \
     X(void, list_crossings,                                                                        \
       (const void *entities, size_t first, int count, struct list_sink *sink))                     \

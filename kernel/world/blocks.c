@@ -156,18 +156,18 @@ static uint32_t cells_reached(const solid *shape) {
     return reached;
 }
 
-/** The bit of the surface's class, or 0 when there are too many classes to track. */
-static uint32_t find_cube_class(tuff_blocks *blocks, const layer_set *wanted) {
+/** The bit of the layers' class, or 0 when there are too many classes to track. */
+static uint32_t find_class(layer_set *classes, uint32_t *count, uint32_t most,
+                           const layer_set *wanted) {
     uint32_t i = 0;
-    while (i < blocks->cube_class_count &&
-           memcmp(&blocks->cube_classes[i], wanted, sizeof *wanted) != 0) {
+    while (i < *count && memcmp(&classes[i], wanted, sizeof *wanted) != 0) {
         i++;
     }
-    if (i == MAX_CUBE_CLASSES) {
+    if (i == most) {
         return 0;
     }
-    if (i == blocks->cube_class_count) {
-        blocks->cube_classes[blocks->cube_class_count++] = *wanted;
+    if (i == *count) {
+        classes[(*count)++] = *wanted;
     }
     return 1u << i;
 }
@@ -184,9 +184,18 @@ static uint8_t classify(tuff_blocks *blocks, block_type *type) {
         solid_cells |= type->parts[i].sensor ? 0 : reached;
     }
     const block_part *first = type->parts;
-    bool plain =
-        type->part_count == 1 && first->solid == &cube_solid && !first->sensor && !first->one_way;
-    type->cube_class = plain ? find_cube_class(blocks, &first->layers) : 0;
+    const bool fills = type->part_count == 1 && first->solid == &cube_solid;
+    type->cube_class = fills && !first->sensor && !first->one_way
+                           ? find_class(blocks->cube_classes, &blocks->cube_class_count,
+                                        MAX_CUBE_CLASSES, &first->layers)
+                           : 0;
+    const uint32_t fluid = fills && first->sensor
+                               ? find_class(blocks->fluid_classes, &blocks->fluid_class_count,
+                                            MAX_FLUID_CLASSES, &first->layers)
+                               : 0;
+    type->sensor_class = fluid                          ? fluid << FLUID_CLASS_SHIFT
+                         : partial_cells & ~solid_cells ? OTHER_SENSORS
+                                                        : 0;
     type->reached[SOLID_BITS] = solid_cells;
     type->reached[PARTIAL_BITS] = type->cube_class ? 0 : partial_cells;
     return (uint8_t)(TRAIT_DEFINED | (solid_cells ? TRAIT_SOLID : 0) |

@@ -11,6 +11,12 @@
 
 #define BLOCK_IDS 65536
 #define MAX_CUBE_CLASSES 8
+/** A fluid is a sensor that fills its cell. The classes of fluids have bits above those of cubes,
+ *  and the last of them stands for all other sensors. */
+#define MAX_FLUID_CLASSES 3
+#define FLUID_CLASS_SHIFT 12
+#define OTHER_SENSORS (1u << (FLUID_CLASS_SHIFT + MAX_FLUID_CLASSES))
+#define CUBE_CLASSES ((1u << MAX_CUBE_CLASSES) - 1)
 
 /* A cell has two bits, which the world keeps in two occupancy bitmaps:
  *   solid alone:    a plain cube, so the bit is the whole answer;
@@ -45,6 +51,7 @@ typedef struct block_type {
     /** A bit for each neighbour in which a block of this type sets the bitmap's bit. */
     uint32_t reached[BITMAP_COUNT];
     uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
+    uint32_t sensor_class; /**< For a type that sets a partial bit alone. */
     block_part parts[TUFF_MAX_PARTS];
 } block_type;
 
@@ -55,12 +62,17 @@ struct tuff_blocks {
     piece_table pieces;
     /** The surfaces of plain cubes. A query that accepts them all can trust the solid bits. */
     layer_set cube_classes[MAX_CUBE_CLASSES];
-    uint32_t cube_class_count;
+    layer_set fluid_classes[MAX_FLUID_CLASSES];
+    uint32_t cube_class_count, fluid_class_count;
     uint8_t traits[BLOCK_IDS];
     /** Worlds on several threads may set these at once. */
     atomic_uint used[BLOCK_IDS / 32];
     atomic_size_t worlds; /**< That use it, less one once its maker has destroyed it. */
 };
+
+static inline uint32_t classes_of(const block_type *type) {
+    return type->cube_class | type->sensor_class;
+}
 
 /** The piece that fills a cell. */
 extern const piece tuff_cube_piece;

@@ -128,13 +128,13 @@ ALWAYS_INLINE void write_bit(tuff_world *world, const showing *shown, int which,
 }
 
 ALWAYS_INLINE void write_bits(tuff_world *world, const showing *shown, unsigned traits,
-                              unsigned values, uint32_t cube_class) {
+                              unsigned values, uint32_t classes) {
     if (traits & TRAIT_SOLID) {
-        write_bit(world, shown, SOLID_BITS, values & TRAIT_SOLID, cube_class << ENTRY_CLASS_SHIFT);
+        write_bit(world, shown, SOLID_BITS, values & TRAIT_SOLID, classes << ENTRY_CLASS_SHIFT & ENTRY_CUBES);
     }
     if (traits & TRAIT_PARTIAL) {
         write_bit(world, shown, PARTIAL_BITS, values & TRAIT_PARTIAL,
-                  values & TRAIT_PARTIAL ? ENTRY_PARTIAL : 0);
+                  classes << ENTRY_CLASS_SHIFT & ENTRY_SENSORS);
     }
 }
 
@@ -207,7 +207,7 @@ ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_en
         tuff_usage_add(&world->usage, type);
     }
     entry->flags |= type->reached[PARTIAL_BITS] & ~OWN_CELL ? ENTRY_OVERHANG : 0;
-    entry->own_classes |= (uint8_t)type->cube_class;
+    entry->own_classes |= (uint16_t)classes_of(type);
     tuff_chunk_set((chunk_blocks *)entry->blocks, cell_index_of(cell), id);
     const unsigned traits = traits_changing(edit, NEIGHBOR_SELF);
     if (traits) {
@@ -217,7 +217,7 @@ ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_en
                                             edit->own.local[1], edit->own.local[2]);
         write_bits(world, &edit->own, traits,
                    overhung ? gather_bits(world, cell) : world->blocks->traits[id],
-                   type->cube_class);
+                   classes_of(type));
     }
 }
 
@@ -262,6 +262,7 @@ static bool set_cell(tuff_world *world, const tuff_cell *where, tuff_block id, c
         }
         /* The bit stays, but the entries that show it must learn of the new class. */
         edit.changing[SOLID_BITS] |= going->cube_class != coming->cube_class ? OWN_CELL : 0;
+        edit.changing[PARTIAL_BITS] |= going->sensor_class != coming->sensor_class ? OWN_CELL : 0;
         const unsigned traits = traits_changing(&edit, NEIGHBOR_SELF);
         const bool overhang = (edit.changing[SOLID_BITS] | edit.changing[PARTIAL_BITS]) & ~OWN_CELL;
         if ((traits && !claim_bitmaps(world, page, &edit.own, traits)) ||

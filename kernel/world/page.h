@@ -9,12 +9,13 @@
 /** Which eighths of the chunk have a solid bit, by OCTANT_BIT. Above them, the same for partial. */
 #define ENTRY_OCTANTS 0xFF
 #define ENTRY_PARTIAL_SHIFT 8
-/** From here, the cube classes that may be among the solid bits, those of the apron included. */
+/** From here, the classes of cube and sensor that may be in the bitmaps, with their aprons. */
 #define ENTRY_CLASS_SHIFT 16
+#define ENTRY_CUBES (CUBE_CLASSES << ENTRY_CLASS_SHIFT)
+#define ENTRY_SENSORS (~0u << (ENTRY_CLASS_SHIFT + FLUID_CLASS_SHIFT))
 #define ENTRY_LOADED (1 << 24)
-#define ENTRY_PARTIAL (1 << 25)  /**< The partial bitmap or its apron may have a bit set. */
-#define ENTRY_OVERHANG (1 << 26) /**< A block may reach outside its cell. */
-#define ENTRY_FULL (1 << 27) /**< Every solid bit is known to be set; next, every partial one. */
+#define ENTRY_OVERHANG (1 << 25) /**< A block may reach outside its cell. */
+#define ENTRY_FULL (1 << 26) /**< Every solid bit is known to be set; next, every partial one. */
 
 /** A missing chunk has one too, whose bitmaps show its neighbours' overhangs and its apron. */
 typedef struct chunk_entry {
@@ -22,7 +23,7 @@ typedef struct chunk_entry {
     const chunk_blocks *blocks;          /**< NULL when every cell is `uniform`. */
     uint32_t flags;
     tuff_block uniform;
-    uint8_t own_classes; /**< The cube classes that may be in the chunk itself. */
+    uint16_t own_classes; /**< The classes that may be in the chunk itself. */
 } chunk_entry;
 
 static inline tuff_block entry_block(const chunk_entry *entry, int index) {

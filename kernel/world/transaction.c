@@ -56,7 +56,7 @@ static tuff_status place_type(transaction *edit, tuff_block id, contents *found)
         tuff_usage_add(&edit->world->usage, &blocks->types[id]);
     }
     found->traits |= blocks->traits[id];
-    found->classes |= blocks->types[id].cube_class;
+    found->classes |= classes_of(&blocks->types[id]);
     return TUFF_OK;
 }
 
@@ -90,7 +90,7 @@ static tuff_status set_chunk(transaction *edit, const int64_t chunk[3], const ch
     edit->overhangs |= overhangs || entry.flags & ENTRY_OVERHANG;
     entry.blocks = blocks;
     entry.uniform = uniform;
-    entry.own_classes = (uint8_t)found.classes;
+    entry.own_classes = (uint16_t)found.classes;
     /* An overhang that has gone may have left a bitmap beside the chunk. The flag stays until an
      * edit of the whole chunk has looked there. */
     const range cells = cells_of_chunks(range_of_one(chunk));

@@ -60,6 +60,8 @@ const tuff_blocks *tuff_world_get_blocks(const tuff_world *world) {
 
 void tuff_usage_add(usage *used, const block_type *type) {
     used->cube_classes |= type->cube_class;
+    used->fluid_classes |= type->sensor_class & ~OTHER_SENSORS;
+    used->sensors_overhang |= (type->reached[PARTIAL_BITS] & ~type->reached[SOLID_BITS] & ~(1u << NEIGHBOR_SELF)) != 0;
     used->reached |= type->reached[PARTIAL_BITS];
     used->partial = used->reached != 0;
     used->partial_solids |= !type->cube_class && type->reached[SOLID_BITS];

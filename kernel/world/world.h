@@ -8,10 +8,11 @@
 /** What follows from the block types that a world has held. It only grows. */
 typedef struct usage {
     uint32_t cube_classes; /**< A bit for each of the table's cube classes. */
+    uint32_t fluid_classes; /**< And for each of its classes of fluid. */
     uint32_t reached;      /**< A bit for each neighbour in which some type sets the partial bit. */
     bool partial;          /**< Some cell may have the partial bit. */
     bool partial_solids;   /**< Some cell may have both bits. */
-    bool sensors;
+    bool sensors, sensors_overhang;
     /** Whether an overhang reaches one cell down, or up, each axis. */
     uint8_t reach_down[3], reach_up[3];
 } usage;
@@ -21,7 +22,9 @@ static inline void add_usage(usage *sum, const usage *more) {
     sum->reached |= more->reached;
     sum->partial |= more->partial;
     sum->partial_solids |= more->partial_solids;
+    sum->fluid_classes |= more->fluid_classes;
     sum->sensors |= more->sensors;
+    sum->sensors_overhang |= more->sensors_overhang;
     for (int a = 0; a < 3; a++) {
         sum->reach_down[a] |= more->reach_down[a];
         sum->reach_up[a] |= more->reach_up[a];

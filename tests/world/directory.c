@@ -72,11 +72,11 @@ static void check_lookups(const listing *placed, size_t first_loaded) {
         const int64_t *at = placed->at[i];
         const lane_i32 chunk[3] = {lane_int((int32_t)at[0]), lane_int((int32_t)at[1]),
                                    lane_int((int32_t)at[2])};
-        const chunk_entry *found[LANES], *idle[LANES];
-        find_entries(&view, chunk, mask_where(true), found);
-        find_entries(&view, chunk, mask_where(false), idle);
-        wrong += found[LANES - 1] != world_entry_of_chunk(world, at) || idle[0]->flags ||
-                 (found[0]->flags == ENTRY_LOADED) != (i >= first_loaded);
+        entry_places found, idle;
+        locate_entries(&view, chunk, mask_where(true), &found, 0);
+        locate_entries(&view, chunk, mask_where(false), &idle, 0);
+        wrong += entry_at(&found, LANES - 1) != world_entry_of_chunk(world, at) || entry_at(&idle, 0)->flags ||
+                 (entry_at(&found, 0)->flags == ENTRY_LOADED) != (i >= first_loaded);
     }
     cr_assert_eq(wrong, 0);
 }
@@ -109,10 +109,10 @@ Test(directory, is_dense_again_when_the_far_chunks_are_gone) {
 Test(directory, does_not_wrap_around_the_ends_of_the_world) {
     put(-WORLD_EDGE, 0, 0, BUSH);
     const lane_directory view = lane_directory_of(world);
-    const chunk_entry *found[LANES];
-    find_entries(&view, (lane_i32[3]){lane_int(INT32_MAX), lane_int(0), lane_int(0)},
-                 mask_where(true), found);
-    cr_assert_eq(found[0]->bits[SOLID_BITS], &tuff_empty_occupancy);
+    entry_places found;
+    locate_entries(&view, (lane_i32[3]){lane_int(INT32_MAX), lane_int(0), lane_int(0)},
+                 mask_where(true), &found, 0);
+    cr_assert_eq(entry_at(&found, 0)->bits[SOLID_BITS], &tuff_empty_occupancy);
     cr_assert_eq(world_entry(world, INT32_MAX, 0, 0)->bits[SOLID_BITS], &tuff_empty_occupancy);
     cr_assert(world_entry(world, INT32_MIN, 0, 0)->flags & ENTRY_LOADED);
 }

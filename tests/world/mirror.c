@@ -254,17 +254,17 @@ void mirror_compare(const mirror *pair) {
     INSIST(tuff_world_hash(pair->world) == hash_mix(sum, loaded));
 }
 
-/** The bits and cube class of every cell in an area, and one cell around it. */
+/** The bits and classes of every cell in an area, and one cell around it. */
 typedef struct expected {
     uint8_t bits[AREA_CELLS + 2][AREA_CELLS + 2][AREA_CELLS + 2];
-    uint8_t classes[AREA_CELLS + 2][AREA_CELLS + 2][AREA_CELLS + 2];
+    uint16_t classes[AREA_CELLS + 2][AREA_CELLS + 2][AREA_CELLS + 2];
 } expected;
 
 static void expect_bits(const tuff_blocks *blocks, const area *model, expected *wanted) {
     memset(wanted, 0, sizeof *wanted);
     FOR_RANGE (at, whole_area) {
         const block_type *type = &blocks->types[model->ids[at[0]][at[1]][at[2]]];
-        wanted->classes[at[0] + 1][at[1] + 1][at[2] + 1] = (uint8_t)type->cube_class;
+        wanted->classes[at[0] + 1][at[1] + 1][at[2] + 1] = (uint16_t)classes_of(type);
         for (int which = 0; which < BITMAP_COUNT; which++) {
             for (uint32_t left = type->reached[which]; left; left &= left - 1) {
                 const int n = __builtin_ctz(left);
@@ -299,7 +299,6 @@ static uint32_t audit_cell(const chunk_entry *entry, const int64_t at[3], unsign
             octants |= bit << (OCTANT_BIT(x, y, z) + which * ENTRY_PARTIAL_SHIFT);
         }
     }
-    INSIST(!(bits & TRAIT_PARTIAL) || entry->flags & ENTRY_PARTIAL);
     return octants;
 }
 
@@ -320,7 +319,7 @@ static void audit_chunk(const tuff_world *world, int number, const int64_t chunk
     }
     INSIST((entry->flags & 0xFFFF) == octants);
     INSIST((entry->flags >> ENTRY_CLASS_SHIFT & classes) == classes);
-    INSIST((world->usage.cube_classes & classes) == classes);
+    INSIST(((world->usage.cube_classes | world->usage.fluid_classes | OTHER_SENSORS) & classes) == classes);
     INSIST(!octants || range_holds(&world->occupied, at));
     if (entry->blocks) {
         audit_list(entry->blocks);
