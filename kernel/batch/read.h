@@ -106,6 +106,24 @@ ALWAYS_INLINE void clear_horizons(tile *rows, int at) {
     }
 }
 
+/** lane_gather_quads() for a vector of a list's rows, which often follow each other. */
+ALWAYS_INLINE void read_listed_quads(const quad *from, const int32_t *rows, lane_f32 out[4]) {
+    if (LANES > 8 && mask_all(lane_equal(lane_load(rows) - lane_numbers(), rows[0]))) {
+        lane_load_quads(from + rows[0], out);
+    } else {
+        lane_gather_quads(from, rows, out);
+    }
+}
+
+ALWAYS_INLINE void read_listed_records(const quad *from, const int32_t *rows, lane_i32 out[4]) {
+    lane_f32 words[4];
+    read_listed_quads(from, rows, words);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = lane_bits_of(words[i]);
+    }
+}
+
 ALWAYS_INLINE void clear_list(row_list *list) {
     list->count = 0;
 }

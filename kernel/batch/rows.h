@@ -37,12 +37,15 @@ void LANE_NAME(write_elements)(void *array, size_t stride, size_t size, size_t f
 void LANE_NAME(write_places)(const tuff_positions_out *to, size_t first, unsigned lanes,
                              const int32_t values[6][LANES]);
 
-/** A tile reads each array in a burst that is too short for the CPU to fetch ahead by itself. */
+/** Starts to fetch a byte that may lie past the array's end. */
+ALWAYS_INLINE void fetch_beyond(const void *array, size_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)array + offset), 0, 2); /* NOLINT(perf*-to-ptr) */
+}
+
+/** A tile goes through each array in a burst that is too short for the CPU to fetch ahead. */
 ALWAYS_INLINE void fetch_next_tile(const void *array, size_t stride, size_t size, lane_rows rows) {
-    const uintptr_t next = (uintptr_t)array + row_offset(rows.first + TILE_ROWS, stride, size);
     for (size_t line = 0; LANES > 1 && line < LANES * size; line += 64) {
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array. */
-        __builtin_prefetch((const void *)(next + line), 0, 2);
+        fetch_beyond(array, row_offset(rows.first + TILE_ROWS, stride, size) + line);
     }
 }
 

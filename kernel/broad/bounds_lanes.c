@@ -185,8 +185,8 @@ void LANE_NAME(search_blocks_in_bounds)(search *finder, const row_list *list) {
         const lane_mask live = mask_first(list->count - at);
         lane_i32 center[4], low[3], high[3];
         lane_f32 extent[4];
-        lane_gather_records(finder->rows->center, list->rows + at, center);
-        lane_gather_quads(finder->rows->extent, list->rows + at, extent);
+        read_listed_records(finder->rows->center, list->rows + at, center);
+        read_listed_quads(finder->rows->extent, list->rows + at, extent);
         cells_of_box(
             center,
             (const lane_fixed[3]){fixed_of(extent[0]), fixed_of(extent[1]), fixed_of(extent[2])},

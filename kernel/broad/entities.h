@@ -220,12 +220,12 @@ ALWAYS_INLINE lane_seekers read_seekers(const entity_search *self, const row_lis
     lane_seekers rows = {0};
     lane_f32 extent[4];
     rows.row = lane_load(numbers);
-    lane_gather_records(from->chunk, numbers, rows.chunk);
-    lane_gather_records(from->center, numbers, rows.local);
-    lane_gather_quads(from->extent, numbers, extent);
+    read_listed_records(from->chunk, numbers, rows.chunk);
+    read_listed_records(from->center, numbers, rows.local);
+    read_listed_quads(from->extent, numbers, extent);
     rows.live = mask_first(list->count - at);
     if (travels) {
-        lane_gather_quads(from->inverse, numbers, rows.inverse);
+        read_listed_quads(from->inverse, numbers, rows.inverse);
         rows.live &= lane_at_least(rows.inverse[3], 0.0f);
     }
     const lane_i32 margin =

@@ -83,7 +83,7 @@ ALWAYS_INLINE int begin_paths(entity_search *self, const cell_grid *grid, const 
     live = mask_without(live, whole);
 
     const lane_packing packing = lane_packing_of(live);
-    lane_gather_quads(self->finder->rows->direction, numbers, unit);
+    read_listed_quads(self->finder->rows->direction, numbers, unit);
     lane_pack(front->row + count, rows->row, packing);
     FOR_AXES (a) {
         lane_pack(front->origin[a] + count, rows->center[a] - grid->origin[a], packing);

@@ -81,7 +81,7 @@ static void open_fan(fan *rays, const small_world *world, const int32_t home[3],
                      const row_list *list) {
     for (int at = 0; at < list->count; at += LANES) {
         lane_f32 inverse[4];
-        lane_gather_quads(rows->inverse, list->rows + at, inverse);
+        read_listed_quads(rows->inverse, list->rows + at, inverse);
         FOR_AXES (a) {
             const lane_mask forward = lane_greater(inverse[a], 0.0f);
             const lane_f32 last = lane_to_f32(lane_flag(forward, world->size[a]) - home[a]);

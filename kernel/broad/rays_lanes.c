@@ -39,6 +39,8 @@ typedef struct wavefront {
     _Alignas(64) int32_t words[RAY_WORDS][TILE_BUFFER];
     /* What each has come to: its chunk, the number of its brick, and its bits there. */
     entry_places entries;
+    /** With a world for each row: the page of each row's chunk, and then other pages by lane. */
+    const chunk_page *pages[TILE_ROWS + TILE_BUFFER];
     _Alignas(64) uint32_t place[TILE_BUFFER];
     int32_t bit[TILE_BUFFER], octant[TILE_BUFFER];
     int32_t flags[TILE_BUFFER], brick[TILE_BUFFER], partial[TILE_BUFFER];
@@ -123,9 +125,9 @@ ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront 
     for (int at = 0; at < count; at += LANES) {
         lane_i32 chunk[4], center[4];
         lane_f32 inverse[4];
-        lane_gather_records(finder->rows->chunk, list->rows + at, chunk);
-        lane_gather_records(finder->rows->center, list->rows + at, center);
-        lane_gather_quads(finder->rows->inverse, list->rows + at, inverse);
+        read_listed_records(finder->rows->chunk, list->rows + at, chunk);
+        read_listed_records(finder->rows->center, list->rows + at, center);
+        read_listed_quads(finder->rows->inverse, list->rows + at, inverse);
         lane_ray ray;
         ray.row = lane_load(list->rows + at) | chunk[3];
         FOR_AXES (a) {
@@ -152,6 +154,39 @@ ALWAYS_INLINE void pad_rays(wavefront *front) {
     }
 }
 
+static void find_first_pages(const tile *rows, const row_list *list, wavefront *front) {
+    front->pages[0] = &tuff_empty_page; /* The padding's. */
+    for (const int32_t *row = list->rows; row < list->rows + list->count; row++) {
+        const int32_t *chunk = rows->chunk[*row].whole;
+        front->pages[*row] =
+            directory_page(&rows->world[*row]->chunks, (int64_t[3]){chunk[0], chunk[1], chunk[2]});
+    }
+    front->entries.pages = front->pages;
+}
+
+/** locate_cells() for rays with worlds of their own. Those are small, as ships are, so few rays
+ *  leave their first page. */
+ALWAYS_INLINE void locate_in_own_worlds(const world_view *view, const lane_ray *ray,
+                                        const lane_i32 cell[3], wavefront *front, int at) {
+    const lane_i32 row = ray->row & ROW_BITS_MASK;
+    lane_i32 chunk[3], beyond = lane_int(0);
+    FOR_AXES (a) {
+        chunk[a] = ray->chunk[a] + (cell[a] >> DIM_BITS);
+        beyond |= (chunk[a] + PAGE_BIAS) ^ (ray->chunk[a] + PAGE_BIAS);
+    }
+    const lane_mask left = lane_nonzero(beyond >> PAGE_BITS);
+    store_entry_places(&front->entries, at,
+                       lane_select(left, lane_numbers() + (TILE_ROWS + at), row), chunk);
+    FOR_LANES (lane, mask_bits(left)) {
+        front->pages[TILE_ROWS + (unsigned)at + lane] =
+            at + (int)lane >= front->count
+                ? &tuff_empty_page
+                : directory_page(&view->by_row[lane_get(row, lane)]->chunks,
+                                 (int64_t[3]){lane_get(chunk[0], lane), lane_get(chunk[1], lane),
+                                              lane_get(chunk[2], lane)});
+    }
+}
+
 ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
     const int count = front->count;
     for (int at = 0; at < count; at += LANES) {
@@ -163,8 +198,12 @@ ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
         lane_store(front->bit + at,
                    lane_keep(mask_first(count - at), lane_bit(BRICK_BIT(x, y, z))));
         lane_store(front->octant + at, lane_bit(OCTANT_BIT(x, y, z)));
-        locate_cells(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
-                     &front->entries, at);
+        if (UNLIKELY(view->by_row && !view->near_edge)) {
+            locate_in_own_worlds(view, &ray, cell, front, at);
+        } else {
+            locate_cells(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
+                         &front->entries, at);
+        }
     }
     for (ptrdiff_t at = 0; at < count; at += LANES) {
         UNROLLED
@@ -331,6 +370,9 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
         return;
     }
     launch(finder, list, &front);
+    if (seen->world_by_row) {
+        find_first_pages(finder->rows, list, &front);
+    }
     if (UNLIKELY(seen->resumes_at > 0.0f)) {
         skip_ahead(&front, seen->resumes_at);
     }

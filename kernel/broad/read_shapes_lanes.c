@@ -26,14 +26,21 @@ ALWAYS_INLINE lane_mask load_rotations(const tuff_colliders *from, lane_rows row
     const float common[4] = {from->rotation.x, from->rotation.y, from->rotation.z,
                              from->rotation.w};
     const size_t stride = from->rotation_stride ? from->rotation_stride : sizeof(tuff_quat);
+    const bool packed = from->rotations && stride == sizeof(tuff_quat) && rows.count == LANES;
     lane_i32 largest = lane_int(0);
+    if (packed) {
+        fetch_next_tile(from->rotations, stride, stride, rows);
+        lane_load_quads((const char *)from->rotations + rows.first * stride, rotation);
+    }
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        rotation[i] =
-            from->rotations
-                ? lane_from_bits(load_words(
-                      (const char *)from->rotations + (size_t)i * sizeof(float), stride, rows))
-                : lane_float(common[i]);
+        if (!packed) {
+            rotation[i] =
+                from->rotations
+                    ? lane_from_bits(load_words(
+                          (const char *)from->rotations + (size_t)i * sizeof(float), stride, rows))
+                    : lane_float(common[i]);
+        }
         /* As integers, NaN and infinity are simply larger than every finite size. */
         largest = lane_max(largest, lane_bits_of(lane_abs(rotation[i])));
     }

@@ -2,6 +2,9 @@
 #include "query/contact_stream.h"
 #include "query/depths.h"
 
+/** How many contacts ahead the list is fetched. */
+#define WRITE_AHEAD 128
+
 /** How many of `count` more contacts fit the list. */
 static size_t room_for(const list_sink *sink, size_t count) {
     return min_size(count, sink->capacity - min_size(sink->count, sink->capacity));
@@ -58,6 +61,7 @@ static void write_blocks(contact_stream *stream, const listed_blocks *blocks,
         const quad *cell = &cells[numbers[i]], *home = &homes[cell->whole[3]];
         const uint32_t row = (uint32_t)first + (uint32_t)cell->whole[3];
         if (cell_column) {
+            fetch_beyond(cell_column, (at + i + WRITE_AHEAD) * sizeof(tuff_cell));
             store_cell(cell_column + (at + i) * sizeof(tuff_cell), home, cell);
         }
         WRITE_ROW(row_column, at + i, row);

@@ -20,8 +20,8 @@ void LANE_NAME(offer_sweeps)(hit_search *best, const candidates *found, const la
 
 ALWAYS_INLINE lane_turned load_turned(const tile *rows, const int32_t *row) {
     lane_f32 rotation[4], half[4];
-    lane_gather_quads(rows->rotation, row, rotation);
-    lane_gather_quads(rows->shape, row, half);
+    read_listed_quads(rows->rotation, row, rotation);
+    read_listed_quads(rows->shape, row, half);
     return turned_box_of(rotation, half);
 }
 

@@ -11,7 +11,7 @@ ALWAYS_INLINE void lowest_point(const tile *rows, collider_kind kind, const int3
                                 lane_f32 point[3]) {
     if (kind != COLLIDER_TURNED) {
         lane_f32 axis[4];
-        lane_gather_quads(rows->shape, row, axis);
+        read_listed_quads(rows->shape, row, axis);
         FOR_AXES (a) {
             point[a] = lane_select(lane_greater(axis[1], 0.0f), -axis[a], axis[a]);
         }
@@ -35,7 +35,7 @@ ALWAYS_INLINE lane_mask stands_in_cube(const tile *rows, collider_kind kind, con
     lane_i32 center[4], cell[3];
     lane_f32 point[3];
     lane_mask sure = probe->any_cube;
-    lane_gather_records(rows->center, row, center);
+    read_listed_records(rows->center, row, center);
     lowest_point(rows, kind, row, point);
     FOR_AXES (a) {
         const lane_f32 at = lane_select(
@@ -64,9 +64,9 @@ static NOINLINE void overlap_small(hit_search *best, collider_kind kind, const r
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             lane_i32 home[4], center[4], low[3], high[3];
             lane_f32 half[4];
-            lane_gather_records(rows->chunk, list->rows + at, home);
-            lane_gather_records(rows->center, list->rows + at, center);
-            lane_gather_quads(rows->extent, list->rows + at, half);
+            read_listed_records(rows->chunk, list->rows + at, home);
+            read_listed_records(rows->center, list->rows + at, center);
+            read_listed_quads(rows->extent, list->rows + at, half);
             cells_of_core(center, half, low, high);
             aim_probe(seen, &view, lane_load(list->rows + at), home, low, high,
                       mask_first(end - at), &aims[i]);

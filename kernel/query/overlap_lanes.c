@@ -311,21 +311,23 @@ static void overlap_volumes(overlap_search *overlap) {
 static void search_by_kind(overlap_search *overlap, const row_list *list,
                            void (*source)(search *, const row_list *)) {
     search *finder = &overlap->best.search;
-    for (int kind = 0; kind < COLLIDER_KINDS && list->count > 0; kind++) {
+    unsigned present = 0;
+    for (int i = 0; i < list->count; i++) {
+        present |= 1u << finder->rows->kind[list->rows[i]];
+    }
+    FOR_LANES (kind, present & ((1u << COLLIDER_KINDS) - 1)) {
         row_list same;
         clear_list(&same);
-        for (int at = 0; at < list->count; at += LANES) {
+        for (int at = 0; present != 1u << kind && at < list->count; at += LANES) {
             const lane_i32 row = lane_load(list->rows + at);
             add_rows(&same,
                      mask_first(list->count - at) &
-                         lane_equal(lane_gather(finder->rows->kind, row), kind),
+                         lane_equal(lane_gather(finder->rows->kind, row), (int32_t)kind),
                      row);
         }
-        if (same.count > 0) {
-            pad_list(&same);
-            overlap->test = overlap_test_for((collider_kind)kind);
-            source(finder, &same);
-        }
+        pad_list(&same);
+        overlap->test = overlap_test_for((collider_kind)kind);
+        source(finder, same.count > 0 ? &same : list);
     }
 }
 

@@ -136,7 +136,7 @@ static bool update_bitmap(tuff_world *world, chunk_entry *entry,
     if (pattern == PATTERN_COUNT && occupancy_equal(&bits, old)) {
         return true;
     }
-    const occupancy *made = tuff_occupancy_clone(&world->heap.allocator, &bits);
+    const occupancy *made = tuff_stock_take(&world->heap.allocator, &world->stock, &bits);
     if (!made || (pattern < PATTERN_COUNT && !tuff_patterns_add(world, pattern, made))) {
         tuff_shared_release(&world->heap.allocator, made);
         return false;

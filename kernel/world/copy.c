@@ -40,6 +40,7 @@ static tuff_status duplicate_chunks(tuff_context *context, tuff_world *target,
     if (status == TUFF_OK) {
         target->chunks = copy.chunks;
         target->patterns = copy.patterns;
+        target->stock = copy.stock;
         target->heap.bytes += copy.heap.bytes;
         target->version += copy.version;
     }

@@ -137,7 +137,7 @@ static void commit(transaction *edit) {
         const replacement *done = &edit->log[i];
         for (int which = 0; which < BITMAP_COUNT; which++) {
             if (done->new_bits[which]) {
-                tuff_occupancy_release(&world->heap.allocator, done->old.bits[which]);
+                tuff_stock_return(&world->heap.allocator, &world->stock, done->old.bits[which]);
             }
         }
         if (done->new_blocks) {

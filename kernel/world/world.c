@@ -26,6 +26,7 @@ void tuff_world_clear(tuff_world *world) {
     tuff_directory_clear(&world->heap, &world->chunks);
     tuff_patterns_release(&world->heap.allocator, world->patterns);
     world->patterns = NULL;
+    tuff_stock_clear(&world->heap.allocator, &world->stock);
     world->occupied = range_of_nothing();
     world->loaded_count = 0;
     world->page_lost_at = world->version;
@@ -194,7 +195,7 @@ tuff_world_info tuff_world_get_info(const tuff_world *world) {
         return info;
     }
     info.chunks = world->loaded_count;
-    info.memory_bytes = world->heap.bytes + tuff_patterns_bytes(world->patterns);
+    info.memory_bytes = world->heap.bytes + tuff_patterns_bytes(world->patterns) + tuff_stock_bytes(&world->stock);
     const range bounds = find_cell_bounds(world);
     for (size_t number = 0; number < world->chunks.list_count; number++) {
         const listed_page *listed = &world->chunks.list[number];

@@ -4,6 +4,7 @@
 
 #include "tuff/world.h"
 #include "world/directory.h"
+#include "world/stock.h"
 
 /** What follows from the block types that a world has held. It only grows. */
 typedef struct usage {
@@ -44,6 +45,7 @@ struct tuff_world {
     /** The version at the last copy into it, and at the last loss of a page. */
     uint64_t copied_at, page_lost_at;
     const struct patterns *patterns; /**< May be NULL. */
+    bitmap_stock stock;
     heap heap;                       /**< Counts all but the shared blocks. */
     atomic_size_t references;
     struct tuff_prop *prop; /**< Whose private grid it is, or NULL. */
