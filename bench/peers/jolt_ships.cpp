@@ -37,28 +37,27 @@ void JoltFleet::launch(size_t count) {
 }
 
 Trial jolt_ship_rays(const Job &job, const JoltFleet &fleet) {
-    return row_by_row(
-        job, [&fleet](const Batch &in, size_t row, Results &out) {
-            JPH::RRayCast ray{to_jolt(row_of(in.position, row)),
-                              ray_length *
-                                  JPH::Vec3(in.vector.x[row], in.vector.y[row], in.vector.z[row])};
-            JPH::RayCastResult hit;
-            JPH::Vec3 normal = JPH::Vec3::sZero();
-            out.flags[row] = fleet.physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
-            out.distance[row] = ray_length;
-            out.cell[row] = {};
-            if (out.flags[row]) {
-                const JPH::Body &body =
-                    *fleet.physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
-                JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
-                normal = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
-                JPH::Vec3 within =
-                    body.GetRotation().InverseRotate(point - 0.5f * normal - body.GetPosition());
-                out.distance[row] *= hit.mFraction;
-                out.cell[row] = cell_at(tuff_dvec3{within.GetX(), within.GetY(), within.GetZ()});
-            }
-            out.normal.set(row, normal.GetX(), normal.GetY(), normal.GetZ());
-        });
+    return row_by_row(job, [&fleet](const Batch &in, size_t row, Results &out) {
+        JPH::RRayCast ray{to_jolt(row_of(in.position, row)),
+                          ray_length *
+                              JPH::Vec3(in.vector.x[row], in.vector.y[row], in.vector.z[row])};
+        JPH::RayCastResult hit;
+        JPH::Vec3 normal = JPH::Vec3::sZero();
+        out.flags[row] = fleet.physics.GetNarrowPhaseQueryNoLock().CastRay(ray, hit);
+        out.distance[row] = ray_length;
+        out.cell[row] = {};
+        if (out.flags[row]) {
+            const JPH::Body &body =
+                *fleet.physics.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
+            JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
+            normal = body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+            JPH::Vec3 within =
+                body.GetRotation().InverseRotate(point - 0.5f * normal - body.GetPosition());
+            out.distance[row] *= hit.mFraction;
+            out.cell[row] = cell_at(tuff_dvec3{within.GetX(), within.GetY(), within.GetZ()});
+        }
+        out.normal.set(row, normal.GetX(), normal.GetY(), normal.GetZ());
+    });
 }
 
 } // namespace bench

@@ -29,8 +29,8 @@ Batch around_players(const Job &job, double lift, float scatter) {
     batch.position.resize(job.rows);
     batch.vector.resize(job.rows);
     size_t row = 0;
-    for (tuff_dvec3 place : job.is_aboard ? places_aboard(job)
-                                          : job.stage->standing_places(job.rows, size_of(job))) {
+    for (tuff_dvec3 place :
+         job.is_aboard ? places_aboard(job) : job.stage->standing_places(job.rows, size_of(job))) {
         tuff_vec3 shift = random.in_cube(scatter), direction = random.direction();
         batch.position.set(row, place.x + shift.x, place.y + lift + shift.y, place.z + shift.z);
         batch.vector.set(row++, direction.x, direction.y, direction.z);
@@ -54,8 +54,8 @@ class Walkers {
         tuff_move_results out{};
         out.center = positions_out(now.position);
         out.flags = flags.data();
-        stage.context.check(
-            tuff_move_boxes(stage.context.get(), fleet ? nullptr : stage.world.get(), fleet, &moves, &mover, &out));
+        stage.context.check(tuff_move_boxes(
+            stage.context.get(), fleet ? nullptr : stage.world.get(), fleet, &moves, &mover, &out));
         steer();
     }
 

@@ -20,7 +20,8 @@ typedef struct batch_plan {
 
 static batch_plan plan_batch(const tuff_context *context, size_t rows, size_t grain,
                              const void *job) {
-    batch_plan plan = {.rows = rows, .rows_per_task = rows, .task_count = 1, .span = TILE_ROWS, .job = job};
+    batch_plan plan = {
+        .rows = rows, .rows_per_task = rows, .task_count = 1, .span = TILE_ROWS, .job = job};
     if (context->parallel_for && rows > grain * TILE_ROWS) {
         size_t tiles = rows / TILE_ROWS / MAX_TASKS + 1;
         plan.rows_per_task = (tiles > grain ? tiles : grain) * TILE_ROWS;

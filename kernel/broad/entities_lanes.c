@@ -164,9 +164,9 @@ ALWAYS_INLINE lane_mask boxes_near_group(const entity_index *index, const entity
     lane_mask near = mask_where(false);
     for (uint32_t at = group->first; at < group->first + group->totals.count; at++) {
         const int32_t *member = index->records[at].at;
-        near |= near_box(
-            (const lane_i32[3]){center[0] - member[0], center[1] - member[1], center[2] - member[2]},
-            reach);
+        near |= near_box((const lane_i32[3]){center[0] - member[0], center[1] - member[1],
+                                             center[2] - member[2]},
+                         reach);
     }
     return near;
 }

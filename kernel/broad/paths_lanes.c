@@ -159,13 +159,11 @@ ALWAYS_INLINE void keep_cells_passed(const scene *seen, const lane_stride *step,
     for (int x = 0; x < PROBE_WIDTH; x++) {
         const lane_mask reached = time_in_layer(step, 0, x, end, &from, &to);
         cells_passed(step, 1, from, to, WORD_HEIGHT - 1, &low, &high);
-        from_the_front |= (lane_keep(reached, ((lane_bit(high) << 1) - lane_bit(low))))
-                          << 8 * x;
+        from_the_front |= (lane_keep(reached, ((lane_bit(high) << 1) - lane_bit(low)))) << 8 * x;
     }
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
-        lane_i32 passed =
-            lane_keep(time_in_layer(step, 2, z, end, &from, &to), from_the_front);
+        lane_i32 passed = lane_keep(time_in_layer(step, 2, z, end, &from, &to), from_the_front);
         cells_passed(step, 0, from, to, PROBE_WIDTH - 1, &low, &high);
         passed &= bits_for_x(low, high);
         cells_passed(step, 1, from, to, WORD_HEIGHT - 1, &low, &high);

@@ -38,7 +38,8 @@ ALWAYS_INLINE void locate_cells(const world_view *view, lane_i32 row, const lane
         }
     }
     if (UNLIKELY(view->by_row)) {
-        LANE_NAME(locate_entries_in_worlds)(view->by_row, lane_keep(active, row), chunk[0], chunk[1], chunk[2], to, at);
+        LANE_NAME(locate_entries_in_worlds)
+        (view->by_row, lane_keep(active, row), chunk[0], chunk[1], chunk[2], to, at);
     } else {
         locate_entries(&view->directory, chunk, active, to, at);
     }
@@ -212,8 +213,9 @@ ALWAYS_INLINE lane_probe read_probe(const scene *seen, const probe_aim *aim) {
     lane_i32 any_cube = lane_int(0), any_partial = lane_int(0);
     const bool near_partial = aim->has_partial || aim->has_flags;
     const lane_i32 refused =
-        aim->has_flags ? lane_keep(lane_share_bits(lane_load(aim->flags), aim->refused), aim->across)
-                       : lane_int(0);
+        aim->has_flags
+            ? lane_keep(lane_share_bits(lane_load(aim->flags), aim->refused), aim->across)
+            : lane_int(0);
     FOR_AXES (a) {
         probe.corner[a] = aim->corner[a];
     }

@@ -120,7 +120,8 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
         lane_i32 home[4], cell[3];
         lane_gather_records(finder->rows->chunk, cells->row + at, home);
         load_cells(cells, at, cell);
-        locate_cells(&view, lane_load(cells->row + at), home, cell, mask_first(count - at), &places, at);
+        locate_cells(&view, lane_load(cells->row + at), home, cell, mask_first(count - at), &places,
+                     at);
         lane_store(found + at, index_in_chunk(cell));
     }
     /* In a loop of its own, so that the cache misses overlap. */

@@ -232,7 +232,8 @@ ALWAYS_INLINE wide_interval cross_bounds(const wide_bounds *bounds, const box_pa
 ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                                 slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
     const wide_box box = box_seen_from(convex, path->center, path->half);
-    const slope_interval slopes = cross_slopes(&convex->hulls, &box, path->direction, true, &cutoff);
+    const slope_interval slopes =
+        cross_slopes(&convex->hulls, &box, path->direction, true, &cutoff);
     const wide closing = -wide_dot(slopes.normal, path->direction);
     const wide_mask closes = wide_greater(closing, ALONG_PLANE);
     const wide pace = 1.0 / wide_select(closes, closing, 1.0);

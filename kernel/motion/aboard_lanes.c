@@ -15,9 +15,9 @@ static obstacle_name name_aboard(const ship *frame, const int32_t cell[3], int32
 }
 
 static plate plate_of_name(const obstacle_name *name) {
-    return (plate){{name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2,
-                    name->cell[2]},
-                   {more_cells_of_form(name->cell[1], 0), 0, more_cells_of_form(name->cell[1], 2)}};
+    return (plate){
+        {name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2, name->cell[2]},
+        {more_cells_of_form(name->cell[1], 0), 0, more_cells_of_form(name->cell[1], 2)}};
 }
 
 /** A point that is measured from a row's chunk, in a ship's frame. */
@@ -117,9 +117,10 @@ static plate find_plate(const surroundings *around, int row, const ship *frame,
                         const int32_t cell[3]) {
     const int32_t *start = around->start[row].whole;
     double middle[3];
-    point_aboard(around, row, frame,
-                 (const double[3]){start[0] * GRID_STEP, start[1] * GRID_STEP, start[2] * GRID_STEP},
-                 middle);
+    point_aboard(
+        around, row, frame,
+        (const double[3]){start[0] * GRID_STEP, start[1] * GRID_STEP, start[2] * GRID_STEP},
+        middle);
     return tuff_find_plate(frame->grid, cell, middle);
 }
 
@@ -224,7 +225,8 @@ bool is_under_center(const surroundings *around, int row, const double foot[3],
                                                                          : 2;
     bool is_under = true;
     FOR_AXES (a) {
-        is_under &= a == upright || (uint64_t)(floor_i64(local[a]) - cells.cell[a]) <= (uint64_t)cells.more[a];
+        is_under &= a == upright ||
+                    (uint64_t)(floor_i64(local[a]) - cells.cell[a]) <= (uint64_t)cells.more[a];
     }
     return is_under;
 }
@@ -249,8 +251,8 @@ void write_ship_support(const surroundings *around, int row, const double foot[3
         int64_t at[3];
         point_aboard(around, row, frame, foot, local);
         FOR_AXES (a) {
-            at[a] = min_i64(max_i64(floor_i64(local[a]), cells.cell[a]),
-                            cells.cell[a] + cells.more[a]);
+            at[a] =
+                min_i64(max_i64(floor_i64(local[a]), cells.cell[a]), cells.cell[a] + cells.more[a]);
         }
         const tuff_cell cell = {at[0], at[1], at[2]};
         const tuff_block block = world_block_at(frame->grid, at);

@@ -5,7 +5,8 @@
 /** A bit for each cell of a square that holds this block, row by row along X. */
 static unsigned cells_with_block(const tuff_world *grid, const int64_t corner[3], tuff_block id) {
     const chunk_entry *entry = NULL;
-    const bool in_one_chunk = max_i64(corner[0] & DIM_MASK, corner[2] & DIM_MASK) <= DIM - PLATE_SIDE;
+    const bool in_one_chunk =
+        max_i64(corner[0] & DIM_MASK, corner[2] & DIM_MASK) <= DIM - PLATE_SIDE;
     unsigned same = 0;
     for (int bit = 0; bit < PLATE_SIDE * PLATE_SIDE; bit++) {
         const int64_t cell[3] = {corner[0] + bit % PLATE_SIDE, corner[1],

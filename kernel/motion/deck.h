@@ -16,8 +16,9 @@ typedef struct plate {
 
 /** Whether a piece is a box that meets its like on all four sides. */
 static inline bool piece_joins_up(const packed_piece *source) {
-    return !(source->traits & (PIECE_HULL | PIECE_SENSOR)) && (source->min[0] | source->min[2]) == 0 &&
-           source->max[0] == GRID_ONE && source->max[2] == GRID_ONE;
+    return !(source->traits & (PIECE_HULL | PIECE_SENSOR)) &&
+           (source->min[0] | source->min[2]) == 0 && source->max[0] == GRID_ONE &&
+           source->max[2] == GRID_ONE;
 }
 
 static inline bool plate_holds(const plate *whole, const int32_t cell[3]) {

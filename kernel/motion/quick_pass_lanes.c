@@ -223,8 +223,8 @@ ALWAYS_INLINE void sense_fluids(const move_job *job, const probe_aim *aim, const
     const lane_i32 layers = take_fluids(
         seen, aim,
         seen->rule_by_row ? lane_load(rows->layers + done) : lane_int((int32_t)seen->rule.layers),
-        seen->rule_by_row ? lane_load(rows->mask + done) : lane_int((int32_t)seen->rule.mask), probe,
-        box.cubes);
+        seen->rule_by_row ? lane_load(rows->mask + done) : lane_int((int32_t)seen->rule.mask),
+        probe, box.cubes);
     move->sensed = lane_keep(any_cube_in(&box, box.low, box.high), layers);
     move->near_sensors =
         lane_keep(lane_nonzero(box.cubes[0] | box.cubes[1] | box.cubes[2] | box.cubes[3]), layers);

@@ -21,7 +21,8 @@ static lane_mask sweep_entities(const entity_motion *others, const candidates *f
     return moves;
 }
 
-/** Notes the hulls whose bounds are in reach, and returns those that are not in reach themselves. */
+/** Notes the hulls whose bounds are in reach, and returns those that are not in reach themselves.
+ */
 static NOINLINE unsigned note_hulls(summary *sum, const candidates *found, unsigned lanes) {
     lane_i32 reach[4], heights[4], ends[2][3];
     lane_gather_records(sum->reach, found->row, reach);
@@ -73,10 +74,9 @@ void sum_up(search *finder, const candidates *found) {
     lane_gather_records(sum->reach, found->row, reach);
     lane_gather_records(sum->footprint, found->row, footprint);
     lane_gather_records(sum->heights, found->row, heights);
-    lane_mask near = found->live & lane_greater(max[0], reach[0]) &
-                           lane_less(min[0], reach[1]) & lane_greater(max[2], reach[2]) &
-                           lane_less(min[2], reach[3]) & lane_greater(max[1], heights[0]) &
-                           lane_less(min[1], heights[1]);
+    lane_mask near = found->live & lane_greater(max[0], reach[0]) & lane_less(min[0], reach[1]) &
+                     lane_greater(max[2], reach[2]) & lane_less(min[2], reach[3]) &
+                     lane_greater(max[1], heights[0]) & lane_less(min[1], heights[1]);
     const unsigned hulls = hull_lanes(found, near);
     if (hulls) {
         near = mask_without(near, mask_from_bits(note_hulls(sum, found, hulls)));

@@ -65,7 +65,8 @@ static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask
         at.normal[a] = wide_number(0.0);
     }
     if (shape->hulls.planes && wide_any(wanted)) {
-        const slope_cutoff cutoff = {wanted, moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit};
+        const slope_cutoff cutoff = {wanted,
+                                     moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit};
         cross_planes(shape, &moving->path, cutoff, &inside, at.normal);
         wanted &= is_met(&inside);
     }

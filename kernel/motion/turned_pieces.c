@@ -97,7 +97,8 @@ static void add_hull(turning *work, piece *out) {
 /** Two opposite planes, between which `normal` gives heights from `low` to `high`. */
 static void add_slab(turning *work, const double normal[3], double low, double high) {
     work->planes[work->count++] = (piece_plane){{normal[0], normal[1], normal[2]}, high};
-    work->planes[work->count++] = (piece_plane){{0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]}, -low};
+    work->planes[work->count++] =
+        (piece_plane){{0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]}, -low};
 }
 
 /** The zeros of the rotation tell which of a box's planes repeat others, so none is compared. */

@@ -90,8 +90,7 @@ ALWAYS_INLINE void trim_probe(const tile *rows, int at, lane_probe *probe) {
     const lane_i32 across = bits_for_x(low[0], high[0]) & bits_for_y(low[1], high[1]);
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
-        const lane_i32 own =
-            lane_keep(lane_at_most(low[2], z) & lane_at_least(high[2], z), across);
+        const lane_i32 own = lane_keep(lane_at_most(low[2], z) & lane_at_least(high[2], z), across);
         probe->cubes[z] &= own;
         partial |= probe->partial[z] & own;
     }

@@ -137,8 +137,7 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, int bitmaps, poi
         const lane_i32 local[3] = {cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK};
         points->near[at / LANES] = near_entities(seen, chunk, local, local);
         locate_entries(&view, chunk, usable, &points->places, at);
-        lane_store(points->number + at,
-                   BRICK_INDEX(local[0], local[1], local[2]));
+        lane_store(points->number + at, BRICK_INDEX(local[0], local[1], local[2]));
         lane_store(points->bit + at,
                    lane_keep(usable, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
     }
@@ -179,7 +178,7 @@ static void queue_points(overlap_search *overlap, const row_list *typed) {
 static void overlap_points(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
     const bool refuses = seen->refused_classes || seen->rule_by_row,
- plain = !seen->usage.partial && !refuses;
+               plain = !seen->usage.partial && !refuses;
     const int count = overlap->count;
     point_cells points;
     row_list typed;
@@ -277,8 +276,7 @@ ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, i
         keep_vector(overlap->best.search.rows, at, rows->home, rows->center, rows->extent,
                     is_box ? lane_float(0.0f) : rows->extent[0]);
     }
-    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active),
-                     rows->near, cell, rows->center);
+    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active), rows->near, cell, rows->center);
     if (tests) {
         if (!is_box) {
             queue_words(queue, &queue->cube_words, cubes, lane_numbers() + at, probe.corner,

@@ -23,7 +23,7 @@ struct tuff_entities;
     X(void, overlap_tile, (const void *job, size_t first, int count))                              \
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
     X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
-    X(int, settle_moves, (const void *job, size_t first, int count, struct left_moves *left))  \
+    X(int, settle_moves, (const void *job, size_t first, int count, struct left_moves *left))      \
     X(void, measure_fluids, (const void *job, size_t first, int count))                            \
     X(void, list_crossings,                                                                        \
       (const void *entities, size_t first, int count, struct list_sink *sink))                     \

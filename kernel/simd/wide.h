@@ -213,7 +213,8 @@ ALWAYS_INLINE wide wide_from_i32(const lane_i32 *from, const wide_pick *pick) {
 
 ALWAYS_INLINE wide wide_from_f32(const lane_f32 *from, const wide_pick *pick) {
 #if LANES >= 8
-    return lower_half_from_f32(lane_from_bits(lane_permute(lane_load(from), lane_load(pick->lane))));
+    return lower_half_from_f32(
+        lane_from_bits(lane_permute(lane_load(from), lane_load(pick->lane))));
 #else
     double values[WIDE];
     FOR_WIDE(i) {

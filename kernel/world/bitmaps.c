@@ -173,7 +173,8 @@ static bool update_chunk(transaction *edit, const int64_t chunk[3], bool own_cel
     }
     const uint32_t shown = (entry.bits[SOLID_BITS] != &tuff_empty_occupancy ? ENTRY_CUBES : 0) |
                            (entry.bits[PARTIAL_BITS] != &tuff_empty_occupancy ? ENTRY_SENSORS : 0);
-    entry.flags = (entry.flags & ~(ENTRY_CUBES | ENTRY_SENSORS)) | (classes << ENTRY_CLASS_SHIFT & shown);
+    entry.flags =
+        (entry.flags & ~(ENTRY_CUBES | ENTRY_SENSORS)) | (classes << ENTRY_CLASS_SHIFT & shown);
     return (entry.flags == old->flags && entry.bits[SOLID_BITS] == old->bits[SOLID_BITS] &&
             entry.bits[PARTIAL_BITS] == old->bits[PARTIAL_BITS]) ||
            tuff_transaction_replace(edit, chunk, &entry, false);

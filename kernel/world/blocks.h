@@ -50,7 +50,7 @@ typedef struct block_type {
     uint32_t part_count;
     /** A bit for each neighbour in which a block of this type sets the bitmap's bit. */
     uint32_t reached[BITMAP_COUNT];
-    uint32_t cube_class; /**< For a plain cube, the bit of its surface in `cube_classes`. */
+    uint32_t cube_class;   /**< For a plain cube, the bit of its surface in `cube_classes`. */
     uint32_t sensor_class; /**< For a type that sets a partial bit alone. */
     block_part parts[TUFF_MAX_PARTS];
 } block_type;

@@ -130,7 +130,8 @@ ALWAYS_INLINE void write_bit(tuff_world *world, const showing *shown, int which,
 ALWAYS_INLINE void write_bits(tuff_world *world, const showing *shown, unsigned traits,
                               unsigned values, uint32_t classes) {
     if (traits & TRAIT_SOLID) {
-        write_bit(world, shown, SOLID_BITS, values & TRAIT_SOLID, classes << ENTRY_CLASS_SHIFT & ENTRY_CUBES);
+        write_bit(world, shown, SOLID_BITS, values & TRAIT_SOLID,
+                  classes << ENTRY_CLASS_SHIFT & ENTRY_CUBES);
     }
     if (traits & TRAIT_PARTIAL) {
         write_bit(world, shown, PARTIAL_BITS, values & TRAIT_PARTIAL,

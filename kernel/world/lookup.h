@@ -79,7 +79,9 @@ ALWAYS_INLINE void locate_entries(const lane_directory *view, const lane_i32 chu
 }
 
 /** The same, in world `number` of each lane. */
-void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i32 number, lane_i32 x, lane_i32 y, lane_i32 z, entry_places *to, int at);
+void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i32 number,
+                                         lane_i32 x, lane_i32 y, lane_i32 z, entry_places *to,
+                                         int at);
 
 ALWAYS_INLINE const chunk_entry *entry_at(const entry_places *places, ptrdiff_t i) {
     return (const void *)((const char *)places->pages[places->page[i]]->entries +

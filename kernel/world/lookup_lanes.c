@@ -1,6 +1,8 @@
 #include "world/lookup.h"
 
-void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i32 number, lane_i32 x, lane_i32 y, lane_i32 z, entry_places *to, int at) {
+void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i32 number,
+                                         lane_i32 x, lane_i32 y, lane_i32 z, entry_places *to,
+                                         int at) {
     const lane_i32 chunk[3] = {x, y, z};
     _Static_assert(offsetof(page_table, layer) == offsetof(page_table, low) + 7 * sizeof(int32_t),
                    "a dense table is described by two quads");
@@ -30,7 +32,8 @@ void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i
     lane_spill(indices, lane_keep(inside, page[0] + page[2] * words[6] + page[1] * words[7] + 1));
     for (unsigned i = 0; UNLIKELY(hashed) && i < LANES; i++) {
         indices[i] = (uint32_t)page_table_index(
-            tables[i], (int64_t[3]){lane_get(chunk[0], i), lane_get(chunk[1], i), lane_get(chunk[2], i)});
+            tables[i],
+            (int64_t[3]){lane_get(chunk[0], i), lane_get(chunk[1], i), lane_get(chunk[2], i)});
     }
     UNROLLED
     for (int i = 0; i < LANES; i++) {

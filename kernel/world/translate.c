@@ -163,7 +163,8 @@ tuff_status tuff_blocks_translate(tuff_context *context, tuff_blocks *target,
     if (!work) {
         return FAIL_MEMORY(context, "a translation of block types");
     }
-    const uint32_t cube_class_count = target->cube_class_count, fluid_class_count = target->fluid_class_count;
+    const uint32_t cube_class_count = target->cube_class_count,
+                   fluid_class_count = target->fluid_class_count;
     const tuff_status status = translate(context, work, target, source, count);
     if (status == TUFF_OK) {
         memcpy(translation, work->ids, count * sizeof *translation);

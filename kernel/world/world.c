@@ -62,7 +62,8 @@ const tuff_blocks *tuff_world_get_blocks(const tuff_world *world) {
 void tuff_usage_add(usage *used, const block_type *type) {
     used->cube_classes |= type->cube_class;
     used->fluid_classes |= type->sensor_class & ~OTHER_SENSORS;
-    used->sensors_overhang |= (type->reached[PARTIAL_BITS] & ~type->reached[SOLID_BITS] & ~(1u << NEIGHBOR_SELF)) != 0;
+    used->sensors_overhang |=
+        (type->reached[PARTIAL_BITS] & ~type->reached[SOLID_BITS] & ~(1u << NEIGHBOR_SELF)) != 0;
     used->reached |= type->reached[PARTIAL_BITS];
     used->partial = used->reached != 0;
     used->partial_solids |= !type->cube_class && type->reached[SOLID_BITS];
@@ -195,7 +196,8 @@ tuff_world_info tuff_world_get_info(const tuff_world *world) {
         return info;
     }
     info.chunks = world->loaded_count;
-    info.memory_bytes = world->heap.bytes + tuff_patterns_bytes(world->patterns) + tuff_stock_bytes(&world->stock);
+    info.memory_bytes =
+        world->heap.bytes + tuff_patterns_bytes(world->patterns) + tuff_stock_bytes(&world->stock);
     const range bounds = find_cell_bounds(world);
     for (size_t number = 0; number < world->chunks.list_count; number++) {
         const listed_page *listed = &world->chunks.list[number];

@@ -8,11 +8,11 @@
 
 /** What follows from the block types that a world has held. It only grows. */
 typedef struct usage {
-    uint32_t cube_classes; /**< A bit for each of the table's cube classes. */
+    uint32_t cube_classes;  /**< A bit for each of the table's cube classes. */
     uint32_t fluid_classes; /**< And for each of its classes of fluid. */
-    uint32_t reached;      /**< A bit for each neighbour in which some type sets the partial bit. */
-    bool partial;          /**< Some cell may have the partial bit. */
-    bool partial_solids;   /**< Some cell may have both bits. */
+    uint32_t reached;    /**< A bit for each neighbour in which some type sets the partial bit. */
+    bool partial;        /**< Some cell may have the partial bit. */
+    bool partial_solids; /**< Some cell may have both bits. */
     bool sensors, sensors_overhang;
     /** Whether an overhang reaches one cell down, or up, each axis. */
     uint8_t reach_down[3], reach_up[3];
@@ -46,7 +46,7 @@ struct tuff_world {
     uint64_t copied_at, page_lost_at;
     const struct patterns *patterns; /**< May be NULL. */
     bitmap_stock stock;
-    heap heap;                       /**< Counts all but the shared blocks. */
+    heap heap; /**< Counts all but the shared blocks. */
     atomic_size_t references;
     struct tuff_prop *prop; /**< Whose private grid it is, or NULL. */
     /** For tuff_world_cell_bounds(): its last answer, and the version then plus one. */

@@ -75,7 +75,8 @@ static void check_lookups(const listing *placed, size_t first_loaded) {
         entry_places found, idle;
         locate_entries(&view, chunk, mask_where(true), &found, 0);
         locate_entries(&view, chunk, mask_where(false), &idle, 0);
-        wrong += entry_at(&found, LANES - 1) != world_entry_of_chunk(world, at) || entry_at(&idle, 0)->flags ||
+        wrong += entry_at(&found, LANES - 1) != world_entry_of_chunk(world, at) ||
+                 entry_at(&idle, 0)->flags ||
                  (entry_at(&found, 0)->flags == ENTRY_LOADED) != (i >= first_loaded);
     }
     cr_assert_eq(wrong, 0);
@@ -111,7 +112,7 @@ Test(directory, does_not_wrap_around_the_ends_of_the_world) {
     const lane_directory view = lane_directory_of(world);
     entry_places found;
     locate_entries(&view, (lane_i32[3]){lane_int(INT32_MAX), lane_int(0), lane_int(0)},
-                 mask_where(true), &found, 0);
+                   mask_where(true), &found, 0);
     cr_assert_eq(entry_at(&found, 0)->bits[SOLID_BITS], &tuff_empty_occupancy);
     cr_assert_eq(world_entry(world, INT32_MAX, 0, 0)->bits[SOLID_BITS], &tuff_empty_occupancy);
     cr_assert(world_entry(world, INT32_MIN, 0, 0)->flags & ENTRY_LOADED);

@@ -319,7 +319,8 @@ static void audit_chunk(const tuff_world *world, int number, const int64_t chunk
     }
     INSIST((entry->flags & 0xFFFF) == octants);
     INSIST((entry->flags >> ENTRY_CLASS_SHIFT & classes) == classes);
-    INSIST(((world->usage.cube_classes | world->usage.fluid_classes | OTHER_SENSORS) & classes) == classes);
+    INSIST(((world->usage.cube_classes | world->usage.fluid_classes | OTHER_SENSORS) & classes) ==
+           classes);
     INSIST(!octants || range_holds(&world->occupied, at));
     if (entry->blocks) {
         audit_list(entry->blocks);
