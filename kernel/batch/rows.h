@@ -39,7 +39,8 @@ void LANE_NAME(write_places)(const tuff_positions_out *to, size_t first, unsigne
 
 /** Starts to fetch a byte that may lie past the array's end. */
 ALWAYS_INLINE void fetch_beyond(const void *array, size_t offset) {
-    __builtin_prefetch((const void *)((uintptr_t)array + offset), 0, 2); /* NOLINT(perf*-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be formed there. */
+    __builtin_prefetch((const void *)((uintptr_t)array + offset), 0, 2);
 }
 
 /** A tile goes through each array in a burst that is too short for the CPU to fetch ahead. */

@@ -153,8 +153,8 @@ ALWAYS_INLINE int walk(candidate_queue *queue, const small_world *world, fan *ra
 static bool share_origin(const tile *rows, const row_list *list) {
     const quad *chunk = &rows->chunk[list->rows[0]], *center = &rows->center[list->rows[0]];
     for (int i = list->count - 1; i > 0; i--) {
-        if (memcmp(&rows->chunk[list->rows[i]], chunk, sizeof *chunk) != 0 ||
-            memcmp(&rows->center[list->rows[i]], center, sizeof *center) != 0) {
+        if (memcmp(rows->chunk[list->rows[i]].whole, chunk->whole, sizeof *chunk) != 0 ||
+            memcmp(rows->center[list->rows[i]].whole, center->whole, sizeof *center) != 0) {
             return false;
         }
     }

@@ -1,5 +1,5 @@
-/* Probes: the occupancy bits of a small block of cells, read for a vector of rows at a time. Aim
- * many, then fetch them, then read them, so that no load waits for the one before. */
+/* Probes: the occupancy bits of a small block of cells, read for a vector of rows at a time. Aiming
+ * one copies its words. Aim many before reading any, so that their cache misses overlap. */
 #ifndef TUFF_BROAD_PROBE_H
 #define TUFF_BROAD_PROBE_H
 

@@ -17,24 +17,26 @@ static void add_spare(bitmap_stock *stock, spare_bitmap *spare) {
     stock->count++;
 }
 
-static bool refill(const tuff_allocator *allocator, bitmap_stock *stock) {
+/** Makes do with what it gets. */
+static void refill(const tuff_allocator *allocator, bitmap_stock *stock) {
     while (stock->count < (stock->taken < LARGE_WORLD ? 1 : BATCH)) {
         spare_bitmap *spare = tuff_shared_create(allocator, sizeof *spare);
         if (!spare) {
-            tuff_stock_clear(allocator, stock);
-            return false;
+            return;
         }
         add_spare(stock, spare);
     }
-    return true;
 }
 
 occupancy *tuff_stock_take(const tuff_allocator *allocator, bitmap_stock *stock,
                            const occupancy *source) {
-    if (!stock->first && !refill(allocator, stock)) {
-        return NULL;
+    if (!stock->first) {
+        refill(allocator, stock);
     }
     spare_bitmap *taken = stock->first;
+    if (!taken) {
+        return NULL;
+    }
     stock->first = taken->next;
     stock->count--;
     stock->taken++;

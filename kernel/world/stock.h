@@ -13,8 +13,7 @@ typedef struct bitmap_stock {
 /** A writable copy of `source`. NULL when memory runs out. */
 occupancy *tuff_stock_take(const tuff_allocator *allocator, bitmap_stock *stock,
                            const occupancy *source);
-/** Gives up a bitmap. One that nothing else owns may be kept, so that no gap opens among the rest.
- */
+/** Gives up a bitmap. One that nothing else owns may be kept, so that no gap opens. */
 void tuff_stock_return(const tuff_allocator *allocator, bitmap_stock *stock, const occupancy *bits);
 void tuff_stock_clear(const tuff_allocator *allocator, bitmap_stock *stock);
 size_t tuff_stock_bytes(const bitmap_stock *stock);

@@ -81,6 +81,30 @@ Test(riders, a_walker_steps_up_on_a_turned_deck_and_is_told_the_cell) {
     EXPECT(end.support_block == DIRT);
 }
 
+/** The mover joins equal blocks of a deck, and must still meet each hole and name each cell. */
+Test(riders, a_patched_deck_holds_a_box_on_its_blocks_and_not_over_its_holes) {
+    generator g = {5};
+    tuff_world *grid = box_grid(CELL(-19, -1, -19), CELL(18, -1, 18), STONE);
+    for (int i = 0; i < 500; i++) {
+        const tuff_cell cell = {random_int(&g, -19, 18), -1, random_int(&g, -19, 18)};
+        OK(tuff_world_set_cell(context, grid, cell,
+                               (tuff_block[]){TUFF_AIR, DIRT, SLAB, TOP_SLAB}[i % 4]));
+    }
+    const tuff_quat rotation = turn_about(VEC(0, 1, 0), 25);
+    launch(TUFF_ENTITY_SOLID, grid, NULL, AT(0, 0, 0), rotation);
+    for (int i = 0; i < 38 * 38; i++) {
+        const tuff_cell cell = {i % 38 - 19, -1, i / 38 - 19};
+        const tuff_block id = tuff_world_get_cell(grid, cell);
+        const vec above = VEC((double)cell.x + 0.5, 1, (double)cell.z + 0.5);
+        const tuff_move_result end =
+            move_box(dvec3_of(turned(rotation, above)), CUBE(0.25), BY(0, -3, 0));
+        EXPECT_NEAR(end.center.y, id == TUFF_AIR ? -2 : id == SLAB ? -0.25 : 0.25);
+        EXPECT(end.support_block == id);
+        EXPECT(id == TUFF_AIR || (end.support_cell.x == cell.x && end.support_cell.z == cell.z));
+    }
+    tuff_world_destroy(grid);
+}
+
 Test(riders, the_edge_guard_holds_on_a_turned_deck) {
     launch_deck(AT(0, 0, 0), turn_about(VEC(0.1, 1, 0), 30), 0);
     mover.edge_guard = true;

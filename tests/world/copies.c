@@ -163,6 +163,30 @@ Test(copies, take_memory_only_for_what_differs) {
     cr_assert(reported <= all && reported > all - all / 100, "%zu of %zu", reported, all);
 }
 
+Test(copies, a_large_world_survives_a_failure_among_the_bitmaps_that_it_takes_at_once) {
+    static tuff_block ids[TUFF_CHUNK_CELLS];
+    tuff_world *world = pairs[0].world;
+    generator random = {5};
+    size_t survived = 0;
+    for (int i = 0; i < 600; i++) {
+        const tuff_chunk chunk = tuff_chunk_at(i % 24, 0, i / 24);
+        const uint64_t before = tuff_world_hash(world);
+        for (size_t cell = 0; cell < TUFF_CHUNK_CELLS; cell += 3) {
+            ids[cell] = random_one_in(&random, 2) ? STONE : TUFF_AIR;
+        }
+        size_t turn = ledgers[0].countdown = 1;
+        while (tuff_world_set_chunk(contexts[0], world, chunk, ids, TUFF_ORDER_YZX) != TUFF_OK) {
+            cr_assert_eq(tuff_world_hash(world), before);
+            ledgers[0].countdown = ++turn;
+        }
+        survived += ledgers[0].countdown == 0;
+        ledgers[0].countdown = 0;
+        cr_assert_eq(tuff_world_get_cell(world, (tuff_cell){i % 24 * DIM, 0, i / 24 * DIM}),
+                     ids[0]);
+    }
+    cr_assert_gt(survived, 40);
+}
+
 Test(copies, hold_nothing_from_another_allocator) {
     renew(&pairs[1], contexts[1]);
     const size_t bare = ledgers[0].bytes;
