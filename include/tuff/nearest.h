@@ -14,10 +14,7 @@ typedef struct tuff_nearest_def {
     const float *limits; /**< If set, one for each row, in place of `limit`. */
 } tuff_nearest_def;
 
-static inline tuff_nearest_def tuff_default_nearest_def(void) {
-    tuff_nearest_def def = {sizeof(tuff_nearest_def), 1, 16.0f, NULL};
-    return def;
-}
+TUFF_API tuff_nearest_def tuff_default_nearest_def(void);
 
 /** Arrays that the caller owns; leave NULL what you do not need. */
 typedef struct tuff_nearest {
@@ -31,10 +28,7 @@ typedef struct tuff_nearest {
     float *distance; /**< Likewise. Unused places get the limit, or 0 in an invalid row. */
 } tuff_nearest;
 
-static inline tuff_nearest tuff_default_nearest(void) {
-    tuff_nearest out = {sizeof(tuff_nearest), NULL, NULL, NULL, NULL};
-    return out;
-}
+TUFF_API tuff_nearest tuff_default_nearest(void);
 
 /** Lists the entities within a limit of each point, by the distance to their boxes and then by id.
  *  Blocks do not hide them. `def` and `filter` may be NULL. Safe alongside queries on other

@@ -15,10 +15,7 @@ typedef struct tuff_separate_def {
     tuff_mover mover;
 } tuff_separate_def;
 
-static inline tuff_separate_def tuff_default_separate_def(void) {
-    tuff_separate_def def = {sizeof(tuff_separate_def), 1.0f, 4, tuff_default_mover()};
-    return def;
-}
+TUFF_API tuff_separate_def tuff_default_separate_def(void);
 
 /** Pushes apart the movers that overlap and accept each other, horizontally and never into a block
  *  or a solid. The lighter goes further, and weight 0 does not move. Only positions change. It

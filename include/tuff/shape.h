@@ -59,10 +59,7 @@ typedef struct tuff_transform {
 } tuff_transform;
 
 /** The transform that changes nothing. */
-static inline tuff_transform tuff_default_transform(void) {
-    tuff_transform identity = {sizeof(tuff_transform), {1, 1, 1}, {0, 0, 0, 1}, {0, 0, 0}};
-    return identity;
-}
+TUFF_API tuff_transform tuff_default_transform(void);
 
 /** A moved, scaled and freely turned copy, as quick to query as the original. Its planes are
  *  rounded to floats once more, so transform the original rather than an earlier copy. */
@@ -98,10 +95,7 @@ typedef struct tuff_mesh_options {
     float thickness;
 } tuff_mesh_options;
 
-static inline tuff_mesh_options tuff_default_mesh_options(void) {
-    tuff_mesh_options options = {sizeof(tuff_mesh_options), TUFF_MESH_CLOSED, 0};
-    return options;
-}
+TUFF_API tuff_mesh_options tuff_default_mesh_options(void);
 
 /** What a conversion did. Lengths are in the shape's units. */
 typedef struct tuff_mesh_report {
@@ -121,10 +115,7 @@ typedef struct tuff_mesh_report {
     float voxel_size;
 } tuff_mesh_report;
 
-static inline tuff_mesh_report tuff_default_mesh_report(void) {
-    tuff_mesh_report report = {sizeof(tuff_mesh_report), 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    return report;
-}
+TUFF_API tuff_mesh_report tuff_default_mesh_report(void);
 
 /** Builds the solid of a mesh, with the same bits on every machine. `options` may be NULL for the
  *  default, and so may `report`, which is written only on success. TUFF_MESH_CLOSED refuses an open

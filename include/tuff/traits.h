@@ -22,10 +22,7 @@ typedef struct tuff_entity_traits {
     uint32_t flags; /**< TUFF_TRAIT_ bits. Default: none. */
 } tuff_entity_traits;
 
-static inline tuff_entity_traits tuff_default_entity_traits(void) {
-    tuff_entity_traits traits = {sizeof(tuff_entity_traits), 1.0f, 1.0f, 0.0f, 0};
-    return traits;
-}
+TUFF_API tuff_entity_traits tuff_default_entity_traits(void);
 
 /** As tuff_entities_add(), with one of `traits` for each of `defs`, or NULL for the defaults. */
 TUFF_API tuff_status tuff_entities_add_with_traits(tuff_context *context, tuff_entities *entities,
@@ -42,10 +39,7 @@ typedef struct tuff_trait_arrays {
     uint32_t *flags;
 } tuff_trait_arrays;
 
-static inline tuff_trait_arrays tuff_default_trait_arrays(void) {
-    tuff_trait_arrays arrays = {sizeof(tuff_trait_arrays), NULL, NULL, NULL, NULL};
-    return arrays;
-}
+TUFF_API tuff_trait_arrays tuff_default_trait_arrays(void);
 
 /** Points `out` at the store's traits. It opens no edit, and is safe alongside queries. */
 TUFF_API tuff_status tuff_entities_get_traits(tuff_context *context, const tuff_entities *entities,

@@ -8,6 +8,14 @@
 #define MIN_RADIUS 0.0625
 #define FAULT_LIMIT "the limit is not a number from 0 to 4096"
 
+tuff_nearest_def tuff_default_nearest_def(void) {
+    return (tuff_nearest_def){.size = sizeof(tuff_nearest_def), .count = 1, .limit = 16.0f};
+}
+
+tuff_nearest tuff_default_nearest(void) {
+    return (tuff_nearest){.size = sizeof(tuff_nearest)};
+}
+
 /** A group's cells were sized to how closely its members stand, so they tell how far to look. */
 static float guess_radius(const scene *seen, uint32_t wanted) {
     const entity_index *index = &seen->entities->index;
@@ -24,11 +32,9 @@ static float guess_radius(const scene *seen, uint32_t wanted) {
 static tuff_status describe(tuff_context *context, const tuff_entities *entities,
                             const tuff_points *points, const tuff_nearest_def *def,
                             const tuff_filter *filter, const tuff_nearest *out, nearest_job *job) {
-    if ((def && def->size != sizeof *def) || out->size != sizeof *out) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "the %s: start from tuff_default_nearest%s()",
-                    out->size != sizeof *out ? "results have an unknown size"
-                                             : "def has an unknown size",
-                    out->size != sizeof *out ? "" : "_def");
+    REQUIRE_SIZE(context, out, tuff_default_nearest);
+    if (def) {
+        REQUIRE_SIZE(context, def, tuff_default_nearest_def);
     }
     job->def = def ? *def : tuff_default_nearest_def();
     job->out = *out;

@@ -252,15 +252,20 @@ tuff_entity_view tuff_entities_view(const tuff_entities *entities) {
     return view;
 }
 
+tuff_entity_traits tuff_default_entity_traits(void) {
+    return (tuff_entity_traits){
+        .size = sizeof(tuff_entity_traits), .weight = 1.0f, .gravity_scale = 1.0f};
+}
+
+tuff_trait_arrays tuff_default_trait_arrays(void) {
+    return (tuff_trait_arrays){.size = sizeof(tuff_trait_arrays)};
+}
+
 tuff_status tuff_entities_get_traits(tuff_context *context, const tuff_entities *entities,
                                      tuff_trait_arrays *out) {
     REQUIRE(context, entities);
     REQUIRE(context, out);
-    if (out->size != sizeof *out) {
-        return FAIL(
-            context, TUFF_ERROR_ARGUMENT,
-            "the trait arrays have an unknown size: start from tuff_default_trait_arrays()");
-    }
+    REQUIRE_SIZE(context, out, tuff_default_trait_arrays);
     atomic_store_explicit(&((tuff_entities *)entities)->traits_shared, true, memory_order_relaxed);
     *out = entities->traits;
     out->size = sizeof *out;

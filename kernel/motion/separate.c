@@ -99,11 +99,15 @@ static size_t write_back(const separation *work, tuff_entities *entities, size_t
     return fresh;
 }
 
+tuff_separate_def tuff_default_separate_def(void) {
+    return (tuff_separate_def){.size = sizeof(tuff_separate_def),
+                               .limit = 1.0f,
+                               .rounds = 4,
+                               .mover = tuff_default_mover()};
+}
+
 static tuff_status check_def(tuff_context *context, const tuff_separate_def *def) {
-    if (def->size != sizeof *def) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the def has an unknown size: start from tuff_default_separate_def()");
-    }
+    REQUIRE_SIZE(context, def, tuff_default_separate_def);
     if (!size_is_valid(def->limit)) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "the limit is not a number from 0 to 4096");
     }

@@ -21,12 +21,9 @@ export interface Struct {
 
 export interface Call extends Variable {
   parameters: Variable[];
-  inline: boolean;
 }
 
 export interface Headers {
-  /** C text that includes them all. */
-  includes: string;
   structs: Map<string, Struct>;
   /** The members of each named enum. */
   enums: Map<string, string[]>;
@@ -39,7 +36,6 @@ interface Node {
   name?: string;
   text?: string;
   type?: { qualType: string };
-  storageClass?: string;
   inner?: Node[];
 }
 
@@ -65,7 +61,6 @@ export function readHeaders(files: string[], folders: string[]): Headers {
       { input: includes + text, encoding: "utf8", maxBuffer: 1 << 28 },
     );
   const headers: Headers = {
-    includes,
     structs: new Map(),
     enums: new Map(),
     constants: new Map(),
@@ -102,7 +97,6 @@ export function readHeaders(files: string[], folders: string[]): Headers {
         type: type.slice(0, type.indexOf("(")).trim(),
         doc,
         parameters: children(node, "ParmVarDecl").map(variable),
-        inline: node.storageClass === "static",
       });
     }
   }

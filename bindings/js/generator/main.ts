@@ -20,13 +20,6 @@ function saveSource(name: string, parts: string[]): void {
   save(`${generated}/${name}.ts`, ["// Generated from the C headers.", ...parts, ""].join("\n"));
 }
 
-/** A function for the module to export in place of one that is inline. */
-function exportedCopy({ name, type, parameters }: Call): string {
-  const declared = parameters.map((parameter) => `${parameter.type} ${parameter.name}`).join(", ");
-  const call = `${name}(${parameters.map((parameter) => parameter.name).join(", ")})`;
-  return `__attribute__((export_name("${name}"))) ${type} js_${name}(${declared || "void"}) { return ${call}; }\n`;
-}
-
 const files = readdirSync(`${root}/include/tuff`)
   .filter((file) => file.endsWith(".h") && file !== "openmp.h")
   .map((file) => `tuff/${file}`);
@@ -105,17 +98,9 @@ saveSource("exports", [
   "}",
 ]);
 
-const linked = exported.filter((call) => !call.inline).map((call) => call.name);
+const linked = exported.map((call) => call.name);
 save(
   `${build}/exports.txt`,
   ["malloc", "free", ...linked].map((name) => `--export=${name}\n`).join(""),
-);
-save(
-  `${build}/inline.c`,
-  headers.includes +
-    exported
-      .filter((call) => call.inline)
-      .map(exportedCopy)
-      .join(""),
 );
 save(`${build}/unbound.json`, JSON.stringify(unbound, null, 2));

@@ -27,9 +27,7 @@ target_include_directories(libraries SYSTEM PUBLIC
 
 file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${root}/tools/io/*.c ${root}/tools/demo/*.c)
 list(FILTER tools EXCLUDE REGEX "/io/base/file[^/]*\\.c$")
-set(generated ${PROJECT_BINARY_DIR}/inline.c ${PROJECT_BINARY_DIR}/exports.txt)
-set_source_files_properties(${generated} PROPERTIES GENERATED ON)
-add_executable(tuff_module ${tools} no_files.c ${generated})
+add_executable(tuff_module ${tools} no_files.c)
 target_compile_options(tuff_module PRIVATE -std=c11 -O2 -ffp-contract=off)
 target_compile_definitions(tuff_module PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(tuff_module PRIVATE ${root}/tools ${root}/tools/io)

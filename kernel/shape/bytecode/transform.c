@@ -9,6 +9,10 @@ typedef struct motion {
     double rotation[3][3], scale[3], translation[3];
 } motion;
 
+tuff_transform tuff_default_transform(void) {
+    return (tuff_transform){.size = sizeof(tuff_transform), .scale = {1, 1, 1}, .rotation.w = 1};
+}
+
 static tuff_status set_rotation(tuff_context *context, tuff_quat turn, motion *out) {
     if (!rotation_is_valid(turn)) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,
@@ -20,10 +24,7 @@ static tuff_status set_rotation(tuff_context *context, tuff_quat turn, motion *o
 }
 
 static tuff_status read_motion(tuff_context *context, const tuff_transform *from, motion *out) {
-    if (from->size != sizeof *from) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the transform's size is %zu: start from tuff_default_transform()", from->size);
-    }
+    REQUIRE_SIZE(context, from, tuff_default_transform);
     *out = (motion){.scale = {from->scale.x, from->scale.y, from->scale.z},
                     .translation = {from->translation.x, from->translation.y, from->translation.z}};
     for (int axis = 0; axis < 3; axis++) {

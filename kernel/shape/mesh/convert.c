@@ -157,17 +157,19 @@ static NOINLINE tuff_status convert(mesh_job *job, const tuff_mesh *mesh,
                : TUFF_OK;
 }
 
+tuff_mesh_options tuff_default_mesh_options(void) {
+    return (tuff_mesh_options){.size = sizeof(tuff_mesh_options), .mode = TUFF_MESH_CLOSED};
+}
+
+tuff_mesh_report tuff_default_mesh_report(void) {
+    return (tuff_mesh_report){.size = sizeof(tuff_mesh_report)};
+}
+
 static tuff_status check_request(tuff_context *context, const tuff_mesh *mesh,
                                  const tuff_mesh_options *options, const tuff_mesh_report *report) {
-    if (options->size != sizeof *options) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the options' size is %zu: start from tuff_default_mesh_options()",
-                    options->size);
-    }
-    if (report && report->size != sizeof *report) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the report's size is %zu: start from tuff_default_mesh_report()",
-                    report->size);
+    REQUIRE_SIZE(context, options, tuff_default_mesh_options);
+    if (report) {
+        REQUIRE_SIZE(context, report, tuff_default_mesh_report);
     }
     if ((unsigned)options->mode > TUFF_MESH_HULL) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "there is no mesh mode %d", (int)options->mode);
