@@ -75,7 +75,7 @@ tuff_status tuff_move_boxes(tuff_context *context, const tuff_world *world,
                             const tuff_mover *mover, const tuff_move_results *out) {
     move_job job;
     TRY(begin_moves(context, world, entities, moves, mover, out, &job));
-    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
+    tuff_run_moves(context, &job, tuff_move_span, &job);
     return TUFF_OK;
 }
 
@@ -167,7 +167,7 @@ tuff_status tuff_move_characters(tuff_context *context, const tuff_world *world,
     REQUIRE_SIZE(context, characters, tuff_default_characters);
     REQUIRE_SIZE(context, out, tuff_default_character_results);
     TRY(begin_characters(context, world, entities, characters, mover, out, &job));
-    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
+    tuff_run_moves(context, &job, tuff_move_span, &job);
     return TUFF_OK;
 }
 
@@ -229,7 +229,7 @@ static tuff_status unstick_many(tuff_context *context, const tuff_world *world,
     move_job job;
     TRY(begin_unsticks(context, world, entities, boxes, mover, out, &job));
     job.any_direction = any_direction;
-    tuff_run_moves(context, &job, MOVE_SPAN, tuff_move_span, &job);
+    tuff_run_moves(context, &job, tuff_move_span, &job);
     return TUFF_OK;
 }
 

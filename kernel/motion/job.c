@@ -163,12 +163,11 @@ void tuff_move_span(const void *data, size_t first, int count) {
     }
 }
 
-void tuff_run_moves(const tuff_context *context, move_job *job, size_t span, tile_work work,
-                    const void *data) {
+void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data) {
     atomic_size_t vector_rows = 0;
     job->vector_rows =
         job->out.vector_rows && job->kernels != &tuff_kernels_scalar ? &vector_rows : NULL;
-    tuff_run_spans(context, job->in.count, MOVE_GRAIN, span, work, data);
+    tuff_run_spans(context, job->in.count, MOVE_GRAIN, MOVE_SPAN, work, data);
     job->vector_rows = NULL;
     if (job->out.vector_rows) {
         *job->out.vector_rows = atomic_load(&vector_rows);

@@ -129,9 +129,7 @@ void tuff_write_invalid_move(const move_job *job, size_t row);
 
 /** Moves up to MOVE_SPAN rows: the quick pass first, and then the full pass for what that left. */
 void tuff_move_span(const void *data, size_t first, int count);
-/** Runs `work` over the job's rows, `span` at a time, and counts those that vector code finished.
- */
-void tuff_run_moves(const tuff_context *context, move_job *job, size_t span, tile_work work,
-                    const void *data);
+/** Runs `work` on each span of the job's rows, and counts those that vector code finished. */
+void tuff_run_moves(const tuff_context *context, move_job *job, tile_work work, const void *data);
 
 #endif

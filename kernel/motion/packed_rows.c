@@ -128,7 +128,10 @@ static void accelerate(const tick_job *job, const packed_rows *rows, size_t firs
 void tuff_move_packed_rows(const tick_job *job, const packed_rows *rows, size_t first, int count) {
     pack_rows(job, rows, first, first + (size_t)count);
     if (job->def.fluid_layers) {
-        rows->moves.kernels->measure_fluids(&rows->fluids, first, count);
+        for (int done = 0; done < count; done += TILE_ROWS) {
+            rows->moves.kernels->measure_fluids(&rows->fluids, first + (size_t)done,
+                                                (int)min_i64(count - done, TILE_ROWS));
+        }
     } else {
         clear_rows(rows->results[RESULT_FLUID_DEPTH], sizeof(float), first, count);
     }

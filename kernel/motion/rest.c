@@ -3,6 +3,8 @@
  * value, so nothing that edits, sorts or copies a store needs to know of this. */
 #include "motion/tick.h"
 
+#include "simd/kernels.h"
+
 /** A sleeper that reaches no further than this from its centre is woken only by what is near. */
 #define NEAR_REACH 2.0
 #define SQUARE_BITS 2
@@ -265,9 +267,7 @@ static bool blocks_changed(const tick_job *job, size_t row, float reach) {
 
 int tuff_list_awake(const tick_job *job, size_t first, int count, uint32_t *rows) {
     const rest_cache *rest = job->rest;
-    const uint8_t *kinds = job->entities->rows.kind;
     const size_t end = first + (size_t)count;
-    int awake = 0, movers = 0;
     if (job->def.sleeps) {
         const size_t known = min_size(rest->known_rows, end);
         const bool was_edited = job->world && job->world->version != rest->world_version;
@@ -283,14 +283,11 @@ int tuff_list_awake(const tick_job *job, size_t first, int count, uint32_t *rows
             }
         }
     }
-    const float *reach = job->def.sleeps ? rest->reach : NULL;
-    for (size_t row = first; row < end; row++) {
-        const bool is_mover = kinds[row] == TUFF_ENTITY_MOVER;
-        rows[awake] = (uint32_t)row;
-        awake += is_mover & (!reach || reach[row] == 0.0f);
-        movers += is_mover;
-    }
-    atomic_fetch_add_explicit(job->sleeping_rows, (size_t)(movers - awake), memory_order_relaxed);
+    int sleeping;
+    const int awake = job->movers.moves.kernels->list_awake(job->entities->rows.kind,
+                                                            job->def.sleeps ? rest->reach : NULL,
+                                                            first, count, rows, &sleeping);
+    atomic_fetch_add_explicit(job->sleeping_rows, (size_t)sleeping, memory_order_relaxed);
     return awake;
 }
 

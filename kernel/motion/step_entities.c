@@ -111,7 +111,7 @@ static NOINLINE tuff_status step(tuff_context *context, const tuff_world *world,
     TRY(tuff_check_not_aboard(context, world, entities));
     TRY(tuff_index_kinds(context, entities, SEES_SOLIDS | SEES_AREAS));
     TRY(describe(context, world, entities, def, out ? *out : (tuff_move_results){0}, &job));
-    tuff_run_moves(context, &job.moves, MOVE_SPAN, move_span, &job);
+    tuff_run_moves(context, &job.moves, move_span, &job);
     tuff_run_tiles(context, count, WRITE_BACK_GRAIN, write_back_tile, &job);
     tuff_spin_ships(entities, def->seconds);
     tuff_entities_edit(entities);

@@ -146,8 +146,8 @@ static void give_results(const tick_job *job, size_t first, int count) {
     }
 }
 
-/** No mover reads another's row, so each tile writes its own straight back. */
-static void move_mover_tile(const void *data, size_t first, int count) {
+/** No mover reads another's row, so each span writes its own straight back. */
+static void move_mover_span(const void *data, size_t first, int count) {
     const tick_job *job = data;
     const packed_rows *rows = &job->movers;
     const int awake = tuff_list_awake(job, first, count, rows->row + first);
@@ -199,7 +199,7 @@ tuff_status tuff_run_tick(tuff_context *context, const tuff_world *world, tuff_e
     tuff_find_disturbances(&job);
     job.movers.moves.others = motion_of_others(&job);
     job.movers.moves.out.vector_rows = out->moved.vector_rows;
-    tuff_run_moves(context, &job.movers.moves, TILE_ROWS, move_mover_tile, &job);
+    tuff_run_moves(context, &job.movers.moves, move_mover_span, &job);
     move_others(&job);
     tuff_spin_ships(entities, def->seconds);
     tuff_end_rest(&job);

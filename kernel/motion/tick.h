@@ -88,7 +88,7 @@ void tuff_unpack_rows(const tick_job *job, const packed_rows *rows, size_t first
 bool tuff_reserve_rest(tick_job *job);
 /** Once the solids' motions are known: finds where they have changed since the last tick. */
 void tuff_find_disturbances(tick_job *job);
-/** Lists the movers of a tile that do not sleep through this tick, and returns how many. */
+/** Lists the movers of a span that do not sleep through this tick, and returns how many. */
 int tuff_list_awake(const tick_job *job, size_t first, int count, uint32_t *rows);
 /** Before they are written back: lets those sleep that the tick has left just as they were. */
 void tuff_fall_asleep(const tick_job *job, const packed_rows *rows, size_t first, int count);

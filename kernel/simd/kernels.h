@@ -28,6 +28,9 @@ struct tuff_entities;
     X(void, list_crossings,                                                                        \
       (const void *entities, size_t first, int count, struct list_sink *sink))                     \
     X(int, finish_moves, (const void *job, const int32_t *rows, int count))                        \
+    X(int, list_awake,                                                                             \
+      (const uint8_t *kinds, const float *reach, size_t first, int count, uint32_t *rows,          \
+       int *sleeping))                                                                             \
     X(void, distance_tile, (const void *job, size_t first, int count))                             \
     X(void, camera_tile, (const void *job, size_t first, int count))                               \
     X(void, pierce_tile, (const void *job, size_t first, int count, struct list_sink *sink))       \
