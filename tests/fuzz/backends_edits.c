@@ -96,14 +96,41 @@ static tuff_status add_entities(player *self) {
     return tuff_entities_add(self->context, self->entities, defs, count, self->out.entity);
 }
 
+static tuff_quat draw_rotation(player *self) {
+    const tuff_vec3 axis = draw_vector(self, 0.5f);
+    const float rest = 1 - (axis.x * axis.x + axis.y * axis.y + axis.z * axis.z);
+    return (tuff_quat){axis.x, axis.y, axis.z, sqrtf(fabsf(rest))};
+}
+
+/** Gives an entity a small grid in place of its box. */
+static tuff_status make_ship(player *self) {
+    const tuff_entity id = draw_entity(self);
+    tuff_world *grid = NULL;
+    tuff_status status = tuff_world_create(self->context, self->blocks, &grid);
+    for (int fills = draw_byte(self) % 4; status == TUFF_OK && fills >= 0; fills--) {
+        const uint8_t from = draw_byte(self), size = draw_byte(self);
+        const tuff_cell min = {from % 4 - 3, from / 4 % 4 - 3, from / 16 % 4 - 3},
+                        max = {min.x + size % 6, min.y + size / 6 % 2, min.z + size / 12 % 6};
+        status = tuff_world_fill(self->context, grid, min, max, draw_block(self));
+    }
+    tuff_ship ship = tuff_default_ship();
+    ship.grid = grid;
+    ship.rotation = draw_rotation(self);
+    ship.spin = draw_vector(self, 1);
+    status =
+        status ? status : tuff_entities_set_ships(self->context, self->entities, &id, &ship, 1);
+    tuff_world_destroy(grid);
+    return status;
+}
+
 static tuff_status remove_entity(player *self) {
     tuff_entity id = draw_entity(self);
     return tuff_entities_remove(self->context, self->entities, &id, 1);
 }
 
 tuff_status play_edit(player *self) {
-    static tuff_status (*const edits[])(player *) = {define_part, set_cells,    fill,
-                                                     drop_chunk,  add_entities, remove_entity};
+    static tuff_status (*const edits[])(player *) = {
+        define_part, set_cells, fill, drop_chunk, add_entities, remove_entity, make_ship};
     tuff_status status = edits[draw_byte(self) % (sizeof edits / sizeof *edits)](self);
     REQUIRE(tuff_entities_commit(self->context, self->entities) == TUFF_OK);
     return status;

@@ -129,6 +129,15 @@ static tuff_status ask_mover(player *self, const question *q, int kind) {
         def.mover = q->mover;
         return tuff_step_entities(self->context, self->world, self->entities, &def, &results);
     }
+    if (kind == 2) {
+        tuff_tick_def def = tuff_default_tick_def();
+        def.mover = q->mover;
+        def.fluid_layers = q->count % 2 ? q->layers[0] : 0;
+        tuff_tick_results ticked = tuff_default_tick_results();
+        ticked.moved = results;
+        ticked.crushed_by = out->other;
+        return tuff_tick_entities(self->context, self->world, self->entities, &def, &ticked);
+    }
     tuff_moves moves = {b->count,
                         b->center,
                         b->half,
@@ -153,6 +162,10 @@ static tuff_status ask_entities(player *self, const question *q, int kind) {
             ? tuff_find_neighbors(self->context, self->entities, &neighbors, out->row, &pairs)
         : kind == 2 ? tuff_take_area_events(self->context, self->entities, &events)
                     : tuff_cull_entities(self->context, self->entities, &camera, &visible);
+    if (status == TUFF_OK && kind < 2) {
+        status = tuff_measure_pairs(self->context, self->entities, &pairs, out->distance,
+                                    tuff_vectors_out_interleaved(out->normal, 0));
+    }
     out->count = pairs.count + events.count + visible.count;
     return status;
 }
@@ -293,8 +306,31 @@ static tuff_status ask_colliders(player *self, const question *q, int kind) {
     return status;
 }
 
+static tuff_status separate(player *self, const question *q) {
+    tuff_separate_def def = tuff_default_separate_def();
+    def.limit = q->radii[0];
+    def.mover = q->mover;
+    return tuff_separate_entities(self->context, self->world, self->entities, &def, NULL);
+}
+
+static tuff_status ask_ship(player *self, const question *q) {
+    outcome *out = &self->out;
+    tuff_hit hit = {0};
+    const tuff_status status =
+        q->count % 2 ? tuff_overlap_ship(self->context, self->world, self->entities, q->ignore[0],
+                                         &q->filter, &hit)
+                     : tuff_cast_ship(self->context, self->world, self->entities, q->ignore[0],
+                                      q->directions[0], q->lengths[0], &q->filter, &hit);
+    out->flags[0] = (uint8_t)hit.flags;
+    out->distance[0] = hit.distance;
+    out->normal[0] = hit.normal;
+    out->cell[0] = hit.cell;
+    out->entity[0] = hit.entity;
+    return status;
+}
+
 tuff_status play_query(player *self) {
-    int kind = draw_byte(self) % 30;
+    int kind = draw_byte(self) % 32;
     question q = {0};
     draw_question(self, &q);
     tuff_status status = kind < 8    ? ask_for_hits(self, &q, kind)
@@ -302,7 +338,9 @@ tuff_status play_query(player *self) {
                          : kind < 15 ? ask_entities(self, &q, kind - 11)
                          : kind < 22 ? ask_mover(self, &q, kind - 15)
                          : kind < 27 ? ask_sensors(self, &q, kind - 22)
-                                     : ask_colliders(self, &q, kind - 27);
+                         : kind < 30 ? ask_colliders(self, &q, kind - 27)
+                         : kind < 31 ? separate(self, &q)
+                                     : ask_ship(self, &q);
     self->out.hash = tuff_entities_hash(self->entities);
     return status;
 }

@@ -11,25 +11,33 @@
 #include "support/sensors.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
-#define GOLDEN_HASH UINT64_C(0x0eb3c57f798d6ae2)
+#define GOLDEN_HASH UINT64_C(0x699cd598fc10d51f)
 
 #define SCENES 15
 #define ROWS 120
 
-static uint64_t play_scene(uint64_t hash, uint64_t seed, const char *backend) {
-    scene *s = scene_create(scene_def_from_seed(seed));
-    MUST(s->context, tuff_context_set_backend(s->context, backend));
+static uint64_t ask_everything(uint64_t hash, scene *s, size_t rows) {
     for (query_kind kind = 0; kind < QUERY_KINDS; kind++) {
-        batch b = batch_random(s, kind, kind == QUERY_MOVE ? 4 * ROWS : ROWS);
+        batch b = batch_random(s, kind, kind == QUERY_MOVE ? 4 * rows : rows);
         hash = record_batch(hash, s, s->context, &b);
         free(b.rows);
         scene_edit_world(s);
     }
-    hash = record_sensors(hash, s, ROWS / 2);
+    return record_sensors(hash, s, rows / 2);
+}
+
+static uint64_t play_scene(uint64_t hash, uint64_t seed, const char *backend) {
+    scene *s = scene_create(scene_def_from_seed(seed));
+    MUST(s->context, tuff_context_set_backend(s->context, backend));
+    hash = ask_everything(hash, s, ROWS);
     hash = record_shape(hash, s->context, seed);
     hash = record_ticks(hash, s, 10);
+    if (llabs(s->def.middle.x) < WORLD_EDGE / 2 && seed % 2) {
+        launch_ship(s);
+        hash = ask_everything(hash, s, ROWS / 4);
+    }
     scene_destroy(s);
-    return hash;
+    return seed % 7 ? hash : record_playground(hash, seed, backend);
 }
 
 static bool answer_question(const char *question) {

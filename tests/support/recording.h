@@ -5,10 +5,14 @@
 #include "support/batch.h"
 
 uint64_t record_batch(uint64_t hash, const scene *s, tuff_context *context, const batch *b);
-/** Pairs, neighbours and what a camera sees, in the order given. */
+/** Pairs, neighbours, their depths and what a camera sees, in the order given. */
 uint64_t record_pairs(uint64_t hash, tuff_context *context, const tuff_entities *entities);
 /** A game's ticks: an edit, a step, pairs and area events; and then the state that they leave. */
 uint64_t record_ticks(uint64_t hash, scene *s, int ticks);
+/** A short game with lifts, crates, sleepers and a crowd that is pushed apart. */
+uint64_t record_playground(uint64_t hash, uint64_t seed, const char *backend);
+/** Adds a turned grid, which the scene's model knows nothing of. Not for the world's edge. */
+void launch_ship(scene *s);
 /** The bytecode of a shape made from a random mesh, and points and rays on it. */
 uint64_t record_shape(uint64_t hash, tuff_context *context, uint64_t seed);
 
