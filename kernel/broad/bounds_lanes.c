@@ -105,71 +105,137 @@ static void queue_probes(const range_search *wanted, const range *cells) {
     }
 }
 
-/** One chunk, in the first lane. `rows` receives the row. */
-static candidates one_chunk(const range_search *wanted, const int64_t at[3], int32_t rows[LANES]) {
-    lane_i32 cell[3];
-    lane_store(rows, lane_int(wanted->row));
+/** When the row comes to some cells, or NEVER if they cannot matter. */
+static NOINLINE float time_to_cells(const range_search *wanted, range cells) {
+    search *finder = wanted->queue->finder;
+    int32_t rows[LANES];
+    float times[LANES];
     FOR_AXES (a) {
-        cell[a] = lane_int((int32_t)(at[a] * DIM - wanted->corner[a]));
+        cells.min[a] -= wanted->corner[a];
+        cells.max[a] -= wanted->corner[a];
     }
-    return chunk_candidates(mask_first(1), rows, cell);
+    const candidates box = box_around_cells(wanted->row, &cells, rows);
+    return finder->time_to_box                               ? finder->time_to_box(finder, &box)
+           : LANE_NAME(may_meet)(wanted->queue, &box, times) ? times[0]
+                                                             : NEVER;
+}
+
+static bool shows_nothing(void *user, const int64_t at[3], const chunk_entry *entry) {
+    const scene *seen = ((const range_search *)user)->queue->finder->scene;
+    (void)at;
+    return !(entry->flags & ((seen->solids ? ENTRY_OCTANTS : 0) |
+                             (seen->sensors ? ENTRY_OCTANTS << ENTRY_PARTIAL_SHIFT : 0)));
 }
 
 static bool visit_chunk(void *user, const int64_t at[3], const chunk_entry *entry) {
     const range_search *wanted = user;
-    const scene *seen = wanted->queue->finder->scene;
-    const uint32_t shown = (seen->solids ? ENTRY_OCTANTS : 0) |
-                           (seen->sensors ? ENTRY_OCTANTS << ENTRY_PARTIAL_SHIFT : 0);
-    int32_t rows[LANES];
-    if (!(entry->flags & shown)) {
-        return true;
-    }
-    const candidates chunk = one_chunk(wanted, at, rows);
-    if (!LANE_NAME(may_meet)(wanted->queue, &chunk)) {
-        return true;
-    }
     const range cells = range_intersection(cells_of_chunks(range_of_one(at)), &wanted->cells);
+    if (shows_nothing(user, at, entry) || time_to_cells(wanted, cells) == NEVER) {
+        return true;
+    }
     queue_probes(wanted, &cells);
     LANE_NAME(flush_queue)(wanted->queue);
     return !is_finished(wanted);
 }
 
-static bool offer_missing_chunks(const range_search *wanted, const tuff_world *world) {
-    const range chunks = chunks_of_cells(wanted->cells);
+static NOINLINE bool offer_missing_chunks(const range_search *wanted, const range *cells) {
+    search *finder = wanted->queue->finder;
+    const tuff_world *world = world_of_row(finder, wanted->row);
+    const range chunks = chunks_of_cells(*cells);
+    int32_t rows[LANES];
+    lane_store(rows, lane_int(wanted->row));
     FOR_RANGE (at, chunks) {
-        if (!(world_entry(world, (int32_t)at[0], (int32_t)at[1], (int32_t)at[2])->flags &
-              ENTRY_LOADED)) {
-            int32_t rows[LANES];
-            const candidates chunk = one_chunk(wanted, at, rows);
-            wanted->queue->finder->collect(wanted->queue->finder, &chunk);
-            if (is_finished(wanted)) {
-                return false;
-            }
+        if (world_entry(world, (int32_t)at[0], (int32_t)at[1], (int32_t)at[2])->flags &
+            ENTRY_LOADED) {
+            continue;
+        }
+        lane_i32 cell[3];
+        FOR_AXES (a) {
+            cell[a] = lane_int((int32_t)(at[a] * DIM - wanted->corner[a]));
+        }
+        const candidates chunk = chunk_candidates(mask_first(1), rows, cell);
+        finder->collect(finder, &chunk);
+        if (is_finished(wanted)) {
+            return false;
         }
     }
     return true;
 }
 
+static range in_world_cells(const range_search *wanted, range cells) {
+    FOR_AXES (a) {
+        cells.min[a] += wanted->corner[a];
+        cells.max[a] += wanted->corner[a];
+    }
+    return cells;
+}
+
+/** Halves a range down to chunks, and takes the half that the row comes to first before the other,
+ *  so that a hit spares it all that lies behind. */
+static void descend(range_search *wanted, range cells) {
+    const search *finder = wanted->queue->finder;
+    const range in_reach =
+        in_world_cells(wanted, LANE_NAME(cells_on_path)(finder->rows, wanted->row, 0.0,
+                                                        *horizon_of(finder->rows, wanted->row)));
+    cells = range_intersection(cells, &in_reach);
+    const range chunks = chunks_of_cells(cells);
+    if (range_is_empty(&cells) ||
+        (!finder->scene->missing &&
+         tuff_world_walk(world_of_row(finder, wanted->row), chunks, shows_nothing, wanted))) {
+        return;
+    }
+    if (range_volume(&chunks) == 1) {
+        queue_probes(wanted, &cells);
+        LANE_NAME(flush_queue)(wanted->queue);
+        if (finder->scene->missing) {
+            offer_missing_chunks(wanted, &cells);
+        }
+        return;
+    }
+    int longest = 0;
+    for (int a = 1; a < 3; a++) {
+        longest =
+            chunks.max[a] - chunks.min[a] > chunks.max[longest] - chunks.min[longest] ? a : longest;
+    }
+    range halves[2] = {cells, cells};
+    halves[1].min[longest] = (((chunks.min[longest] + chunks.max[longest]) >> 1) + 1) * DIM;
+    halves[0].max[longest] = halves[1].min[longest] - 1;
+    const float times[2] = {time_to_cells(wanted, halves[0]), time_to_cells(wanted, halves[1])};
+    const int first = times[1] < times[0];
+    if (times[first] < NEVER) {
+        descend(wanted, halves[first]);
+    }
+    if (times[!first] < NEVER && !is_finished(wanted) &&
+        time_to_cells(wanted, halves[!first]) < NEVER) {
+        descend(wanted, halves[!first]);
+    }
+}
+
 bool LANE_NAME(queue_range)(candidate_queue *queue, int32_t row, range cells) {
     const search *finder = queue->finder;
-    const tuff_world *world = world_of_row(finder, row);
     range_search wanted = {queue, row, {0}, cells};
     FOR_AXES (a) {
         wanted.corner[a] = (int64_t)finder->rows->chunk[row].whole[a] * DIM;
-        wanted.cells.min[a] += wanted.corner[a];
-        wanted.cells.max[a] += wanted.corner[a];
     }
+    wanted.cells = in_world_cells(&wanted, cells);
     if (range_volume(&cells) <= DIRECT_CELLS) {
         queue_probes(&wanted, &wanted.cells);
     } else {
         LANE_NAME(flush_queue)(queue);
-        if (!tuff_world_walk(world, chunks_of_cells(wanted.cells), visit_chunk, &wanted)) {
+        if (queue->travels) {
+            if (!is_finished(&wanted)) {
+                descend(&wanted, wanted.cells);
+            }
+            return !is_finished(&wanted);
+        }
+        if (!tuff_world_walk(world_of_row(finder, row), chunks_of_cells(wanted.cells), visit_chunk,
+                             &wanted)) {
             return false;
         }
     }
     if (finder->scene->missing) {
         LANE_NAME(flush_queue)(queue);
-        return offer_missing_chunks(&wanted, world);
+        return offer_missing_chunks(&wanted, &wanted.cells);
     }
     return true;
 }

@@ -234,6 +234,18 @@ static int subtract(range cells, const range *done, range slabs[6]) {
     return count;
 }
 
+range LANE_NAME(cells_on_path)(const tile *rows, int32_t row, double begin, double end) {
+    range cells;
+    FOR_AXES (a) {
+        const double start = rows->center[row].whole[a] * GRID_STEP,
+                     unit = rows->direction[row].real[a],
+                     reach = rows->extent[row].real[a] + end * TIME_ROUNDING + PLACE_ROUNDING;
+        cells.min[a] = floor_i64(start + min_f64(unit * begin, unit * end) - reach);
+        cells.max[a] = floor_i64(start + max_f64(unit * begin, unit * end) + reach);
+    }
+    return cells;
+}
+
 /** A large collider fills vectors by itself. Its strides grow, and each looks only at new cells. */
 static void stride_alone(candidate_queue *queue, int32_t row) {
     tile *rows = queue->finder->rows;
@@ -242,14 +254,8 @@ static void stride_alone(candidate_queue *queue, int32_t row) {
     range done = range_of_nothing();
     double begin = 0.0, end = 0.0;
     do {
-        range cells, slabs[6];
-        FOR_AXES (a) {
-            const double start = rows->center[row].whole[a] * GRID_STEP,
-                         unit = rows->direction[row].real[a],
-                         reach = extent[a] + end * TIME_ROUNDING + PLACE_ROUNDING;
-            cells.min[a] = floor_i64(start + min_f64(unit * begin, unit * end) - reach);
-            cells.max[a] = floor_i64(start + max_f64(unit * begin, unit * end) + reach);
-        }
+        const range cells = LANE_NAME(cells_on_path)(rows, row, begin, end);
+        range slabs[6];
         const int count = subtract(cells, &done, slabs);
         for (int i = 0; i < count; i++) {
             if (!LANE_NAME(queue_range)(queue, row, slabs[i])) {

@@ -51,8 +51,25 @@ void LANE_NAME(offer_missing)(candidate_queue *queue, const lane_mask *mask,
                               const lane_i32 high[3]);
 /** Queues all in a range of cells of any size, for one row. False once the row is finished. */
 bool LANE_NAME(queue_range)(candidate_queue *queue, int32_t row, range cells);
-/** Where each candidate's row, which need not travel, may still meet it. */
-unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found);
+/** Where the bounds of each candidate's row, which need not travel, may still meet it, and when. */
+unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found,
+                             float times[LANES]);
+/** The cells that a row's bounds touch between two times. */
+range LANE_NAME(cells_on_path)(const tile *rows, int32_t row, double begin, double end);
+
+/** A little more than a range of cells, in the first lane. `rows` receives the row. */
+ALWAYS_INLINE candidates box_around_cells(int32_t row, const range *cells, int32_t rows[LANES]) {
+    candidates box = {.live = mask_first(1), .row = rows, .owner = OWNER_MISSING};
+    lane_store(rows, lane_int(row));
+    FOR_AXES (a) {
+        const int32_t size = (int32_t)(cells->max[a] - cells->min[a] + 1);
+        box.box.cell[a] = lane_int((int32_t)cells->min[a] + size / 2);
+        box.box.spread[a] = lane_int(size / 2);
+        box.box.min[a] = lane_int(-GRID_ONE / 4);
+        box.box.max[a] = lane_int(size % 2 * GRID_ONE + GRID_ONE / 4);
+    }
+    return box;
+}
 
 ALWAYS_INLINE void push_cells(cell_queue *to, lane_mask mask, lane_i32 row, const lane_i32 cell[3],
                               const lane_i32 *first, const lane_i32 *end) {

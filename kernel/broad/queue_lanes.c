@@ -5,7 +5,8 @@
 /** Going down a tree one branch at a time adds at most this many to the stack. */
 #define TREE_DEPTH 16
 
-unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found) {
+unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *found,
+                             float times[LANES]) {
     const tile *rows = queue->finder->rows;
     lane_i32 center[4];
     lane_f32 extent[4], inverse[4];
@@ -20,12 +21,14 @@ unsigned LANE_NAME(may_meet)(const candidate_queue *queue, const candidates *fou
         gaps.high[a] += reach;
     }
     if (!queue->travels) {
+        lane_store_f32(times, lane_float(0.0f));
         return mask_bits(found->live & holds_center(&gaps));
     }
     if (queue->finder->scene->pierced) {
         inverse[3] = lane_float(NEVER);
     }
     const lane_interval inside = cross_box(&gaps, inverse);
+    lane_store_f32(times, lane_max(inside.enter, 0.0f));
     return mask_bits(found->live & inside.met &
                      lane_at_most(inside.enter, lane_max(inverse[3], 0.0f)));
 }
@@ -65,8 +68,10 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     if (UNLIKELY(mask_any(branch))) {
         const lane_i32 first = number + lane_shift_unsigned(found.traits, PIECE_SKIP_SHIFT),
                        last = first + (found.traits >> PIECE_CHILDREN_SHIFT & PIECE_CHILDREN_MASK);
-        push_cells(&queue->branches, branch & mask_from_bits(LANE_NAME(may_meet)(queue, &found)),
-                   row, found.box.cell, &first, &last);
+        float unused[LANES];
+        push_cells(&queue->branches,
+                   branch & mask_from_bits(LANE_NAME(may_meet)(queue, &found, unused)), row,
+                   found.box.cell, &first, &last);
         found.live = mask_without(found.live, branch);
     }
     if (mask_any(found.live)) {

@@ -30,6 +30,10 @@ typedef struct search {
     const scene *scene;
     tile *rows;
     void (*collect)(struct search *self, const candidates *found);
+    /** Optional, and changes nothing. When the first lane's collider comes to a box of many cells,
+     *  or NEVER if that is past its horizon. Without it, a large row is taken to fill its bounds.
+     */
+    float (*time_to_box)(struct search *self, const candidates *box);
     /** Set when only the nearest hit along each path matters, so that a source may stop at a cube
      * that is sure to be hit. This share of a row's bounds, about its centre, lies within its
      * collider. */
@@ -41,7 +45,7 @@ typedef struct search {
 
 /* Each takes a padded list, and has offered everything by the time that it returns. Rows whose
  * horizon is ROW_FINISHED may be given nothing more. For a row that is far larger than a chunk that
- * is looked at only after each chunk, in Y, Z, X order, so that the result stays fixed. */
+ * is looked at only after each chunk, in a fixed order, so that the result stays fixed. */
 
 /** The blocks and missing chunks that touch each row's bounds. */
 void LANE_NAME(search_blocks_in_bounds)(search *finder, const row_list *list);

@@ -107,12 +107,31 @@ static void settle_rays(hit_search *best, const row_list *list) {
     }
 }
 
+/** Asks the row's own collector, and throws away what that keeps. */
+static float time_to_box(search *self, const candidates *box) {
+    const int32_t row = box->row[0];
+    const float horizon = *horizon_of(self->rows, row);
+    tile_hits hits;
+    hit_search trial = {.search = *self, .hits = &hits};
+    hits.rank[row] = RANK_NONE;
+    hits.order[row] = 0;
+    self->collect(&trial.search, box);
+    *horizon_of(self->rows, row) = horizon;
+    if (hits.rank[row] < RANK_TIME) {
+        return 0.0f;
+    }
+    return hits.rank[row] < RANK_NONE && hits.surface[row].real[3] <= horizon
+               ? hits.surface[row].real[3]
+               : NEVER;
+}
+
 void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *list) {
     best->search.collect = kind == COLLIDER_POINT     ? LANE_NAME(collect_rays)
                            : kind == COLLIDER_BOX     ? LANE_NAME(collect_box_casts)
                            : kind == COLLIDER_SPHERE  ? LANE_NAME(collect_sphere_casts)
                            : kind == COLLIDER_CAPSULE ? LANE_NAME(collect_capsule_casts)
                                                       : LANE_NAME(collect_turned_casts);
+    best->search.time_to_box = time_to_box;
     best->search.stops_at_cubes = true;
     best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
                                : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE

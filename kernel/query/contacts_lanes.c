@@ -1,5 +1,6 @@
 /* The chunk stage of contact lists: cuts each row's cells into strips. For a row that fits a probe,
  * the occupancy bits leave out the strips where nothing can be met. */
+#include "broad/queue.h"
 #include "query/contact_stream.h"
 #include "simd/backend.h"
 
@@ -237,11 +238,25 @@ typedef struct chunk_walk {
     range cells;
 } chunk_walk;
 
+/** Only an upright box comes near every chunk in its bounds. Blocks overhang by up to a cell. */
+static NOINLINE bool misses_cells(const chunk_walk *walk, range cells) {
+    int32_t rows[LANES];
+    FOR_AXES (a) {
+        cells.min[a] -= walk->corner[a] + 1;
+        cells.max[a] -= walk->corner[a] - 1;
+    }
+    const candidates box = box_around_cells(walk->row, &cells, rows);
+    return !any_kind_meets(&walk->stream->search, walk->stream->kinds, &box);
+}
+
 static bool queue_chunk(void *user, const int64_t at[3], const chunk_entry *chunk) {
     const chunk_walk *walk = user;
     strip_queue *strips = &walk->stream->strips;
     tuff_stage_counts *stages = walk->stream->job->stages;
     const range cells = range_intersection(cells_of_chunks(range_of_one(at)), &walk->cells);
+    if (walk->stream->search.rows->kind[walk->row] > COLLIDER_BOX && misses_cells(walk, cells)) {
+        return true;
+    }
     if (stages) {
         stages->chunks_rejected -= (chunk->flags & ENTRY_LOADED) != 0;
         stages->broad_rejected += (uint64_t)entry_block_count(chunk);

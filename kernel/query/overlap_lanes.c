@@ -53,6 +53,10 @@ static void collect_layers(search *self, const candidates *found) {
     }
 }
 
+static float time_to_box(search *self, const candidates *box) {
+    return ((overlap_search *)self)->test(self, box) ? 0.0f : NEVER;
+}
+
 /** Makes sure that a vector of rows is in the tile. */
 ALWAYS_INLINE void read_vector(overlap_search *overlap, int at) {
     if (!overlap->all_read) {
@@ -346,6 +350,7 @@ void LANE_NAME(overlap_rows)(hit_search *best, collider_kind kind, const row_lis
     overlap_search overlap;
     overlap.best = *best;
     overlap.best.search.collect = best->any_hit ? collect_any : collect_first;
+    overlap.best.search.time_to_box = time_to_box;
     overlap.best.search.drops_finished = best->any_hit;
     overlap.test = overlap_test_for(kind);
     LANE_NAME(overlap_blocks_of_kind)(&overlap.best.search, list);
@@ -432,6 +437,7 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
                                 &hits,
                                 any_hit,
                                 false};
+    overlap.best.search.time_to_box = time_to_box;
     overlap.best.search.drops_finished = any_hit;
     clear_list(&overlap.hard);
     clear_list(&overlap.near);

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "kernel/fixture.h"
@@ -172,6 +173,55 @@ Test(colliders, the_largest_and_longest_keep_their_accuracy) {
     EXPECT(fabs(far.distance - (59999.5 - 0.5 * ROOT_HALF)) < 0.12);
     EXPECT(fabs(large.distance - (6000 - 8192 * ROOT_HALF)) < 0.012);
     EXPECT(overlaps(capsule(AT(56000, 4000.5, 4000.5), BY(4096, -4096, -4096), 0.01)));
+}
+
+/** Entities come by another source, which skips no chunk and keeps no order. */
+Test(colliders, huge_ones_meet_scattered_cubes_as_they_meet_bodies_in_the_same_places) {
+    generator g = {21};
+    for (int i = 0; i < 300; i++) {
+        const vec cell = vec_snap(random_vec(&g, -150, 150), 1);
+        put((int64_t)cell.v[0], (int64_t)cell.v[1], (int64_t)cell.v[2], STONE);
+        add_body(TUFF_ENTITY_SOLID, dvec3_of(vec_add(cell, VEC(0.5, 0.5, 0.5))), CUBE(0.5));
+    }
+    int hits = 0;
+    for (int i = 0; i < 120; i++) {
+        const vec from = random_vec(&g, -300, 300);
+        const tuff_dvec3 at = dvec3_of(from);
+        tuff_collider shape = i % 4 == 0   ? ball(at, 45)
+                              : i % 4 == 1 ? capsule(at, BY(60, -50, 40), 3)
+                              : i % 4 == 2 ? turned(at, BY(70, 1, 50), EIGHTH_TURN(0.6f, 0, 0.8f))
+                                           : upright(at, BY(40, 20, 30));
+        shape.direction = vec3_of(vec_scale(from, -1));
+        shape.length = 900;
+        tuff_hit block, body;
+        OK(tuff_cast_collider(context, world, NULL, &shape, NULL, &block));
+        OK(tuff_cast_collider(context, NULL, entities, &shape, NULL, &body));
+        EXPECT(block.flags == body.flags && fabsf(block.distance - body.distance) < 1e-3f);
+        hits += block.flags == TUFF_HIT;
+        shape.center = dvec3_of(vec_scale(from, 0.5));
+        OK(tuff_overlap_collider(context, world, NULL, &shape, NULL, &block));
+        OK(tuff_overlap_collider(context, NULL, entities, &shape, NULL, &body));
+        EXPECT(block.flags == body.flags);
+    }
+    EXPECT(hits > 60);
+}
+
+Test(colliders, a_slanting_pole_lists_its_contacts_from_only_the_chunks_that_it_meets) {
+    fill(CELL(0, 0, 0), CELL(16 * DIM - 1, 16 * DIM - 1, 16 * DIM - 1), STONE);
+    const double middle = 8 * DIM;
+    tuff_colliders pole = tuff_default_colliders();
+    pole.count = 1;
+    pole.kind = TUFF_COLLIDER_CAPSULE;
+    pole.center = tuff_positions_f64(&middle, &middle, &middle);
+    pole.axis = CUBE(middle - 0.5);
+    pole.radius = 0.25f;
+    tuff_stage_counts stages;
+    tuff_contact_list list = tuff_default_contact_list();
+    list.stages = &stages;
+    OK(tuff_list_contacts(context, world, NULL, &pole, NULL, &list));
+    /* The cells of the diagonal, and six more around each corner between two of those. */
+    EXPECT(list.count == 16 * DIM + 6 * (16 * DIM - 1));
+    EXPECT(stages.chunks_rejected == 16 * 16 * 16 - (16 + 6 * 15));
 }
 
 Test(colliders, what_lies_across_a_floor_is_pushed_straight_up) {
