@@ -108,7 +108,8 @@ static void steer_walker(playground *game, const tuff_entity_arrays *rows, size_
     generator *g = &game->scene->random;
     const int second = (int)(1 / game->def.seconds);
     if (random_one_in(g, 2 * second)) {
-        const vec heading = vec_scale(random_vec(g, -4, 4), random_one_in(g, 2));
+        const bool walks = random_one_in(g, 2);
+        const vec heading = vec_scale(random_vec(g, -4, 4), walks);
         rows->velocity_x[row] = (float)heading.v[0];
         rows->velocity_z[row] = (float)heading.v[2];
     }
