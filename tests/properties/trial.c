@@ -137,6 +137,18 @@ static void report(const trial *t, const char *complaint) {
     }
 }
 
+/** What a block overhangs beyond the world's edge lies in no cell, so it may be missed. */
+static bool is_near_overhang_past_edge(const trial *t) {
+    for (const collider *thing = t->near.items; thing < t->near.items + t->near.count; thing++) {
+        const vec min = vec_step(vec_add(thing->corner, thing->piece.min), VEC(1, 1, 1), TOUCH),
+                  max = vec_step(vec_add(thing->corner, thing->piece.max), VEC(1, 1, 1), -TOUCH);
+        if (thing->block && !(scene_in_world(t->scene, min) && scene_in_world(t->scene, max))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static size_t judge_batch(trial *t, judge verdict, unsigned common) {
     answer *answers = ask_batch(t->scene, t->scene->context, t->batch, PLAIN_LAYOUT);
     size_t flagged = 0;
@@ -145,7 +157,7 @@ static size_t judge_batch(trial *t, judge verdict, unsigned common) {
         t->answer = &answers[i];
         prepare(t);
         const char *complaint = verdict(t);
-        if (complaint) {
+        if (complaint && !is_near_overhang_past_edge(t)) {
             report(t, complaint);
         }
         flagged += (answers[i].flags & common) != 0;
