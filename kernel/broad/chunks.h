@@ -14,6 +14,11 @@ static inline bool part_is_seen(const scene *seen, const layer_rule *rule, const
            rule_accepts(rule, &part->layers);
 }
 
+static inline bool shows_partial_cells(const scene *seen, const chunk_entry *entry) {
+    return entry_octants(entry, PARTIAL_BITS) &
+           (seen->sensors ? ENTRY_OCTANTS : entry_octants(entry, SOLID_BITS));
+}
+
 /** False only if none of the chunk's own blocks has a part that is seen. */
 static inline bool chunk_may_be_seen(const scene *seen, const layer_rule *rule,
                                      const chunk_entry *entry) {
@@ -29,8 +34,7 @@ static inline bool chunk_may_be_seen(const scene *seen, const layer_rule *rule,
          left &= left - 1) {
         some |= rule_accepts(rule, &seen->blocks->cube_classes[__builtin_ctz(left)]);
     }
-    return some || (entry_octants(entry, PARTIAL_BITS) &
-                    (seen->sensors ? ENTRY_OCTANTS : entry_octants(entry, SOLID_BITS)));
+    return some || shows_partial_cells(seen, entry);
 }
 
 #endif

@@ -1,8 +1,6 @@
 /* The blocks around points, nearest first. All the rows of a tile take the probe that holds them,
  * and then waves of probes around it, for as long as their horizons reach any. A row that sees
- * further goes on alone, chunk by chunk.
- *
- * A block is found through the cell that owns it, so every gap allows for overhangs. */
+ * further goes on alone, chunk by chunk. An overhang is found through the cell that it reaches. */
 #include <stdlib.h>
 
 #include "broad/chunks.h"
@@ -42,23 +40,20 @@ ALWAYS_INLINE lane_sight load_sights(const tile *from, const int32_t *rows) {
     return sight;
 }
 
-/** Along one axis, to anything that is owned by `size` cells from `low`. */
-ALWAYS_INLINE lane_f32 squared_gap(const usage *used, const lane_sight *sight, int axis,
-                                   lane_i32 low, int32_t size) {
+/** Along one axis, to `size` cells from `low`. */
+ALWAYS_INLINE lane_f32 squared_gap(const lane_sight *sight, int axis, lane_i32 low, int32_t size) {
     const lane_f32 from = lane_to_f32(low) - sight->center[axis];
-    const lane_f32 gap = lane_max(from - (float)used->reach_down[axis],
-                                  lane_min(from + (float)(size + used->reach_up[axis]), 0.0f));
+    const lane_f32 gap = lane_max(from, lane_min(from + (float)size, 0.0f));
     return gap * gap;
 }
 
 /** Which of a word's cells lie in the box around each row's reach. */
-ALWAYS_INLINE lane_i32 bits_in_reach(const usage *used, const lane_sight *sight,
-                                     const lane_i32 corner[3]) {
+ALWAYS_INLINE lane_i32 bits_in_reach(const lane_sight *sight, const lane_i32 corner[3]) {
     lane_i32 low[2], high[2];
     UNROLLED
     for (int a = 0; a < 2; a++) {
-        low[a] = lane_floor(sight->center[a] - sight->reach) - used->reach_up[a] - corner[a];
-        high[a] = lane_floor(sight->center[a] + sight->reach) + used->reach_down[a] - corner[a];
+        low[a] = lane_floor(sight->center[a] - sight->reach) - corner[a];
+        high[a] = lane_floor(sight->center[a] + sight->reach) - corner[a];
         low[a] = lane_min(lane_max(low[a], 0), probe_size[a] - 1);
         high[a] = lane_min(lane_max(high[a], 0), probe_size[a] - 1);
     }
@@ -69,7 +64,6 @@ ALWAYS_INLINE lane_i32 bits_in_reach(const usage *used, const lane_sight *sight,
 static void open_later(nearby_search *nearby) {
     candidate_queue *queue = &nearby->queue;
     cell_queue *words = &nearby->later;
-    const usage used = queue->finder->scene->usage;
     LANE_NAME(flush_queue)(queue);
     while (words->count > 0) {
         const int count = words->count;
@@ -80,20 +74,19 @@ static void open_later(nearby_search *nearby) {
             const lane_f32 squared = sight.reach * sight.reach;
             lane_i32 corner[3];
             load_cells(words, at, corner);
-            const lane_f32 along = squared_gap(&used, &sight, 2, corner[2], 1);
+            const lane_f32 along = squared_gap(&sight, 2, corner[2], 1);
             const lane_i32 row = lane_load(words->row + at),
-                           word =
-                               lane_load(words->first + at) & bits_in_reach(&used, &sight, corner),
+                           word = lane_load(words->first + at) & bits_in_reach(&sight, corner),
                            bit = lane_lowest_bit(word), rest = word & (word - 1);
             const lane_mask live =
                 mask_first(count - at) & lane_nonzero(word) & lane_at_most(along, squared);
             const lane_i32 cell[3] = {corner[0] + (bit >> 3), corner[1] + (bit & 7), corner[2]};
             push_cells(words, live & lane_nonzero(rest), row, corner, &rest, NULL);
             queue_cells(queue,
-                        live & lane_at_most(squared_gap(&used, &sight, 0, cell[0], 1) +
-                                                squared_gap(&used, &sight, 1, cell[1], 1) + along,
+                        live & lane_at_most(squared_gap(&sight, 0, cell[0], 1) +
+                                                squared_gap(&sight, 1, cell[1], 1) + along,
                                             squared),
-                        row, cell, CELL_ALONE);
+                        row, cell, CELL_AND_OWNERS);
         }
     }
     LANE_NAME(flush_queue)(queue);
@@ -123,7 +116,7 @@ ALWAYS_INLINE void queue_nearest(nearby_search *nearby, const int32_t *rows,
         typed |= probe->partial[i] & nearest[i];
     }
     queue_cubes(&nearby->queue, probe->any_cube & lane_equal(typed, 0), row, cell);
-    queue_cells(&nearby->queue, lane_nonzero(typed), row, cell, CELL_ALONE);
+    queue_cells(&nearby->queue, lane_nonzero(typed), row, cell, CELL_AND_OWNERS);
     for (int i = 0; i < PROBE_WIDTH; i++) {
         const lane_i32 rest =
             lane_select(lane_equal(typed, 0), probe->partial[i], words[i]) & ~nearest[i];
@@ -140,7 +133,7 @@ static void open_probes(nearby_search *nearby) {
     cell_queue *probes = &nearby->probes;
     const search *finder = nearby->queue.finder;
     const world_view view = nearby->queue.view;
-    /* These probes are of owners, so they need no room for overhangs. */
+    /* Owners are looked up later, so these probes need no room for them. */
     scene seen = *finder->scene;
     seen.usage.reach_up[1] = seen.usage.reach_down[1] = 0;
     probe_aim aims[AIMED_VECTORS];
@@ -193,7 +186,6 @@ ALWAYS_INLINE void first_probe(const tile *from, const int32_t *rows, lane_i32 c
 ALWAYS_INLINE void take_wave(nearby_search *nearby, int wave, const row_list *list,
                              row_list *kept) {
     const tile *rows = nearby->queue.finder->rows;
-    const usage used = nearby->queue.finder->scene->usage;
     const int count = list->count, side = (int)min_i64(wave, WAVE_SIDE);
     clear_list(kept);
     for (int at = 0; at < count; at += LANES) {
@@ -208,7 +200,7 @@ ALWAYS_INLINE void take_wave(nearby_search *nearby, int wave, const row_list *li
         FOR_AXES (a) {
             for (int step = -side; step <= side; step++) {
                 gaps[a][WAVE_SIDE + step] =
-                    squared_gap(&used, &sight, a, first[a] + step * probe_size[a], probe_size[a]);
+                    squared_gap(&sight, a, first[a] + step * probe_size[a], probe_size[a]);
             }
         }
         for (int y = -1; y <= 1; y++) {
@@ -251,11 +243,10 @@ static double reach_of(const shell_search *shell) {
 }
 
 static double squared_gap_to_chunks(const shell_search *shell, const range *chunks) {
-    const usage *used = &shell->nearby->queue.finder->scene->usage;
     double gap[3];
     FOR_AXES (a) {
-        const int64_t low = (chunks->min[a] - shell->home[a]) * DIM - used->reach_down[a],
-                      high = (chunks->max[a] + 1 - shell->home[a]) * DIM + used->reach_up[a];
+        const int64_t low = (chunks->min[a] - shell->home[a]) * DIM,
+                      high = (chunks->max[a] + 1 - shell->home[a]) * DIM;
         gap[a] = clamp_f64(shell->center[a], (double)low, (double)high) - shell->center[a];
     }
     return dot3(gap, gap);
@@ -274,7 +265,7 @@ static void search_chunk(shell_search *shell, const int64_t chunk[3]) {
         lane_f32 squared = lane_float(0.0f);
         FOR_AXES (a) {
             corner[a] = corner[a] * probe_size[a] + (int32_t)(chunk[a] - shell->home[a]) * DIM;
-            squared += squared_gap(&finder->scene->usage, &sight, a, corner[a], probe_size[a]);
+            squared += squared_gap(&sight, a, corner[a], probe_size[a]);
         }
         queue_probes(shell->nearby,
                      mask_first(count - at) & lane_at_most(squared, sight.reach * sight.reach),
@@ -282,6 +273,13 @@ static void search_chunk(shell_search *shell, const int64_t chunk[3]) {
     }
     flush_probes(shell->nearby);
     shell->outer = min_f64(shell->outer, reach_of(shell) * reach_of(shell));
+}
+
+/** A chunk with no block of its own may still hold a neighbour's overhang. */
+static bool may_hold_anything(const shell_search *shell, const chunk_entry *entry) {
+    const scene *seen = shell->nearby->queue.finder->scene;
+    return chunk_may_be_seen(seen, &shell->rule, entry) ||
+           (seen->usage.reached & ~(1u << NEIGHBOR_SELF) && shows_partial_cells(seen, entry));
 }
 
 static void visit_page(shell_search *shell, const chunk_page *page, const listed_page *listed) {
@@ -298,8 +296,7 @@ static void visit_page(shell_search *shell, const chunk_page *page, const listed
         listed_chunk(listed, index, at);
         const range chunk = range_of_one(at);
         const double gap = squared_gap_to_chunks(shell, &chunk);
-        if (gap <= shell->inner || gap > shell->outer ||
-            !chunk_may_be_seen(shell->nearby->queue.finder->scene, &shell->rule, entry)) {
+        if (gap <= shell->inner || gap > shell->outer || !may_hold_anything(shell, entry)) {
             continue;
         }
         if (shell->choosing) {

@@ -24,7 +24,7 @@ typedef struct cell_queue {
 } cell_queue;
 
 typedef struct candidate_queue {
-    cell_queue ranges, cube_words, partial_words, cubes, cells, blocks, branches;
+    cell_queue ranges, cube_words, partial_words, cubes, cells, blocks, branches, hulls;
     search *finder;
     world_view view;
     bool travels; /**< Its rows do, so a tree of pieces is searched along their paths. */
@@ -32,7 +32,8 @@ typedef struct candidate_queue {
 
 ALWAYS_INLINE void begin_queue(candidate_queue *queue, search *finder, bool travels) {
     queue->ranges.count = queue->cube_words.count = queue->partial_words.count =
-        queue->cubes.count = queue->cells.count = queue->blocks.count = queue->branches.count = 0;
+        queue->cubes.count = queue->cells.count = queue->blocks.count = queue->branches.count =
+            queue->hulls.count = 0;
     queue->finder = finder;
     queue->view = view_of(finder->scene, finder->rows);
     queue->travels = travels;

@@ -48,6 +48,39 @@ void LANE_NAME(offer_cubes)(candidate_queue *queue) {
     cubes->count = 0;
 }
 
+ALWAYS_INLINE void load_blocks(const search *finder, const cell_queue *from, int at, lane_mask live,
+                               candidates *found) {
+    load_cells(from, at, found->box.cell);
+    found->box.spread[0] = found->box.spread[1] = found->box.spread[2] = lane_int(0);
+    found->live = live;
+    found->owner = OWNER_BLOCK;
+    load_pieces(finder, lane_load(from->row + at), lane_load(from->first + at), found);
+}
+
+/** The first `count` of a vector of entries, less those whose rows need nothing more. */
+ALWAYS_INLINE lane_mask still_wanted(const search *finder, const cell_queue *from, int at,
+                                     int count) {
+    lane_mask live = mask_first(count);
+    if (finder->drops_finished) {
+        live &= lane_at_least(
+            lane_gather(horizon_of(finder->rows, 0), lane_load(from->row + at) * 4), 0);
+    }
+    return live;
+}
+
+static NOINLINE void offer_hulls(candidate_queue *queue) {
+    cell_queue *hulls = &queue->hulls;
+    candidates found;
+    pad_cells(hulls);
+    for (int at = 0; at < hulls->count; at += LANES) {
+        found.row = hulls->row + at;
+        load_blocks(queue->finder, hulls, at,
+                    still_wanted(queue->finder, hulls, at, hulls->count - at), &found);
+        queue->finder->collect(queue->finder, &found);
+    }
+    hulls->count = 0;
+}
+
 /** Offers the next piece of each of a vector of entries. What is left of them goes to `rest`, which
  *  may be where they came from, and the children of branches go on the stack. */
 ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *from, int at,
@@ -57,12 +90,8 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     const lane_i32 row = lane_load(from->row + at), number = lane_load(from->first + at),
                    end = lane_load(from->end + at), next = number + 1;
     lane_spill(rows, row);
-    load_cells(from, at, found.box.cell);
-    found.box.spread[0] = found.box.spread[1] = found.box.spread[2] = lane_int(0);
     found.row = rows;
-    found.live = live;
-    found.owner = OWNER_BLOCK;
-    load_pieces(queue->finder, row, number, &found);
+    load_blocks(queue->finder, from, at, live, &found);
     push_cells(rest, live & lane_less(next, end), row, found.box.cell, &next, &end);
     const lane_mask branch = found.live & lane_nonzero(found.traits & PIECE_BRANCH);
     if (UNLIKELY(mask_any(branch))) {
@@ -74,8 +103,17 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
                    found.box.cell, &first, &last);
         found.live = mask_without(found.live, branch);
     }
+    /* One hull makes a whole vector dear, so a few among boxes wait for their like. */
+    const lane_mask hull = found.live & lane_nonzero(found.traits & PIECE_HULL);
+    if (LANES > 1 && mask_any(hull) && mask_count(hull) <= LANES / 2) {
+        push_cells(&queue->hulls, hull, row, found.box.cell, &number, NULL);
+        found.live ^= hull;
+    }
     if (mask_any(found.live)) {
         queue->finder->collect(queue->finder, &found);
+    }
+    if (UNLIKELY(queue->hulls.count >= QUEUE_ROWS)) {
+        offer_hulls(queue);
     }
 }
 
@@ -87,13 +125,8 @@ static void open_branches(candidate_queue *queue, int kept) {
             stack->count > QUEUE_ROWS - TREE_DEPTH ? 1 : (int)min_i64(stack->count, LANES);
         pad_cells(stack);
         stack->count -= taken;
-        lane_mask live = mask_first(taken);
-        if (queue->finder->drops_finished) {
-            live &= lane_at_least(lane_gather(horizon_of(queue->finder->rows, 0),
-                                              lane_load(stack->row + stack->count) * 4),
-                                  0);
-        }
-        offer_next_pieces(queue, stack, stack->count, live, stack);
+        offer_next_pieces(queue, stack, stack->count,
+                          still_wanted(queue->finder, stack, stack->count, taken), stack);
     }
 }
 
@@ -211,5 +244,8 @@ void LANE_NAME(flush_queue)(candidate_queue *queue) {
         LANE_NAME(open_cells)(queue);
         open_blocks(queue, 0);
         open_branches(queue, 0);
+    }
+    if (queue->hulls.count > 0) {
+        offer_hulls(queue);
     }
 }

@@ -58,11 +58,10 @@ static void find_span(const posed_piece *one, const double axis[3], double span[
         low += min_f64(own[a] * one->min[a], own[a] * one->max[a]);
         high += max_f64(own[a] * one->min[a], own[a] * one->max[a]);
     }
-    for (uint32_t i = 0; one->hull && i < one->hull->edge_count; i++) {
-        const double from = dot3(own, one->hull->edges[i].from),
-                     to = dot3(own, one->hull->edges[i].to);
-        low = min_f64(low, min_f64(from, to));
-        high = max_f64(high, max_f64(from, to));
+    for (uint32_t i = 0; one->hull && i < one->hull->corner_count; i++) {
+        const double height = dot3(own, one->hull->corners[i].at);
+        low = min_f64(low, height);
+        high = max_f64(high, height);
     }
     span[0] = low + dot3(axis, one->at);
     span[1] = high + dot3(axis, one->at);
@@ -78,7 +77,7 @@ typedef struct axis_walk {
 } axis_walk;
 
 static uint32_t edge_directions(const posed_piece *one) {
-    return one->hull ? one->hull->edge_count : 3;
+    return one->hull ? one->hull->direction_count : 3;
 }
 
 static void edge_direction(const posed_piece *one, uint64_t number, double direction[3]) {

@@ -51,30 +51,58 @@ ALWAYS_INLINE wide_plane hull_plane(const wide_hulls *hulls, uint32_t number, bo
     return (wide_plane){{words[0], words[1], words[2]}, words[3]};
 }
 
-ALWAYS_INLINE wide_edge hull_edge(const wide_hulls *hulls, uint32_t number) {
+/** Six doubles for each lane, as two points. */
+ALWAYS_INLINE void gather_ends(const double *from[WIDE], wide first[3], wide second[3]) {
+    wide low[4], high[4];
+    wide_gather_quads(from, low);
+    FOR_WIDE(i) {
+        from[i] += 2;
+    }
+    wide_gather_quads(from, high);
+    FOR_AXES (a) {
+        first[a] = low[a];
+        second[a] = high[a + 1];
+    }
+}
+
+/** With `directions_only`, a lane has run out once it has had an edge in each direction. */
+ALWAYS_INLINE wide_edge hull_edge_among(const wide_hulls *hulls, uint32_t number,
+                                        bool directions_only) {
     const double *edges[WIDE];
     wide_edge edge;
     FOR_WIDE(i) {
-        edges[i] = (const double *)&hulls->hull[i]
-                       ->edges[number < hulls->hull[i]->edge_count ? number : 0];
+        const piece *hull = hulls->hull[i];
+        edges[i] = (const double *)&hull
+                       ->edges[number < (directions_only ? hull->direction_count : hull->edge_count)
+                                   ? number
+                                   : 0];
     }
+    gather_ends(edges, edge.from, edge.along);
     FOR_AXES (a) {
-        edge.from[a] = wide_gather_at(edges, a);
-        edge.along[a] = wide_gather_at(edges, 3 + a) - edge.from[a];
+        edge.along[a] -= edge.from[a];
     }
     return edge;
 }
 
-ALWAYS_INLINE void hull_bounds(const wide_hulls *hulls, wide min[3], wide max[3]) {
-    const double *mins[WIDE], *maxes[WIDE];
+ALWAYS_INLINE wide_edge hull_edge(const wide_hulls *hulls, uint32_t number) {
+    return hull_edge_among(hulls, number, false);
+}
+
+ALWAYS_INLINE void hull_corner(const wide_hulls *hulls, uint32_t number, wide corner[4]) {
+    const double *corners[WIDE];
     FOR_WIDE(i) {
-        mins[i] = hulls->hull[i]->min;
-        maxes[i] = hulls->hull[i]->max;
+        corners[i] = hulls->hull[i]->corners[number < hulls->hull[i]->corner_count ? number : 0].at;
     }
-    FOR_AXES (a) {
-        min[a] = wide_gather_at(mins, a);
-        max[a] = wide_gather_at(maxes, a);
+    wide_gather_quads(corners, corner);
+}
+
+ALWAYS_INLINE void hull_bounds(const wide_hulls *hulls, wide min[3], wide max[3]) {
+    _Static_assert(offsetof(piece, max) == 3 * sizeof(double), "a piece begins with its bounds");
+    const double *bounds[WIDE];
+    FOR_WIDE(i) {
+        bounds[i] = (const double *)hulls->hull[i];
     }
+    gather_ends(bounds, min, max);
 }
 
 ALWAYS_INLINE wide height_above(const wide_plane *plane, const wide point[3]) {

@@ -6,8 +6,8 @@
 #include "geometry/sphere.h"
 
 #define BOX_EDGES 12
-/** The ends of this many edges are kept at hand, since every axis looks at them all. */
-#define KEPT_EDGES 24
+/** This many corners are kept at hand, since every axis looks at them all. */
+#define KEPT_CORNERS 32
 
 /** All points within `radius` of a box with `count` axes: none for a sphere, one for a capsule. */
 typedef struct wide_collider {
@@ -20,7 +20,8 @@ typedef struct wide_solid {
     wide_hulls hulls;
     bool sloped;
     wide min[3], max[3];
-    wide ends[2 * KEPT_EDGES][3];
+    uint32_t direction_count, corner_count; /**< The most that any lane has. */
+    wide corners[KEPT_CORNERS][4];
 } wide_solid;
 
 /** Once `min` and `max` are filled in. */
@@ -28,25 +29,29 @@ ALWAYS_INLINE void begin_box_solid(wide_solid *other) {
     other->sloped = false;
     other->hulls.faces = other->hulls.planes = 0;
     other->hulls.edges = BOX_EDGES;
+    other->direction_count = 3;
+    other->corner_count = 0;
 }
 
 /** Once `hulls` is filled in. */
 static inline void begin_hull_solid(wide_solid *other) {
     other->sloped = true;
     hull_bounds(&other->hulls, other->min, other->max);
-    for (size_t i = 0; i < other->hulls.edges && i < KEPT_EDGES; i++) {
-        const wide_edge edge = hull_edge(&other->hulls, (uint32_t)i);
-        FOR_AXES (a) {
-            other->ends[2 * i][a] = edge.from[a];
-            other->ends[2 * i + 1][a] = edge.from[a] + edge.along[a];
-        }
+    other->direction_count = other->corner_count = 0;
+    FOR_WIDE(i) {
+        const piece *hull = other->hulls.hull[i];
+        other->direction_count = larger_count(other->direction_count, hull->direction_count);
+        other->corner_count = larger_count(other->corner_count, hull->corner_count);
+    }
+    for (uint32_t i = 0; i < other->corner_count && i < KEPT_CORNERS; i++) {
+        hull_corner(&other->hulls, i, other->corners[i]);
     }
 }
 
 /** A box's first three edges lie along X, Y and Z. */
-static inline wide_edge solid_edge(const wide_solid *other, uint32_t number) {
+static inline wide_edge solid_edge(const wide_solid *other, uint32_t number, bool directions_only) {
     if (other->sloped) {
-        return hull_edge(&other->hulls, number);
+        return hull_edge_among(&other->hulls, number, directions_only);
     }
     wide_edge edge;
     FOR_AXES (a) {
@@ -65,20 +70,14 @@ static inline void solid_span(const wide_solid *other, const wide normal[3], wid
         least += wide_min(normal[a] * other->min[a], normal[a] * other->max[a]);
         largest += wide_max(normal[a] * other->min[a], normal[a] * other->max[a]);
     }
-    for (size_t i = 0; other->sloped && i < other->hulls.edges; i++) {
-        wide from, to;
-        if (i < KEPT_EDGES) {
-            from = wide_dot(normal, other->ends[2 * i]);
-            to = wide_dot(normal, other->ends[2 * i + 1]);
-        } else {
-            const wide_edge edge = hull_edge(&other->hulls, (uint32_t)i);
-            from = wide_dot(normal, edge.from);
-            to = wide_dot(normal, (const wide[3]){edge.from[0] + edge.along[0],
-                                                  edge.from[1] + edge.along[1],
-                                                  edge.from[2] + edge.along[2]});
+    for (uint32_t i = 0; i < other->corner_count; i++) {
+        wide loaded[4];
+        if (i >= KEPT_CORNERS) {
+            hull_corner(&other->hulls, i, loaded);
         }
-        least = wide_min(least, wide_min(from, to));
-        largest = wide_max(largest, wide_max(from, to));
+        const wide height = wide_dot(normal, i < KEPT_CORNERS ? other->corners[i] : loaded);
+        least = wide_min(least, height);
+        largest = wide_max(largest, height);
     }
     *low = least;
     *high = largest;
@@ -124,8 +123,7 @@ typedef struct wide_slab {
 /** In order: the world's axes, the sloped faces, the collider's axes, and edges crossed with them.
  */
 ALWAYS_INLINE uint32_t slab_count(const wide_solid *other, const wide_collider *collider) {
-    return 3 + other->hulls.faces +
-           collider->count * (1 + (other->sloped ? other->hulls.edges : 3));
+    return 3 + other->hulls.faces + collider->count * (1 + other->direction_count);
 }
 
 static inline wide_slab slab_along(const wide_solid *other, const wide_collider *collider,
@@ -157,7 +155,7 @@ static inline wide_slab solid_slab(const wide_solid *other, const wide_collider 
     if (number < collider->count) {
         return slab_along(other, collider, collider->axis[number]);
     }
-    const wide_edge edge = solid_edge(other, number / collider->count - 1);
+    const wide_edge edge = solid_edge(other, number / collider->count - 1, true);
     wide across[3];
     wide_cross(edge.along, collider->axis[number % collider->count], across);
     return slab_along(other, collider, across);
@@ -235,7 +233,7 @@ static inline void turned_contact_point(const wide_solid *other, const wide_coll
     }
     wide_mask open = wide_greater(outside, slack);
     for (uint32_t number = 0; number < other->hulls.edges && wide_any(open); number++) {
-        const wide_edge edge = solid_edge(other, number);
+        const wide_edge edge = solid_edge(other, number, false);
         wide begin = wide_number(0.0), end = wide_number(1.0);
         FOR_AXES (i) {
             const wide rate = wide_dot(edge.along, box->axis[i]),

@@ -17,9 +17,8 @@ static double reach_along(const turning *work, const double direction[3]) {
     for (int a = 0; !work->hull && a < 3; a++) {
         reach += direction[a] * (direction[a] > 0.0 ? work->max[a] : work->min[a]);
     }
-    for (uint32_t i = 0; work->hull && i < work->hull->edge_count; i++) {
-        const piece_edge *edge = &work->hull->edges[i];
-        reach = max_f64(reach, max_f64(dot3(direction, edge->from), dot3(direction, edge->to)));
+    for (uint32_t i = 0; work->hull && i < work->hull->corner_count; i++) {
+        reach = max_f64(reach, dot3(direction, work->hull->corners[i].at));
     }
     return reach;
 }

@@ -1,6 +1,8 @@
 /* From a convex cell to a piece: bounds on the grid, faces, bevels and edges. */
 #include "shape/convex/pieces.h"
 
+#include "base/numbers.h"
+
 #include <string.h>
 
 #include "shape/convex/exposure.h"
@@ -13,6 +15,9 @@
 #define GRID_NOISE 0x1p-12
 
 /** A piece's lists as they are filled. With no arrays yet, the entries are only counted. */
+/** The sine of an angle that is only rounding. */
+#define PARALLEL_EDGES 1e-12
+
 typedef struct outline {
     piece *part;
     piece_plane *planes;
@@ -104,6 +109,34 @@ static void add_bevel(outline *lists, const piece_edge *edge, const double left[
     add_plane(lists, &bevel);
 }
 
+static bool are_parallel(const piece_edge *one, const piece_edge *other) {
+    double u[3], v[3], across[3];
+    for (int a = 0; a < 3; a++) {
+        u[a] = one->to[a] - one->from[a];
+        v[a] = other->to[a] - other->from[a];
+    }
+    for (int a = 0; a < 3; a++) {
+        across[a] = u[(a + 1) % 3] * v[(a + 2) % 3] - u[(a + 2) % 3] * v[(a + 1) % 3];
+    }
+    return dot3(across, across) <= dot3(u, u) * dot3(v, v) * (PARALLEL_EDGES * PARALLEL_EDGES);
+}
+
+static uint32_t put_directions_first(piece_edge *edges, uint32_t count) {
+    uint32_t directions = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const piece_edge edge = edges[i];
+        uint32_t like = 0;
+        while (like < directions && !are_parallel(&edges[like], &edge)) {
+            like++;
+        }
+        if (like == directions) {
+            edges[i] = edges[directions];
+            edges[directions++] = edge;
+        }
+    }
+    return directions;
+}
+
 static void add_edge(outline *lists, const shape_cut *cut, polytope cell, uint32_t end) {
     const polytope_corner *corner = &cell.corners[end / 3];
     uint32_t far = corner->twin[end % 3];
@@ -165,20 +198,19 @@ tuff_status tuff_pieces_add_cell(piece_list *list, cell_list *cells, polytope ce
     if (counted.face_count == 0) {
         return TUFF_OK;
     }
-    outline lists = {.part = &list->pieces[list->count - 1]};
-    lists.planes = tuff_allocate_zeroed(&list->context->heap, 1,
-                                        counted.plane_count * sizeof *lists.planes +
-                                            counted.edge_count * sizeof *lists.edges +
-                                            counted.face_count * sizeof *lists.tests);
-    if (!lists.planes) {
+    piece *part = &list->pieces[list->count - 1];
+    part->corner_count = (uint32_t)cell.count;
+    void *block = tuff_allocate_zeroed(&list->context->heap, 1, piece_lists_size(part));
+    if (!block) {
         return FAIL_MEMORY(list->context, "convex pieces");
     }
-    lists.edges = (piece_edge *)(lists.planes + counted.plane_count);
-    lists.tests = (piece_test *)(lists.edges + counted.edge_count);
-    lists.part->planes = lists.planes;
-    lists.part->edges = lists.edges;
-    lists.part->tests = lists.tests;
+    piece_place_lists(part, block);
+    const outline lists = {part, block, (piece_test *)part->tests, (piece_edge *)part->edges};
     trace(lists, cells, cell, face_count);
+    part->direction_count = put_directions_first(lists.edges, part->edge_count);
+    for (uint32_t i = 0; i < part->corner_count; i++) {
+        memcpy((piece_corner *)&part->corners[i], cell.corners[i].at, sizeof cell.corners[i].at);
+    }
     return TUFF_OK;
 }
 

@@ -88,16 +88,9 @@ static size_t padded(size_t size) {
     return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
 }
 
-static size_t lists_size(const piece *part) {
-    return part->plane_count * sizeof *part->planes + part->edge_count * sizeof *part->edges +
-           part->face_count * sizeof *part->tests;
-}
-
 static void move_lists(piece *part, char *place) {
-    memcpy(place, part->planes, lists_size(part));
-    part->planes = (const piece_plane *)place;
-    part->edges = (const piece_edge *)(part->planes + part->plane_count);
-    part->tests = (const piece_test *)(part->edges + part->edge_count);
+    memcpy(place, part->planes, piece_lists_size(part));
+    piece_place_lists(part, place);
 }
 
 tuff_status tuff_pieces_pack(const piece_list *list, heap *owner, solid **out) {
@@ -107,7 +100,7 @@ tuff_status tuff_pieces_pack(const piece_list *list, heap *owner, solid **out) {
     size_t lists_at = padded(nodes_at + node_count * sizeof(piece_node));
     size_t size = lists_at;
     for (uint32_t i = 0; i < count; i++) {
-        size += padded(lists_size(&list->pieces[i]));
+        size += padded(piece_lists_size(&list->pieces[i]));
     }
     char *memory = tuff_allocate_zeroed(owner, 1, size);
     if (!memory) {
@@ -125,7 +118,7 @@ tuff_status tuff_pieces_pack(const piece_list *list, heap *owner, solid **out) {
     for (uint32_t i = 0; i < count; i++) {
         if (pieces[i].planes) {
             move_lists(&pieces[i], memory + lists_at);
-            lists_at += padded(lists_size(&pieces[i]));
+            lists_at += padded(piece_lists_size(&pieces[i]));
         }
     }
     solid *made = (solid *)memory;
