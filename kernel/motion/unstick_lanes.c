@@ -12,7 +12,8 @@ typedef struct exit_search {
     wide slab_half[3];
     int axis;
     bool forward;
-    wide distance; /**< To come clear of what it was found to overlap; zero when that is nothing. */
+    /** For its core to clear what it was found to overlap; zero when that is nothing. */
+    wide distance;
 } exit_search;
 
 ALWAYS_INLINE void note_exit(exit_search *way, wide_mask inside, wide distance) {
@@ -24,19 +25,21 @@ ALWAYS_INLINE void note_exit(exit_search *way, wide_mask inside, wide distance) 
 static void fold_exits(question *asked, const nearby *near) {
     exit_search *way = (exit_search *)asked;
     const box_path *path = &way->path;
+    const wide_box box = wide_box_of(path->center, path->half);
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
         const wide_bounds *bounds = &near->boxes[i].bounds;
         note_exit(way, bounds_overlap(bounds, &way->slab),
-                  distance_past(bounds, path->center, path->half, way->axis, way->forward));
+                  distance_past(bounds, box.core_center, box.core_half, way->axis, way->forward));
     }
     for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
         const convex_slot *slot = &near->convexes[i];
         const wide_mask inside =
             ~slot->one_way & convex_overlaps(&slot->shape, &way->slab, path->center, path->half);
         if (wide_any(inside)) {
-            note_exit(way, inside,
-                      exit_on_axis(&slot->shape, path->center, path->half, way->axis, way->forward)
-                          .distance);
+            note_exit(
+                way, inside,
+                exit_on_axis(&slot->shape, box.core_center, box.core_half, way->axis, way->forward)
+                    .distance);
         }
     }
     asked->horizon = wide_select(wide_greater(way->distance, 0.0), (double)ROW_FINISHED, 1.0);
@@ -79,17 +82,26 @@ static wide find_furthest_exit(exit_search *way, wide_mask active) {
 }
 
 /** How far the box must go to be free. Where that is more than `limit`, it is just some such
- * distance. */
+ * distance. Which overlaps a search happens upon depends on the back end, so the box goes only as
+ * far as its core must. That ends at the same place by any steps, and from there it is set flush.
+ */
 static wide distance_to_freedom(const body *box, const wide start[3], int axis, bool forward,
                                 wide limit, wide_mask active) {
     exit_search way = {.box = box, .axis = axis, .forward = forward};
     wide gone = wide_number(0.0), at[3] = {start[0], start[1], start[2]};
+    wide_mask is_flush = wide_where(true);
     while (wide_any(active)) {
         at[axis] = start[axis] + (forward ? gone : -gone);
         begin_axis_path(&way.path, at, box->half, axis, wide_where(forward));
         const wide distance = find_furthest_exit(&way, active);
-        gone += wide_select(active, wide_on_grid(distance), 0.0);
-        active &= wide_greater(distance, 0.0) & wide_at_most(gone, limit);
+        const wide_mask overlaps = wide_greater(distance, 0.0);
+        active &= overlaps | ~is_flush;
+        gone += wide_select(active,
+                            wide_select(overlaps, round_towards(distance, wide_number(1.0)),
+                                        forward ? TOUCH : TOUCH - GRID_STEP),
+                            0.0);
+        is_flush = ~overlaps;
+        active &= wide_at_most(gone, limit);
     }
     return gone;
 }

@@ -315,6 +315,24 @@ Test(moves, unstick_takes_the_shortest_push_that_clears_everything) {
     EXPECT_XYZ(r.center, 0.8, 0.4, 0.5);
 }
 
+Test(moves, unstick_ends_at_one_place_whichever_of_two_near_tops_it_meets_first) {
+    const tuff_bounds boxes[2] = {{{0, 0, 0}, {1, 0.5f, 1}}, {{0, 0, 0}, {1, 0.5f + 0x1p-17f, 1}}};
+    for (int i = 0; i < 2; i++) {
+        const tuff_part part = {TUFF_PART_BOXES, &boxes[i], 1,
+                                .collision_layers = TUFF_LAYERS_WORLD};
+        OK(tuff_blocks_define(context, blocks, (tuff_block)(900 + i), &part, 1));
+    }
+    const tuff_unstick box = {AT(0, -3, 0), CUBE(20), 30, 0};
+    fill(CELL(-60, -30, -60), CELL(60, -1, 60), STONE);
+    for (int corner = -19; corner < 20; corner += 38) {
+        fill(CELL(-60, 0, -60), CELL(60, 0, 60), 900);
+        put(corner, 0, corner, 901);
+        tuff_move_result result;
+        OK(tuff_unstick_box(context, world, entities, &box, &mover, &result));
+        EXPECT(result.flags == 0 && result.center.y == 20.5 + 0x1p-17);
+    }
+}
+
 Test(moves, walkers_on_cubes_stay_on_the_vector_path_and_may_be_moved_in_place) {
     enum { COUNT = 100 };
     tuff_dvec3 centers[COUNT];

@@ -11,7 +11,7 @@
 #include "support/sensors.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
-#define GOLDEN_HASH UINT64_C(0x0be91a30da0bd3d7)
+#define GOLDEN_HASH UINT64_C(0x194ad6635d7ccf1a)
 
 #define SCENES 15
 #define ROWS 120
