@@ -105,15 +105,30 @@ static void queue_probes(const range_search *wanted, const range *cells) {
     }
 }
 
+/** From the row's coordinates to the world's, or with a `sign` of -1 back. */
+static range shift_cells(const range_search *wanted, range cells, int sign) {
+    FOR_AXES (a) {
+        cells.min[a] += sign * wanted->corner[a];
+        cells.max[a] += sign * wanted->corner[a];
+    }
+    return cells;
+}
+
+/** Where a row may finish, what it names must not depend on which near misses were offered. */
+static void offer_exactly(const range_search *wanted, const range *cells) {
+    const range fence = shift_cells(wanted, *cells, -1);
+    wanted->queue->fence = wanted->queue->finder->finishes_rows ? &fence : NULL;
+    queue_probes(wanted, cells);
+    LANE_NAME(flush_queue)(wanted->queue);
+    wanted->queue->fence = NULL;
+}
+
 /** When the row comes to some cells, or NEVER if they cannot matter. */
 static NOINLINE float time_to_cells(const range_search *wanted, range cells) {
     search *finder = wanted->queue->finder;
     int32_t rows[LANES];
     float times[LANES];
-    FOR_AXES (a) {
-        cells.min[a] -= wanted->corner[a];
-        cells.max[a] -= wanted->corner[a];
-    }
+    cells = shift_cells(wanted, cells, -1);
     const candidates box = box_around_cells(wanted->row, &cells, rows);
     return finder->time_to_box                               ? finder->time_to_box(finder, &box)
            : LANE_NAME(may_meet)(wanted->queue, &box, times) ? times[0]
@@ -133,8 +148,7 @@ static bool visit_chunk(void *user, const int64_t at[3], const chunk_entry *entr
     if (shows_nothing(user, at, entry) || time_to_cells(wanted, cells) == NEVER) {
         return true;
     }
-    queue_probes(wanted, &cells);
-    LANE_NAME(flush_queue)(wanted->queue);
+    offer_exactly(wanted, &cells);
     return !is_finished(wanted);
 }
 
@@ -162,21 +176,13 @@ static NOINLINE bool offer_missing_chunks(const range_search *wanted, const rang
     return true;
 }
 
-static range in_world_cells(const range_search *wanted, range cells) {
-    FOR_AXES (a) {
-        cells.min[a] += wanted->corner[a];
-        cells.max[a] += wanted->corner[a];
-    }
-    return cells;
-}
-
 /** Halves a range down to chunks, and takes the half that the row comes to first before the other,
  *  so that a hit spares it all that lies behind. */
 static void descend(range_search *wanted, range cells) {
     const search *finder = wanted->queue->finder;
+    const float horizon = *horizon_of(finder->rows, wanted->row);
     const range in_reach =
-        in_world_cells(wanted, LANE_NAME(cells_on_path)(finder->rows, wanted->row, 0.0,
-                                                        *horizon_of(finder->rows, wanted->row)));
+        shift_cells(wanted, LANE_NAME(cells_on_path)(finder->rows, wanted->row, 0.0, horizon), 1);
     cells = range_intersection(cells, &in_reach);
     const range chunks = chunks_of_cells(cells);
     if (range_is_empty(&cells) ||
@@ -185,8 +191,7 @@ static void descend(range_search *wanted, range cells) {
         return;
     }
     if (range_volume(&chunks) == 1) {
-        queue_probes(wanted, &cells);
-        LANE_NAME(flush_queue)(wanted->queue);
+        offer_exactly(wanted, &cells);
         if (finder->scene->missing) {
             offer_missing_chunks(wanted, &cells);
         }
@@ -217,7 +222,7 @@ bool LANE_NAME(queue_range)(candidate_queue *queue, int32_t row, range cells) {
     FOR_AXES (a) {
         wanted.corner[a] = (int64_t)finder->rows->chunk[row].whole[a] * DIM;
     }
-    wanted.cells = in_world_cells(&wanted, cells);
+    wanted.cells = shift_cells(&wanted, cells, 1);
     if (range_volume(&cells) <= DIRECT_CELLS) {
         queue_probes(&wanted, &wanted.cells);
     } else {

@@ -27,7 +27,8 @@ typedef struct candidate_queue {
     cell_queue ranges, cube_words, partial_words, cubes, cells, blocks, branches, hulls;
     search *finder;
     world_view view;
-    bool travels; /**< Its rows do, so a tree of pieces is searched along their paths. */
+    const range *fence; /**< If set, only the pieces that reach into these cells are offered. */
+    bool travels;       /**< Its rows do, so a tree of pieces is searched along their paths. */
 } candidate_queue;
 
 ALWAYS_INLINE void begin_queue(candidate_queue *queue, search *finder, bool travels) {
@@ -36,6 +37,7 @@ ALWAYS_INLINE void begin_queue(candidate_queue *queue, search *finder, bool trav
             queue->hulls.count = 0;
     queue->finder = finder;
     queue->view = view_of(finder->scene, finder->rows);
+    queue->fence = NULL;
     queue->travels = travels;
 }
 

@@ -93,6 +93,13 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     found.row = rows;
     load_blocks(queue->finder, from, at, live, &found);
     push_cells(rest, live & lane_less(next, end), row, found.box.cell, &next, &end);
+    for (int a = 0; UNLIKELY(queue->fence) && a < 3; a++) {
+        const lane_box *box = &found.box;
+        found.live &=
+            lane_at_most(box->cell[a] + (box->min[a] >> GRID_BITS), (int32_t)queue->fence->max[a]) &
+            lane_at_least(box->cell[a] + ((box->max[a] - 1) >> GRID_BITS),
+                          (int32_t)queue->fence->min[a]);
+    }
     const lane_mask branch = found.live & lane_nonzero(found.traits & PIECE_BRANCH);
     if (UNLIKELY(mask_any(branch))) {
         const lane_i32 first = number + lane_shift_unsigned(found.traits, PIECE_SKIP_SHIFT),

@@ -39,6 +39,8 @@ typedef struct search {
      * collider. */
     bool stops_at_cubes;
     float solid_share;
+    /** Set when a row that overlaps a block names it, and is finished. */
+    bool finishes_rows;
     /** Set when nothing that a finished row is offered could change its result. */
     bool drops_finished;
 } search;

@@ -132,7 +132,7 @@ void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *
                            : kind == COLLIDER_CAPSULE ? LANE_NAME(collect_capsule_casts)
                                                       : LANE_NAME(collect_turned_casts);
     best->search.time_to_box = time_to_box;
-    best->search.stops_at_cubes = true;
+    best->search.stops_at_cubes = best->search.finishes_rows = true;
     best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
                                : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE
                                                          : 0.0f;

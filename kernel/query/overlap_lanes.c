@@ -351,6 +351,7 @@ void LANE_NAME(overlap_rows)(hit_search *best, collider_kind kind, const row_lis
     overlap.best = *best;
     overlap.best.search.collect = best->any_hit ? collect_any : collect_first;
     overlap.best.search.time_to_box = time_to_box;
+    overlap.best.search.finishes_rows = true;
     overlap.best.search.drops_finished = best->any_hit;
     overlap.test = overlap_test_for(kind);
     LANE_NAME(overlap_blocks_of_kind)(&overlap.best.search, list);
@@ -438,6 +439,7 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
                                 any_hit,
                                 false};
     overlap.best.search.time_to_box = time_to_box;
+    overlap.best.search.finishes_rows = true;
     overlap.best.search.drops_finished = any_hit;
     clear_list(&overlap.hard);
     clear_list(&overlap.near);

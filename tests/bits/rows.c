@@ -251,15 +251,6 @@ static void with_disguised_cubes(baseline *base) {
     /* A plain cube and an overhanging one take different places in a tie with another block's
      * piece, at the same distance along a ray. */
     const query_kind kind = base->batch.kind;
-    /* A very large row names what it meets in its first chunk, overhangs included. */
-    for (size_t i = base->batch.count;
-         (kind == QUERY_COLLIDER || kind == QUERY_COLLIDER_CAST) && i-- > 0;) {
-        const row *r = &base->batch.rows[i];
-        if (vec_length(VEC_OF(r->half)) + vec_length(VEC_OF(r->axis)) + r->radius > 7) {
-            base->batch.rows[i] = base->batch.rows[--base->batch.count];
-            base->answers[i] = base->answers[base->batch.count];
-        }
-    }
     if (def.last_type <= LAST_CUBE || kind < QUERY_RAY || kind > QUERY_SPHERE_CAST) {
         expect_in_a_like_scene(base, def);
     }
