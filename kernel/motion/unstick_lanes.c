@@ -89,19 +89,17 @@ static wide distance_to_freedom(const body *box, const wide start[3], int axis, 
                                 wide limit, wide_mask active) {
     exit_search way = {.box = box, .axis = axis, .forward = forward};
     wide gone = wide_number(0.0), at[3] = {start[0], start[1], start[2]};
-    wide_mask is_flush = wide_where(true);
+    wide short_by = wide_number(0.0);
     while (wide_any(active)) {
-        at[axis] = start[axis] + (forward ? gone : -gone);
+        at[axis] = start[axis] + (forward ? gone - short_by : short_by - gone);
         begin_axis_path(&way.path, at, box->half, axis, wide_where(forward));
         const wide distance = find_furthest_exit(&way, active);
-        const wide_mask overlaps = wide_greater(distance, 0.0);
-        active &= overlaps | ~is_flush;
-        gone += wide_select(active,
-                            wide_select(overlaps, round_towards(distance, wide_number(1.0)),
-                                        forward ? TOUCH : TOUCH - GRID_STEP),
+        const wide_mask overlaps = active & wide_greater(distance, 0.0);
+        const wide margin = wide_select(overlaps, forward ? TOUCH : TOUCH - GRID_STEP, 0.0);
+        gone += wide_select(overlaps, round_towards(distance, wide_number(1.0)) + margin - short_by,
                             0.0);
-        is_flush = ~overlaps;
-        active &= wide_at_most(gone, limit);
+        active &= (overlaps | wide_greater(short_by, 0.0)) & wide_at_most(gone, limit);
+        short_by = margin;
     }
     return gone;
 }
