@@ -293,7 +293,7 @@ static void visit_page(shell_search *shell, const chunk_page *page, const listed
             continue;
         }
         int64_t at[3];
-        listed_chunk(listed, index, at);
+        listed_chunk(listed, (size_t)index, at);
         const range chunk = range_of_one(at);
         const double gap = squared_gap_to_chunks(shell, &chunk);
         if (gap <= shell->inner || gap > shell->outer || !may_hold_anything(shell, entry)) {

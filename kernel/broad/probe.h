@@ -253,7 +253,7 @@ ALWAYS_INLINE lane_i32 take_fluids(const scene *seen, const probe_aim *aim, lane
     FOR_LANES (number, seen->usage.fluid_classes >> FLUID_CLASS_SHIFT) {
         const layer_set *fluid = &seen->blocks->fluid_classes[number];
         const lane_i32 own = lane_int((int32_t)fluid->layers);
-        const lane_mask alone = lane_equal(classes, 1 << number);
+        const lane_mask alone = lane_equal(classes, lane_int(1 << number));
         known |= alone;
         sensed |= lane_keep(alone & lane_rule_accepts(RULE_PHYSICS, layers, mask, own,
                                                       lane_int((int32_t)fluid->mask)),
