@@ -112,7 +112,7 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     }
     /* One hull makes a whole vector dear, so a few among boxes wait for their like. */
     const lane_mask hull = found.live & lane_nonzero(found.traits & PIECE_HULL);
-    if (LANES > 1 && mask_any(hull) && mask_count(hull) <= LANES / 2) {
+    if (mask_any(hull) && mask_count(hull) <= LANES / 2) {
         push_cells(&queue->hulls, hull, row, found.box.cell, &number, NULL);
         found.live ^= hull;
     }
