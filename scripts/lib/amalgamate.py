@@ -50,7 +50,10 @@ def own_names(file: Path) -> frozenset[str]:
     """The private names that this file is the first to declare."""
     if is_public(file) or is_alternative(file):
         return frozenset()
-    names = defined_names(read(file)).difference(*map(own_names, included(file)))
+    # A header may define a primitive for the instruction sets that lack it.
+    earlier = (defined_names(read(other)) if is_alternative(other) else own_names(other)
+               for other in included(file))
+    names = defined_names(read(file)).difference(*earlier)
     return frozenset(name for name in names if not name.startswith(("tuff_", "TUFF_", "_")))
 
 
