@@ -291,7 +291,9 @@ wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mas
     progress carried = *state;
     box->passes_moving = true;
     box->displaced = active;
-    resolve_start(box, &carried, wide_where(false), active);
+    /* A one-way floor leaves it no more room to give way than any other. */
+    const wide_mask sinks = wide_where(true);
+    resolve_start(box, &carried, sinks, active);
     const wide start[3] = {carried.at[0], carried.at[1], carried.at[2]};
     solid_search best = {.box = box, .start = start, .at = carried.at, .was_crushed = was_crushed};
     active &= ~has_flag(&carried, TUFF_MOVE_UNLOADED);
@@ -309,7 +311,7 @@ wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mas
      */
     if (wide_any(find_solid(&best, carried.at, fold_traps, active & ~crushed))) {
         progress freed = carried;
-        resolve_start(box, &freed, wide_where(false), active & ~crushed);
+        resolve_start(box, &freed, sinks, active & ~crushed);
         best.at = freed.at;
         const wide_mask trapped = find_solid(&best, freed.at, fold_traps, active & ~crushed);
         *crushed_by = wide_select(trapped, best.row, *crushed_by);

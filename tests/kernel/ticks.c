@@ -237,3 +237,16 @@ Test(ticks, a_bad_row_is_flagged_and_a_bad_call_changes_nothing) {
     REFUSED(tuff_tick_entities(context, world, entities, &def, NULL), ARGUMENT, "step");
     EXPECT(tuff_entities_hash(entities) == before);
 }
+
+Test(ticks, a_rider_pinned_ever_so_slightly_against_a_one_way_floor_stays_crushed) {
+    add_solid(AT(0, -0.5, 0), BY(2, 0.5, 2), BY(0, 0, 0), TUFF_TRAIT_ONE_WAY);
+    add_solid(AT(0, 2.5, 0), BY(2, 0.5, 2), BY(0, -10, 0), 0);
+    add_body(TUFF_ENTITY_MOVER, AT(0, 0.75, 0), BY(0.25, 0.75, 0.25));
+    tick(2);
+    EXPECT(flags_of(2) & TUFF_MOVE_CRUSHED);
+    const tuff_entity_arrays rows = tuff_entities_edit(entities);
+    rows.y[1] = 2 - 0x1p-10;
+    rows.velocity_y[1] = 0;
+    tick(1);
+    EXPECT(flags_of(2) & TUFF_MOVE_CRUSHED && at(2).y == 0.75);
+}

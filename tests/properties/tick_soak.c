@@ -7,6 +7,8 @@
 #include "properties/trial.h"
 #include "support/playground.h"
 
+#define LONGEST_STRIDE 0.2
+
 typedef struct standing {
     vec center, half;
     uint16_t flags;
@@ -46,6 +48,10 @@ static const char *judge_against_solid(const standing *before, const standing *n
         crossed = was * is < 0 ? axis : crossed;
     }
     if (one_way) {
+        /* A lift may carry it off the rim and down, and its own stride take it back underneath. */
+        standing inner = now[index];
+        inner.half = vec_sub(inner.half, VEC(LONGEST_STRIDE, 0, LONGEST_STRIDE));
+        in_line -= side_of(&inner, &now[solid], 0) || side_of(&inner, &now[solid], 2);
         DEMAND(in_line < 2 || side_of(&before[index], &before[solid], 1) <= 0 ||
                    side_of(&now[index], &now[solid], 1) > 0,
                "it came down through a one-way solid");
