@@ -42,8 +42,8 @@ Batch around_players(const Job &job, double lift, float scatter) {
 class Walkers {
   public:
     /** With a fleet they walk on that alone, and slide, since its decks slope. */
-    Walkers(const Job &job, Batch start, const tuff_entities *ships)
-        : now(std::move(start)), stage(*job.stage), fleet(ships), half(job.half),
+    Walkers(const Job &job, const tuff_entities *ships)
+        : now(around_players(job, 0.0, 0.0f)), stage(*job.stage), fleet(ships), half(job.half),
           flags(job.rows, TUFF_BLOCKED_SIDEWAYS | TUFF_MOVE_GROUNDED) {
         steer();
     }
@@ -85,7 +85,7 @@ class Walkers {
  *  the next, and there are too many rows for a branch predictor to learn. */
 std::vector<Batch> record_walk(const Job &job, int skipped, int recorded) {
     const auto fleet = job.is_aboard ? launch_fleet(job.stage->context, job.company_size) : nullptr;
-    Walkers walkers(job, around_players(job, 0.0, 0.0f), fleet.get());
+    Walkers walkers(job, fleet.get());
     std::vector<Batch> ticks;
     for (int tick = 0; tick < skipped + recorded; tick++) {
         walkers.tick();

@@ -118,10 +118,7 @@ ALWAYS_INLINE void read_listed_quads(const quad *from, const int32_t *rows, lane
 ALWAYS_INLINE void read_listed_records(const quad *from, const int32_t *rows, lane_i32 out[4]) {
     lane_f32 words[4];
     read_listed_quads(from, rows, words);
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        out[i] = lane_bits_of(words[i]);
-    }
+    lane_bits_of_quads(words, out);
 }
 
 ALWAYS_INLINE void clear_list(row_list *list) {

@@ -34,9 +34,7 @@ static void copy_chunk(small_world *to, const uint8_t *bytes, const int32_t corn
             lane_store(line + x, lane_load(line + x) | words);
         }
     }
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        *layers |= (uint32_t)lane_get(any, lane);
-    }
+    *layers |= lane_bits_in_any(any);
 }
 
 /** Each fan tends to have a world of its own, which is seldom in the cache. */

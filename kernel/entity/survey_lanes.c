@@ -55,14 +55,6 @@ ALWAYS_INLINE lane_i32 replace(void *stored, lane_i32 value) {
     return old ^ value;
 }
 
-ALWAYS_INLINE uint32_t bits_in_any(lane_i32 value) {
-    uint32_t bits = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) {
-        bits |= (uint32_t)lane_get(value, lane);
-    }
-    return bits;
-}
-
 ALWAYS_INLINE int32_t least_of(lane_i32 value) {
     int32_t least = INT32_MAX;
     for (unsigned lane = 0; lane < LANES; lane++) {
@@ -156,8 +148,8 @@ static uint32_t read_rows(const tuff_entities *entities, size_t first, int count
         present |= bit;
         differing |= bit & ~lane_flag(lane_equal(difference, 0), -1);
     }
-    const uint32_t groups = bits_in_any(present);
-    *changed |= first + (size_t)count > index->surveyed ? groups : bits_in_any(differing);
+    const uint32_t groups = lane_bits_in_any(present);
+    *changed |= first + (size_t)count > index->surveyed ? groups : lane_bits_in_any(differing);
     *doubtful = !sure || mask_any(unsure);
     return groups;
 }
@@ -187,8 +179,8 @@ ALWAYS_INLINE void find_bits(const tuff_layers *words, const int32_t *groups, in
         set |= member & value;
         clear |= member & ~value;
     }
-    *all = ~bits_in_any(clear);
-    *any = bits_in_any(set);
+    *all = ~lane_bits_in_any(clear);
+    *any = lane_bits_in_any(set);
 }
 
 /** `groups` is NULL where every lane of every vector is a member. */

@@ -206,9 +206,9 @@ ALWAYS_INLINE void store_move(const move_job *job, lane_rows rows, const lane_mo
     lane_i32 flags = lane_flag(grounded, TUFF_MOVE_GROUNDED);
     FOR_AXES (a) {
         center.local[a] = end->at[a] + move->corner[a] * GRID_ONE;
-        flags |= lane_flag(end->blocked[a], -1) & lane_select(lane_greater(move->motion[a], 0),
-                                                              lane_int(2 << 2 * a),
-                                                              lane_int(1 << 2 * a));
+        flags |=
+            lane_keep(end->blocked[a], lane_select(lane_greater(move->motion[a], 0),
+                                                   lane_int(2 << 2 * a), lane_int(1 << 2 * a)));
     }
     if (job->at_feet) {
         center.local[1] -= move->half[1];

@@ -140,24 +140,25 @@ ALWAYS_INLINE void lane_load_quads(const void *quads, lane_f32 out[4]) {
 }
 #endif
 
-/** lane_load_quads() for integers. */
-ALWAYS_INLINE void lane_load_records(const void *records, lane_i32 out[4]) {
-    lane_f32 words[4];
-    lane_load_quads(records, words);
+ALWAYS_INLINE void lane_bits_of_quads(const lane_f32 words[4], lane_i32 out[4]) {
     UNROLLED
     for (int i = 0; i < 4; i++) {
         out[i] = lane_bits_of(words[i]);
     }
 }
 
+/** lane_load_quads() for integers. */
+ALWAYS_INLINE void lane_load_records(const void *records, lane_i32 out[4]) {
+    lane_f32 words[4];
+    lane_load_quads(records, words);
+    lane_bits_of_quads(words, out);
+}
+
 /** lane_gather_quads() for integers. */
 ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, lane_i32 out[4]) {
     lane_f32 words[4];
     lane_gather_quads(records, index, words);
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        out[i] = lane_bits_of(words[i]);
-    }
+    lane_bits_of_quads(words, out);
 }
 
 /** Stores lanes that are about to be read one by one, as addresses are. */
@@ -267,6 +268,14 @@ ALWAYS_INLINE int32_t lane_get(lane_i32 value, unsigned lane) {
     int32_t values[LANES];
     lane_store(values, value);
     return values[lane];
+}
+
+ALWAYS_INLINE uint32_t lane_bits_in_any(lane_i32 value) {
+    uint32_t bits = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        bits |= (uint32_t)lane_get(value, lane);
+    }
+    return bits;
 }
 
 #endif

@@ -1,10 +1,9 @@
 /* From a convex cell to a piece: bounds on the grid, faces, bevels and edges. */
 #include "shape/convex/pieces.h"
 
-#include "base/numbers.h"
-
 #include <string.h>
 
+#include "base/numbers.h"
 #include "shape/convex/exposure.h"
 
 /* Shorter edges are the ones between corners that share a position. */
@@ -14,10 +13,10 @@
 /* In grid steps: what a corner may stray past a line without taking the bounds to the next. */
 #define GRID_NOISE 0x1p-12
 
-/** A piece's lists as they are filled. With no arrays yet, the entries are only counted. */
 /** The sine of an angle that is only rounding. */
 #define PARALLEL_EDGES 1e-12
 
+/** A piece's lists as they are filled. With no arrays yet, the entries are only counted. */
 typedef struct outline {
     piece *part;
     piece_plane *planes;
