@@ -163,7 +163,11 @@ ALWAYS_INLINE void lane_gather_records(const void *records, const void *index, l
 
 /** Stores lanes that are about to be read one by one, as addresses are. */
 ALWAYS_INLINE void lane_spill(void *to, lane_i32 value) {
+#if LANES == 16
+    lane_store_halves(to, value);
+#else
     lane_store(to, value);
+#endif
 #if LANES > 1
     KEEP_IN_MEMORY(*(int32_t(*)[LANES])to);
 #endif

@@ -212,6 +212,12 @@ ALWAYS_INLINE void lane_pack(void *to, lane_i32 value, lane_packing packing) {
     _mm512_storeu_si512(to, _mm512_mask_compress_epi32((simd_int)value, packing, (simd_int)value));
 }
 
+/** Intel CPUs are slow to forward a word from the upper half of a whole vector's store. */
+ALWAYS_INLINE void lane_store_halves(void *to, lane_i32 value) {
+    simde_mm256_storeu_si256(to, _mm512_castsi512_si256((simd_int)value));
+    simde_mm256_storeu_si256((char *)to + 32, _mm512_extracti64x4_epi64((simd_int)value, 1));
+}
+
 ALWAYS_INLINE void lane_store_u8(uint8_t *to, lane_i32 value) {
     simde_mm_storeu_si128(to, _mm512_cvtepi32_epi8((simd_int)value));
 }
