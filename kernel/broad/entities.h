@@ -195,10 +195,8 @@ ALWAYS_INLINE void apply_rule(const entity_search *self, lane_seekers *rows) {
     if (seen->rule.kind == RULE_AUDIO) {
         return;
     }
-    const lane_i32 layers = seen->rule_by_row ? lane_gather(self->finder->rows->layers, rows->row)
-                                              : lane_int((int32_t)seen->rule.layers),
-                   mask = seen->rule_by_row ? lane_gather(self->finder->rows->mask, rows->row)
-                                            : lane_int((int32_t)seen->rule.mask);
+    const lane_i32 layers = layers_of_rows(self->finder, rows->row),
+                   mask = masks_of_rows(self->finder, rows->row);
     rows->forbidden = lane_shift_unsigned(mask, shift) << ROW_BITS;
     if (seen->rule.kind == RULE_QUERY) {
         rows->live &= lane_nonzero(layers & (int32_t)totals->any_layers) &

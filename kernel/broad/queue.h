@@ -107,16 +107,18 @@ ALWAYS_INLINE void load_cells(const cell_queue *from, int at, lane_i32 cell[3]) 
 }
 
 /** Reads pieces by number, and leaves live those that their rows see. */
-ALWAYS_INLINE void load_pieces(const search *finder, lane_i32 row, lane_i32 number,
+ALWAYS_INLINE void load_pieces(const search *finder, lane_i32 row, const int32_t numbers[LANES],
                                candidates *found) {
     const scene *seen = finder->scene;
     const packed_piece *table = seen->blocks->pieces.pieces;
-    int32_t quads[LANES];
+    const lane_i32 number = lane_load(numbers);
+    lane_f32 words[2][4];
     lane_i32 low[4], high[4], other_mask = lane_int(0);
-    lane_spill(quads, number * PIECE_QUADS);
-    lane_gather_records(table->min, quads, low);
-    lane_gather_records(table->max, quads, high);
-    if (seen->rule.kind != RULE_QUERY) {
+    lane_gather_spaced_quads(table->min, PIECE_QUADS, numbers, words[0]);
+    lane_gather_spaced_quads(table->max, PIECE_QUADS, numbers, words[1]);
+    lane_bits_of_quads(words[0], low);
+    lane_bits_of_quads(words[1], high);
+    if (seen->rule.kind != RULE_QUERY && mask_any(lane_nonzero(low[3] & PIECE_MASKED))) {
         other_mask = lane_gather(seen->rule.kind == RULE_AUDIO ? &table->audio_mask : &table->mask,
                                  number * (PIECE_QUADS * 4));
     }

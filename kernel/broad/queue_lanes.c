@@ -1,5 +1,7 @@
 #include "broad/queue.h"
 
+#include "broad/outlines.h"
+
 /** The neighbours straight above and below, whose overhangs a probe finds by itself. */
 #define IN_COLUMN (1u << NEIGHBOR_SELF | 1u << (NEIGHBOR_SELF - 9) | 1u << (NEIGHBOR_SELF + 9))
 /** Going down a tree one branch at a time adds at most this many to the stack. */
@@ -54,7 +56,7 @@ ALWAYS_INLINE void load_blocks(const search *finder, const cell_queue *from, int
     found->box.spread[0] = found->box.spread[1] = found->box.spread[2] = lane_int(0);
     found->live = live;
     found->owner = OWNER_BLOCK;
-    load_pieces(finder, lane_load(from->row + at), lane_load(from->first + at), found);
+    load_pieces(finder, lane_load(from->row + at), from->first + at, found);
 }
 
 /** The first `count` of a vector of entries, less those whose rows need nothing more. */
@@ -85,14 +87,11 @@ static NOINLINE void offer_hulls(candidate_queue *queue) {
  *  may be where they came from, and the children of branches go on the stack. */
 ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *from, int at,
                                      lane_mask live, cell_queue *rest) {
-    int32_t rows[LANES];
     candidates found;
     const lane_i32 row = lane_load(from->row + at), number = lane_load(from->first + at),
                    end = lane_load(from->end + at), next = number + 1;
-    lane_spill(rows, row);
-    found.row = rows;
+    found.row = from->row + at;
     load_blocks(queue->finder, from, at, live, &found);
-    push_cells(rest, live & lane_less(next, end), row, found.box.cell, &next, &end);
     for (int a = 0; UNLIKELY(queue->fence) && a < 3; a++) {
         const lane_box *box = &found.box;
         found.live &=
@@ -101,14 +100,11 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
                           (int32_t)queue->fence->min[a]);
     }
     const lane_mask branch = found.live & lane_nonzero(found.traits & PIECE_BRANCH);
+    lane_mask opened = branch;
     if (UNLIKELY(mask_any(branch))) {
-        const lane_i32 first = number + lane_shift_unsigned(found.traits, PIECE_SKIP_SHIFT),
-                       last = first + (found.traits >> PIECE_CHILDREN_SHIFT & PIECE_CHILDREN_MASK);
         float unused[LANES];
-        push_cells(&queue->branches,
-                   branch & mask_from_bits(LANE_NAME(may_meet)(queue, &found, unused)), row,
-                   found.box.cell, &first, &last);
-        found.live = mask_without(found.live, branch);
+        opened &= mask_from_bits(LANE_NAME(may_meet)(queue, &found, unused));
+        found.live ^= branch;
     }
     /* One hull makes a whole vector dear, so a few among boxes wait for their like. */
     const lane_mask hull = found.live & lane_nonzero(found.traits & PIECE_HULL);
@@ -118,6 +114,13 @@ ALWAYS_INLINE void offer_next_pieces(candidate_queue *queue, const cell_queue *f
     }
     if (mask_any(found.live)) {
         queue->finder->collect(queue->finder, &found);
+    }
+    /* Only now, since these may overwrite the rows that the collector reads. */
+    push_cells(rest, live & lane_less(next, end), row, found.box.cell, &next, &end);
+    if (UNLIKELY(mask_any(opened))) {
+        const lane_i32 first = number + lane_shift_unsigned(found.traits, PIECE_SKIP_SHIFT),
+                       last = first + (found.traits >> PIECE_CHILDREN_SHIFT & PIECE_CHILDREN_MASK);
+        push_cells(&queue->branches, opened, row, found.box.cell, &first, &last);
     }
     if (UNLIKELY(queue->hulls.count >= QUEUE_ROWS)) {
         offer_hulls(queue);
@@ -154,12 +157,12 @@ static void open_blocks(candidate_queue *queue, int kept) {
 }
 
 static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
-    const search *finder = queue->finder;
+    search *finder = queue->finder;
     const world_view view = queue->view;
     const uint32_t *spans = finder->scene->blocks->pieces.spans;
     const int count = cells->count;
     entry_places places;
-    int32_t found[QUEUE_ROOM];
+    int32_t ids[QUEUE_ROOM];
     pad_cells(cells);
     for (int at = 0; at < count; at += LANES) {
         lane_i32 home[4], cell[3];
@@ -167,22 +170,30 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
         load_cells(cells, at, cell);
         locate_cells(&view, lane_load(cells->row + at), home, cell, mask_first(count - at), &places,
                      at);
-        lane_store(found + at, index_in_chunk(cell));
+        lane_store(ids + at, index_in_chunk(cell));
     }
     /* In a loop of its own, so that the cache misses overlap. */
     for (int i = 0; i < count; i++) {
-        found[i] = (int32_t)spans[entry_block(entry_at(&places, i), found[i])];
+        ids[i] = entry_block(entry_at(&places, i), ids[i]);
     }
+    lane_store(ids + count, lane_int(TUFF_AIR));
     cells->count = 0;
     for (int at = 0; at < count; at += LANES) {
-        const lane_i32 span = lane_load(found + at), first = span >> SPAN_FIRST_SHIFT,
+        outlines found = {.row = cells->row + at, .live = mask_first(count - at)};
+        lane_mask open = found.live;
+        load_cells(cells, at, found.cell);
+        if (finder->collect_outlines) {
+            load_outlines(finder, ids + at, &found);
+            open = mask_without(open, mask_from_bits(finder->collect_outlines(finder, &found)));
+            if (!mask_any(open)) {
+                continue;
+            }
+        }
+        const lane_i32 span = lane_gather(spans, lane_load(ids + at)), first = span >> SPAN_FIRST_SHIFT,
                        end = first + (span & SPAN_COUNT);
-        const lane_mask wanted =
-            lane_equal((lane_load(cells->first + at) & OVERHANGS_ONLY) * SPAN_OVERHANGS & ~span, 0);
-        lane_i32 cell[3];
-        load_cells(cells, at, cell);
-        push_cells(&queue->blocks, mask_first(count - at) & wanted & lane_less(first, end),
-                   lane_load(cells->row + at), cell, &first, &end);
+        open &= lane_equal((lane_load(cells->first + at) & OVERHANGS_ONLY) * SPAN_OVERHANGS & ~span, 0);
+        push_cells(&queue->blocks, open & lane_less(first, end), lane_load(found.row), found.cell,
+                   &first, &end);
         if (queue->blocks.count >= QUEUE_ROWS) {
             open_blocks(queue, QUEUE_ROWS / 2);
         }
@@ -190,24 +201,27 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
 }
 
 void LANE_NAME(open_cells)(candidate_queue *queue) {
-    cell_queue *cells = &queue->cells, owners;
+    cell_queue *cells = &queue->cells, spare;
     const lane_i32 only = lane_int(OVERHANGS_ONLY);
+    const int count = cells->count;
+    spare.count = 0;
     for (uint32_t left = queue->finder->scene->usage.reached & ~(1u << NEIGHBOR_SELF); left;
          left &= left - 1) {
         const int neighbor = __builtin_ctz(left);
-        owners.count = 0;
-        for (int at = 0; at < cells->count; at += LANES) {
+        /* While there is room, they are looked up together with the cells. */
+        cell_queue *owners = cells->count + count <= QUEUE_ROWS ? cells : &spare;
+        for (int at = 0; at < count; at += LANES) {
             const lane_mask wanted = lane_equal(lane_load(cells->first + at), CELL_AND_OWNERS) |
                                      mask_where(!(IN_COLUMN >> neighbor & 1));
             lane_i32 owner[3];
             FOR_AXES (a) {
                 owner[a] = lane_load(cells->cell[a] + at) - neighbor_offset(neighbor, a);
             }
-            push_cells(&owners, wanted & mask_first(cells->count - at), lane_load(cells->row + at),
-                       owner, &only, NULL);
+            push_cells(owners, wanted & mask_first(count - at), lane_load(cells->row + at), owner,
+                       &only, NULL);
         }
-        if (owners.count > 0) {
-            look_up_cells(queue, &owners);
+        if (spare.count > 0) {
+            look_up_cells(queue, &spare);
         }
     }
     look_up_cells(queue, cells);

@@ -25,11 +25,15 @@ typedef struct candidates {
     owner_kind owner;
 } candidates;
 
+struct outlines;
+
 /** A collector has this as its first member. */
 typedef struct search {
     const scene *scene;
     tile *rows;
     void (*collect)(struct search *self, const candidates *found);
+    /** Optional. Returns the lanes that it has settled, whose pieces are then not offered. */
+    unsigned (*collect_outlines)(struct search *self, const struct outlines *found);
     /** Optional, and changes nothing. When the first lane's collider comes to a box of many cells,
      *  or NEVER if that is past its horizon. Without it, a large row is taken to fill its bounds.
      */
@@ -120,16 +124,21 @@ ALWAYS_INLINE const tuff_world *world_of_row(const search *finder, int32_t row) 
     return finder->scene->world_by_row ? finder->rows->world[row] : finder->scene->world;
 }
 
+ALWAYS_INLINE lane_i32 layers_of_rows(const search *finder, lane_i32 row) {
+    return finder->scene->rule_by_row ? lane_gather(finder->rows->layers, row)
+                                      : lane_int((int32_t)finder->scene->rule.layers);
+}
+
+ALWAYS_INLINE lane_i32 masks_of_rows(const search *finder, lane_i32 row) {
+    return finder->scene->rule_by_row ? lane_gather(finder->rows->mask, row)
+                                      : lane_int((int32_t)finder->scene->rule.mask);
+}
+
 /** Where each row's rule accepts a piece. `other_mask` is the audio mask under the audio rule. */
 ALWAYS_INLINE lane_mask rows_accept(const search *finder, lane_i32 row, lane_i32 other_layers,
                                     lane_i32 other_mask) {
-    const scene *seen = finder->scene;
-    return lane_rule_accepts(seen->rule.kind,
-                             seen->rule_by_row ? lane_gather(finder->rows->layers, row)
-                                               : lane_int((int32_t)seen->rule.layers),
-                             seen->rule_by_row ? lane_gather(finder->rows->mask, row)
-                                               : lane_int((int32_t)seen->rule.mask),
-                             other_layers, other_mask);
+    return lane_rule_accepts(finder->scene->rule.kind, layers_of_rows(finder, row),
+                             masks_of_rows(finder, row), other_layers, other_mask);
 }
 
 /** The classes of plain cube that each lane's rule turns down, as they lie in a chunk's entry. */

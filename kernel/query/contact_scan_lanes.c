@@ -67,7 +67,7 @@ static int test_next_pieces(const contact_stream *stream, block_queue *blocks, i
         found.row = rows;
         found.live = live;
         found.owner = OWNER_BLOCK;
-        load_pieces(&stream->search, cell[3], number, &found);
+        load_pieces(&stream->search, cell[3], blocks->next + at, &found);
         const lane_mask met =
             mask_from_bits(any_kind_meets(&stream->search, stream->kinds, &found));
         lane_spill(places, lane_select(met, block, SPARE_BLOCK));

@@ -1,5 +1,6 @@
 /* Points, overlaps and sensing. For a point or a small box, a plain cube's bit is the whole answer.
  */
+#include "broad/outlines.h"
 #include "broad/queue.h"
 #include "query/oriented.h"
 #include "query/ships.h"
@@ -17,13 +18,24 @@ typedef struct overlap_search {
     _Alignas(64) int32_t sensed[TILE_BUFFER];
 } overlap_search;
 
+ALWAYS_INLINE void finish_rows(overlap_search *overlap, const int32_t *rows, unsigned lanes) {
+    FOR_LANES (lane, lanes) {
+        overlap->best.hits->rank[rows[lane]] = RANK_INSIDE;
+        overlap->best.hits->order[rows[lane]] = 0;
+        *horizon_of(overlap->best.search.rows, rows[lane]) = ROW_FINISHED;
+    }
+}
+
 static void collect_any(search *self, const candidates *found) {
     overlap_search *overlap = (overlap_search *)self;
-    FOR_LANES (lane, overlap->test(self, found)) {
-        overlap->best.hits->rank[found->row[lane]] = RANK_INSIDE;
-        overlap->best.hits->order[found->row[lane]] = 0;
-        *horizon_of(self->rows, found->row[lane]) = ROW_FINISHED;
-    }
+    finish_rows(overlap, found->row, overlap->test(self, found));
+}
+
+static unsigned collect_any_outline(search *self, const outlines *found) {
+    lane_mask met;
+    const lane_mask settled = cores_meet_outlines(self->rows, found, &met);
+    finish_rows((overlap_search *)self, found->row, mask_bits(met));
+    return mask_bits(settled);
 }
 
 static void collect_first(search *self, const candidates *found) {
@@ -113,22 +125,11 @@ typedef struct point_cells {
     entry_places places;
     _Alignas(64) uint32_t number[TILE_ROWS]; /**< Of its brick. */
     int32_t bit[TILE_ROWS];                  /**< Zero for a point that is left to the sources. */
-    int32_t bricks[BITMAP_COUNT][TILE_ROWS];
+    int32_t cubes[TILE_ROWS]; /**< Its brick's solid bits, or none if its type must be looked up. */
     lane_mask near[TILE_ROWS / LANES];
 } point_cells;
 
-ALWAYS_INLINE void read_bricks(point_cells *points, int at, int bitmaps) {
-    UNROLLED
-    for (ptrdiff_t i = at; i < (ptrdiff_t)at + LANES; i++) {
-        const chunk_entry *entry = entry_at(&points->places, i);
-        UNROLLED
-        for (int bitmap = 0; bitmap < bitmaps; bitmap++) {
-            copy_word(&points->bricks[bitmap][i], entry->bits[bitmap]->bricks + points->number[i]);
-        }
-    }
-}
-
-ALWAYS_INLINE void locate_points(const overlap_search *overlap, int bitmaps, point_cells *points) {
+ALWAYS_INLINE void locate_points(const overlap_search *overlap, point_cells *points) {
     const scene *seen = &overlap->asked->scene;
     const lane_directory view = lane_directory_of(seen->world);
     const tuff_positions position = overlap->asked->colliders.position;
@@ -147,30 +148,86 @@ ALWAYS_INLINE void locate_points(const overlap_search *overlap, int bitmaps, poi
     }
     /* In a loop of its own, so that the cache misses overlap. */
     for (int at = 0; at < count; at += LANES) {
-        read_bricks(points, at, bitmaps);
+        UNROLLED
+        for (ptrdiff_t i = at; i < (ptrdiff_t)at + LANES; i++) {
+            copy_word(&points->cubes[i],
+                      entry_at(&points->places, i)->bits[SOLID_BITS]->bricks + points->number[i]);
+        }
     }
 }
 
-/** Reads a few points into the tile one by one, and queues their cells. */
-static void queue_points(overlap_search *overlap, const row_list *typed) {
+/** Lists the points whose types must be looked up. Unless sensors count, those have a solid bit. */
+static void find_typed_points(const overlap_search *overlap, point_cells *points, row_list *typed) {
+    const scene *seen = &overlap->asked->scene;
+    int32_t refused[TILE_ROWS];
+    clear_list(typed);
+    for (int at = 0; at < overlap->count; at += LANES) {
+        const lane_i32 wanted = seen->sensors ? lane_int(-1) : lane_load(points->cubes + at);
+        lane_store(refused + at,
+                   classes_refused_at(overlap, rows_at(overlap->first, at, overlap->count)));
+        add_rows(typed,
+                 mask_first(overlap->count - at) &
+                     lane_share_bits(wanted, lane_load(points->bit + at)),
+                 lane_numbers() + at);
+    }
+    int32_t bits[TILE_BUFFER];
+    const int count = typed->count;
+    for (int i = 0; i < count; i++) {
+        const int32_t row = typed->rows[i];
+        const chunk_entry *entry = entry_at(&points->places, row);
+        bits[i] = ((int32_t)entry->bits[PARTIAL_BITS]->bricks[points->number[row]] |
+                   ((int32_t)entry->flags & refused[row] ? points->cubes[row] : 0)) &
+                  points->bit[row];
+    }
+    clear_list(typed);
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 row = lane_load(typed->rows + at);
+        add_rows(typed, mask_first(count - at) & lane_nonzero(lane_load(bits + at)), row);
+    }
+    for (int i = 0; i < typed->count; i++) {
+        points->cubes[typed->rows[i]] = 0;
+    }
+    pad_list(typed);
+}
+
+/** Reads a vector of a list's points into the tile. */
+ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t numbers[LANES]) {
+    const tuff_positions *from = &overlap->asked->colliders.position;
+    const void *const arrays[3] = {from->x, from->y, from->z};
     tile *rows = overlap->best.search.rows;
+    lane_i32 chunk[3], center[3];
+    FOR_AXES (a) {
+        wide halves[LANES / WIDE];
+        UNROLLED
+        for (int half = 0; half < LANES / WIDE; half++) {
+            double values[WIDE];
+            FOR_WIDE(i) {
+                values[i] = read_f64(arrays[a], row_offset(overlap->first + (size_t)numbers[half * WIDE + i], from->stride, 8));
+            }
+            halves[half] = wide_of(values);
+        }
+        lane_split_f64(halves, &chunk[a], &center[a]);
+    }
+    quad made[2][LANES];
+    store_whole_quads(made[0], chunk, lane_int(0));
+    store_whole_quads(made[1], center, lane_int(0));
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        rows->chunk[numbers[i]] = made[0][i];
+        rows->center[numbers[i]] = made[1][i];
+        rows->extent[numbers[i]] = rows->inverse[numbers[i]] = (quad){{0}};
+    }
+}
+
+static void queue_points(overlap_search *overlap, const row_list *typed) {
     candidate_queue queue;
     begin_queue(&queue, &overlap->best.search, false);
-    for (int i = 0; i < typed->count; i++) {
-        const int32_t row = typed->rows[i];
-        if (!overlap->all_read) {
-            place where = {{0}};
-            read_place(&overlap->asked->colliders.position, overlap->first + (size_t)row, &where);
-            FOR_AXES (a) {
-                rows->chunk[row].whole[a] = (int32_t)(where.at[a] >> (GRID_BITS + DIM_BITS));
-                rows->center[row].whole[a] = (int32_t)(where.at[a] & (DIM * GRID_ONE - 1));
-            }
-            rows->extent[row] = rows->inverse[row] = (quad){{0}};
-        }
-    }
     for (int at = 0; at < typed->count; at += LANES) {
         lane_i32 center[4];
-        lane_gather_records(rows->center, typed->rows + at, center);
+        if (!overlap->all_read) {
+            read_listed_points(overlap, typed->rows + at);
+        }
+        lane_gather_records(overlap->best.search.rows->center, typed->rows + at, center);
         queue_cells(&queue, mask_first(typed->count - at), lane_load(typed->rows + at),
                     (const lane_i32[3]){center[0] >> GRID_BITS, center[1] >> GRID_BITS,
                                         center[2] >> GRID_BITS},
@@ -181,38 +238,18 @@ static void queue_points(overlap_search *overlap, const row_list *typed) {
 
 static void overlap_points(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
-    const bool refuses = seen->refused_classes || seen->rule_by_row,
-               plain = !seen->usage.partial && !refuses;
     const int count = overlap->count;
     point_cells points;
     row_list typed;
     clear_list(&typed);
-    if (plain) {
-        locate_points(overlap, 1, &points);
-    } else {
-        locate_points(overlap, BITMAP_COUNT, &points);
+    locate_points(overlap, &points);
+    if (seen->usage.partial || seen->refused_classes || seen->rule_by_row) {
+        find_typed_points(overlap, &points, &typed);
     }
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 bit = lane_load(points.bit + at);
-        lane_mask cube = lane_share_bits(lane_load(points.bricks[SOLID_BITS] + at), bit);
+        const lane_mask cube = lane_share_bits(lane_load(points.cubes + at), bit);
         lane_i32 center[4] = {0}, cell[3] = {0};
-        if (!plain) {
-            const lane_mask partial =
-                lane_share_bits(lane_load(points.bricks[PARTIAL_BITS] + at), bit);
-            lane_mask refused = mask_where(false);
-            if (UNLIKELY(refuses)) {
-                int32_t flags[LANES];
-                for (int i = 0; i < LANES; i++) {
-                    flags[i] = (int32_t)entry_at(&points.places, at + i)->flags;
-                }
-                refused = lane_share_bits(
-                    lane_load(flags),
-                    classes_refused_at(overlap, rows_at(overlap->first, at, count)));
-            }
-            add_rows(&typed, (cube & (partial | refused)) | (partial & mask_where(seen->sensors)),
-                     lane_numbers() + at);
-            cube = mask_without(cube, partial | refused);
-        }
         if (!overlap->best.any_hit) {
             lane_load_records(overlap->best.search.rows->center + at, center);
             FOR_AXES (a) {
@@ -223,7 +260,6 @@ static void overlap_points(overlap_search *overlap) {
                          center);
     }
     if (typed.count > 0) {
-        pad_list(&typed);
         queue_points(overlap, &typed);
     }
 }
@@ -336,12 +372,17 @@ static void search_by_kind(overlap_search *overlap, const row_list *list,
 static NOINLINE void overlap_blocks(overlap_search *overlap) {
     const scene *seen = &overlap->asked->scene;
     const collider_kind kind = overlap->asked->colliders.kind;
+    search *finder = &overlap->best.search;
     overlap->test = overlap_test_for(kind);
+    if (finder->collect == collect_any && kind <= COLLIDER_BOX && !seen->skips_short_cuts) {
+        finder->collect_outlines = collect_any_outline;
+    }
     if (kind == COLLIDER_POINT && seen->solids && !seen->world_by_row) {
         overlap_points(overlap);
     } else {
         overlap_volumes(overlap);
     }
+    finder->collect_outlines = NULL;
     pad_list(&overlap->hard);
     search_by_kind(overlap, &overlap->hard, LANE_NAME(search_blocks_in_bounds));
 }
@@ -447,7 +488,7 @@ void LANE_NAME(overlap_tile)(const void *job, size_t first, int count) {
     overlap.first = first;
     overlap.count = count;
     overlap.all_read = asked->colliders.shapes || !any_hit || !has_blocks || seen->rule_by_row ||
-                       seen->world_by_row;
+                       seen->world_by_row || asked->colliders.position.form != TUFF_FORM_F64;
     if (overlap.all_read) {
         LANE_NAME(read_rows)(seen, &asked->colliders, first, 0, count, &rows);
     }

@@ -106,6 +106,11 @@ ALWAYS_INLINE lane_i32 lane_numbers(void) {
     return lane_load(lanes_in_order);
 }
 
+ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANES],
+                                     lane_f32 out[4]) {
+    lane_gather_spaced_quads(quads, 1, index, out);
+}
+
 /* AVX-512 has an instruction or two for each of these. */
 #if LANES < 16
 ALWAYS_INLINE lane_mask lane_at_most_i32(lane_i32 a, lane_i32 b) {
@@ -196,7 +201,11 @@ ALWAYS_INLINE lane_mask mask_first(int count) {
 }
 
 ALWAYS_INLINE lane_mask mask_where(bool condition) {
-    return mask_first(condition ? LANES : 0);
+#if LANES == 1 || LANES == 16
+    return mask_from_bits(0 - (unsigned)condition);
+#else
+    return lane_int(-(int32_t)condition);
+#endif
 }
 
 ALWAYS_INLINE bool mask_any(lane_mask mask) {

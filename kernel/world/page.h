@@ -27,11 +27,16 @@ typedef struct chunk_entry {
 } chunk_entry;
 
 static inline tuff_block entry_block(const chunk_entry *entry, int index) {
-    /* By masks, since a branch between mixed and uniform chunks is often mispredicted. */
-    const uintptr_t mixed = (uintptr_t)entry->blocks, uniform = (uintptr_t)&entry->uniform;
-    const uintptr_t id = mixed + offsetof(chunk_blocks, ids) + (size_t)index * sizeof(tuff_block);
+    /* A branch between mixed and uniform chunks would often be mispredicted. */
+    const uintptr_t mixed = (uintptr_t)entry->blocks;
+    uintptr_t uniform = (uintptr_t)&entry->uniform,
+              id = mixed + offsetof(chunk_blocks, ids) + (size_t)index * sizeof(tuff_block);
+    KEEP_SCALAR(uniform);
+    KEEP_SCALAR(id);
+    id = mixed ? id : uniform;
+    KEEP_SCALAR(id);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return *(const tuff_block *)(uniform ^ ((uniform ^ id) & (0 - (uintptr_t)(mixed != 0))));
+    return *(const tuff_block *)id;
 }
 
 /** How many cells are not air. */

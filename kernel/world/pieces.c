@@ -32,12 +32,26 @@ static size_t header_of(uint32_t span) {
     return (span >> SPAN_FIRST_SHIFT) - 1;
 }
 
-bool tuff_piece_table_init(heap *owner, piece_table *table) {
-    if (!tuff_reserve(owner, &table->pieces, &table->capacity, 1, sizeof(packed_piece)) ||
-        !tuff_reserve(owner, &table->spans, &table->span_capacity, 1, sizeof(uint32_t))) {
+/** Makes room for the ids below `count`. New ones have no pieces. */
+static bool reserve_ids(heap *owner, piece_table *table, size_t count) {
+    const size_t spans = table->span_capacity, outlines = table->outline_capacity;
+    if (!tuff_reserve(owner, &table->spans, &table->span_capacity, count, sizeof(uint32_t))) {
         return false;
     }
-    memset(table->spans, 0, table->span_capacity * sizeof(uint32_t));
+    memset(table->spans + spans, 0, (table->span_capacity - spans) * sizeof(uint32_t));
+    if (!tuff_reserve(owner, &table->outlines, &table->outline_capacity, count, sizeof(outline))) {
+        return false;
+    }
+    memset(table->outlines + outlines, 0, (table->outline_capacity - outlines) * sizeof(outline));
+    return true;
+}
+
+bool tuff_piece_table_init(heap *owner, piece_table *table) {
+    if (!tuff_reserve(owner, &table->pieces, &table->capacity, 1, sizeof(packed_piece)) ||
+        !reserve_ids(owner, table, 1)) {
+        return false;
+    }
+    table->all_layers = TUFF_LAYERS_ALL;
     table->pieces[CUBE_PIECE] = (packed_piece){.max = {GRID_ONE, GRID_ONE, GRID_ONE}};
     table->count = 1;
     return true;
@@ -46,6 +60,7 @@ bool tuff_piece_table_init(heap *owner, piece_table *table) {
 void tuff_piece_table_free(heap *owner, piece_table *table) {
     tuff_release(owner, table->pieces);
     tuff_release(owner, table->spans);
+    tuff_release(owner, table->outlines);
 }
 
 /** Where child `child` of a branch begins. A solid's pieces are sorted so that halves lie together.
@@ -130,7 +145,8 @@ static uint32_t append_run(heap *owner, piece_table *table, const block_type *ty
     for (uint32_t i = 0; i < type->part_count; i++) {
         const block_part *part = &type->parts[i];
         const packed_piece blank = {.traits = i | (part->sensor ? PIECE_SENSOR : 0) |
-                                              (part->one_way ? PIECE_ONE_WAY : 0),
+                                              (part->one_way ? PIECE_ONE_WAY : 0) |
+ (part->layers.mask | part->layers.audio_mask ? PIECE_MASKED : 0),
                                     .layers = part->layers.layers,
                                     .mask = part->layers.mask,
                                     .audio_mask = part->layers.audio_mask};
@@ -186,13 +202,9 @@ static void compact(heap *owner, piece_table *table) {
 
 bool tuff_piece_table_set(heap *owner, piece_table *table, tuff_block id, const block_type *type,
                           tuff_block like) {
-    const size_t old_capacity = table->span_capacity;
-    if (!tuff_reserve(owner, &table->spans, &table->span_capacity, (size_t)id + 1,
-                      sizeof(uint32_t))) {
+    if (!reserve_ids(owner, table, (size_t)id + 1)) {
         return false;
     }
-    memset(table->spans + old_capacity, 0,
-           (table->span_capacity - old_capacity) * sizeof(uint32_t));
     uint32_t span = table->spans[like];
     if (like == TUFF_AIR && type->part_count > 0 && !(span = append_run(owner, table, type))) {
         return false;
@@ -200,6 +212,11 @@ bool tuff_piece_table_set(heap *owner, piece_table *table, tuff_block id, const 
     add_users(table, span, 1);
     add_users(table, table->spans[id], -1);
     table->spans[id] = span;
+    table->outlines[id] = like == TUFF_AIR ? tuff_outline_of(type) : table->outlines[like];
+    if (table->outlines[id].boxes[0].first & OUTLINE_EXACT) {
+        table->any_layers |= type->parts[0].layers.layers;
+        table->all_layers &= type->parts[0].layers.layers;
+    }
     /* Compacting reads every span, so it waits until it frees about as much. */
     if (table->unused > table->count / 2 && table->unused > table->span_capacity / 64) {
         compact(owner, table);

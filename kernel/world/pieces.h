@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "geometry/piece.h"
 #include "layers/rules.h"
+#include "world/outline.h"
 
 enum {
     PIECE_PART = 3, /**< These bits hold the part's number. */
@@ -13,6 +14,7 @@ enum {
     PIECE_HULL = 16, /**< It has sloped planes as well as bounds. */
     /** It is only the bounds of others: a branch in the tree of a part with many pieces. */
     PIECE_BRANCH = 32,
+    PIECE_MASKED = 64, /**< Its mask or its audio mask is not empty. */
     /** A branch has this many children, side by side, which lie this far after it. */
     PIECE_CHILDREN_SHIFT = 8,
     PIECE_CHILDREN_MASK = 15,
@@ -43,7 +45,10 @@ typedef struct piece_table {
     size_t count, capacity;
     size_t unused;   /**< Entries that no type uses any more. */
     uint32_t *spans; /**< By block id. */
-    size_t span_capacity;
+    outline *outlines; /**< By block id. */
+    size_t span_capacity, outline_capacity;
+    /** The layers that any exact outline has had, and those that all have had. */
+    tuff_layers any_layers, all_layers;
 } piece_table;
 
 struct block_type;

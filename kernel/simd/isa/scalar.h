@@ -102,13 +102,13 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
 }
 
 /** Reads the four words that each lane's index names, such as a plane, and spreads them over four
- *  vectors. That is much quicker than four gathers. */
-ALWAYS_INLINE void lane_gather_quads(const void *quads, const int32_t index[LANES],
+ *  vectors. That is much quicker than four gathers. An index counts in `spacing` quads. */
+ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing, const int32_t index[LANES],
                                      lane_f32 out[4]) {
     const float *words = quads;
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        memcpy(&out[i], words + (size_t)index[0] * 4 + i, sizeof *out);
+        memcpy(&out[i], words + (size_t)index[0] * spacing * 4 + i, sizeof *out);
     }
 }
 
