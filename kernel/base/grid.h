@@ -20,6 +20,10 @@
 
 #define TOUCH ((double)TUFF_TOUCH)
 
+/** A direction's part that is smaller than this counts as zero, and has the inverse below. */
+#define MIN_DIRECTION 1e-20f
+#define NEVER_INVERSE 1e30f
+
 typedef struct place {
     int64_t at[3];
 } place;

@@ -4,6 +4,7 @@
 #ifndef TUFF_BATCH_TILE_H
 #define TUFF_BATCH_TILE_H
 
+#include "base/grid.h"
 #include "base/tasks.h"
 #include "tuff/layers.h"
 
@@ -25,9 +26,6 @@ typedef enum collider_kind {
 
 /** The horizon of a row that needs no more candidates. */
 #define ROW_FINISHED (-1.0f)
-/** A direction's part that is smaller than this counts as zero, and has the inverse below. */
-#define MIN_DIRECTION 1e-20f
-#define NEVER_INVERSE 1e30f
 /** Lets a hit at exactly the length through, whatever the rounding. */
 #define REACH_OF(length) ((length) * (1.0f + 0x1p-22f) + 0x1p-22f)
 

@@ -9,15 +9,24 @@
 #define ROW_BITS_MASK 0xFFFF
 /** Rays that go on past cubes look at their horizons after this many passes. */
 #define PIERCING_PASSES 4
+/** Others do so after this many, or once so many blocks are waiting to be tested. */
+#define UNTESTED_PASSES 32
+#define UNTESTED_BLOCKS (12 * LANES)
+/** How many cells a ray may pass in one brick before it is looked up again. */
+#define BRICK_STEPS (LANES == 1 ? 8 : 2)
+/** Beside a stop's row: its type must be looked up. */
+#define TYPED_STOP INT32_MIN
+/** Then its cells can be counted in a word. */
+#define MOST_DENSE_PAGES (1 << 22)
 /** Adding this to a small float leaves the nearest whole number in its low bits. */
 #define ROUNDER 0x1.8p23f
 #define ROUNDER_BITS 0x4B400000
 
 /** Every field is one word for each lane. Each axis is mirrored if need be, so that the ray goes up
- * it: cell c, from the corner of the ray's chunk, then becomes ~c. */
+ * it: cell c then becomes ~c. Cells are counted from a page's corner, which page_shift() gives. */
 typedef struct lane_ray {
     lane_i32 row; /**< With the classes of cube that it refuses. */
-    lane_i32 cell[3], chunk[3];
+    lane_i32 cell[3];
     lane_i32 home[3]; /**< The cell below the plane that the origin is measured from. */
     lane_f32 origin[3];
     lane_f32 inverse[3]; /**< Not mirrored: its sign says whether the rest is. */
@@ -27,8 +36,7 @@ typedef struct lane_ray {
 enum {
     RAY_ROW,
     RAY_CELL,
-    RAY_CHUNK = RAY_CELL + 3,
-    RAY_HOME = RAY_CHUNK + 3,
+    RAY_HOME = RAY_CELL + 3,
     RAY_ORIGIN = RAY_HOME + 3,
     RAY_INVERSE = RAY_ORIGIN + 3,
     RAY_END = RAY_INVERSE + 3,
@@ -42,21 +50,36 @@ typedef struct wavefront {
     /** With a world for each row: the page of each row's chunk, and then other pages by lane. */
     const chunk_page *pages[TILE_ROWS + TILE_BUFFER];
     _Alignas(64) uint32_t place[TILE_BUFFER];
-    int32_t bit[TILE_BUFFER], octant[TILE_BUFFER];
     int32_t flags[TILE_BUFFER], brick[TILE_BUFFER], partial[TILE_BUFFER];
+    int32_t octant[TILE_BUFFER], bit[TILE_BUFFER];
     /* When it leaves the empty space around it, and for each axis whether it does so later than a
      * lower one. It has ended if the time is NEVER. */
     float exit[TILE_BUFFER];
     int32_t after[2][TILE_BUFFER];
+    cell_queue stops; /**< The cells with a bit set that rays have come to. */
     int count;
+    const page_table *dense; /**< If every ray is near this one dense table. */
 } wavefront;
+
+/** The cells from the corner of the dense table, or else of a chunk's own page, to that chunk. */
+ALWAYS_INLINE lane_i32 page_shift(const wavefront *front, int axis, lane_i32 chunk) {
+    return (front->dense ? chunk - front->dense->low[axis] : (chunk + PAGE_BIAS) & PAGE_MASK) * DIM;
+}
+
+/** Counts cells from the corner of their rows' chunks again, and reads those. */
+ALWAYS_INLINE void back_to_rows(const tile *rows, const wavefront *front, const int32_t row[LANES],
+                                lane_i32 cell[3], lane_i32 chunk[4]) {
+    lane_gather_records(rows->chunk, row, chunk);
+    FOR_AXES (a) {
+        cell[a] -= page_shift(front, a, chunk[a]);
+    }
+}
 
 ALWAYS_INLINE lane_ray load_rays(const wavefront *front, int at) {
     lane_ray ray;
     ray.row = lane_load(front->words[RAY_ROW] + at);
     FOR_AXES (a) {
         ray.cell[a] = lane_load(front->words[RAY_CELL + a] + at);
-        ray.chunk[a] = lane_load(front->words[RAY_CHUNK + a] + at);
         ray.home[a] = lane_load(front->words[RAY_HOME + a] + at);
         ray.origin[a] = lane_load_f32(front->words[RAY_ORIGIN + a] + at);
         ray.inverse[a] = lane_load_f32(front->words[RAY_INVERSE + a] + at);
@@ -69,7 +92,6 @@ ALWAYS_INLINE int append_rays(wavefront *to, int count, lane_mask mask, const la
     const lane_packing packing = lane_packing_of(mask);
     lane_pack(to->words[RAY_ROW] + count, ray->row, packing);
     FOR_AXES (a) {
-        lane_pack(to->words[RAY_CHUNK + a] + count, ray->chunk[a], packing);
         lane_pack(to->words[RAY_HOME + a] + count, ray->home[a], packing);
         lane_pack(to->words[RAY_ORIGIN + a] + count, lane_bits_of(ray->origin[a]), packing);
         lane_pack(to->words[RAY_INVERSE + a] + count, lane_bits_of(ray->inverse[a]), packing);
@@ -90,13 +112,18 @@ ALWAYS_INLINE void true_cells(const lane_ray *ray, lane_i32 cell[3]) {
     }
 }
 
+ALWAYS_INLINE lane_f32 time_at_plane(const lane_ray *ray, int axis, lane_f32 plane) {
+    return (plane - ray->origin[axis]) * lane_abs(ray->inverse[axis]);
+}
+
 /** When the ray leaves a layer of cells. */
 ALWAYS_INLINE lane_f32 time_past(const lane_ray *ray, int axis, lane_i32 cell) {
-    return (lane_to_f32(cell - ray->home[axis]) - ray->origin[axis]) * lane_abs(ray->inverse[axis]);
+    return time_at_plane(ray, axis, lane_to_f32(cell - ray->home[axis]));
 }
 
 /** When each ray leaves a range of chunks, or below zero if it never meets it. */
-ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_ray *ray) {
+ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_i32 chunk[3],
+                                     const lane_ray *ray) {
     const int32_t far = 1 << 14;
     lane_f32 begin = lane_float(0.0f), end = lane_float(FLT_MAX);
     FOR_AXES (a) {
@@ -105,9 +132,9 @@ ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_ray *ray) {
         for (int side = 0; side < 2; side++) {
             const int64_t bound = side ? chunks->max[a] + 1 : chunks->min[a];
             /* In quarters first, which cannot overflow. */
-            const lane_i32 rough = (int32_t)(bound >> 2) - (ray->chunk[a] >> 2);
+            const lane_i32 rough = (int32_t)(bound >> 2) - (chunk[a] >> 2);
             const lane_i32 apart =
-                lane_select(lane_less(lane_abs(rough), far), (int32_t)bound - ray->chunk[a],
+                lane_select(lane_less(lane_abs(rough), far), (int32_t)bound - chunk[a],
                             lane_min(lane_max(rough, -far), far));
             times[side] = time_past(ray, a, (apart * DIM ^ mirror_of(ray, a)) + ~mirror_of(ray, a));
         }
@@ -121,7 +148,10 @@ ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront 
     const scene *seen = finder->scene;
     const bool clips = !seen->missing && !seen->world_by_row;
     const int count = clips && range_is_empty(&seen->world->occupied) ? 0 : list->count;
+    const page_table *table = &seen->world->chunks.table;
     int launched = 0;
+    front->dense =
+        clips && !seen->near_edge && !table->keys && table->count < MOST_DENSE_PAGES ? table : NULL;
     for (int at = 0; at < count; at += LANES) {
         lane_i32 chunk[4], center[4];
         lane_f32 inverse[4];
@@ -132,14 +162,19 @@ ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront 
         ray.row = lane_load(list->rows + at) | chunk[3];
         FOR_AXES (a) {
             const lane_f32 origin = lane_to_f32(center[a] & (GRID_ONE - 1)) * (float)GRID_STEP;
-            ray.chunk[a] = chunk[a];
             ray.inverse[a] = inverse[a];
             ray.cell[a] = center[a] >> GRID_BITS ^ mirror_of(&ray, a);
             ray.home[a] = ray.cell[a] + ~mirror_of(&ray, a);
             ray.origin[a] = lane_select(lane_less(inverse[a], 0.0f), -origin, origin);
         }
-        ray.end =
-            clips ? lane_min(time_to_leave(&seen->world->occupied, &ray), inverse[3]) : inverse[3];
+        ray.end = clips ? lane_min(time_to_leave(&seen->world->occupied, chunk, &ray), inverse[3])
+                        : inverse[3];
+        FOR_AXES (a) {
+            const lane_i32 shift =
+                (page_shift(front, a, chunk[a]) ^ mirror_of(&ray, a)) - mirror_of(&ray, a);
+            ray.cell[a] += shift;
+            ray.home[a] += shift;
+        }
         launched = append_rays(front, launched,
                                mask_first(count - at) & lane_at_least(ray.end, 0.0f), &ray);
     }
@@ -164,45 +199,47 @@ static void find_first_pages(const tile *rows, const row_list *list, wavefront *
     front->entries.pages = front->pages;
 }
 
-/** locate_cells() for rays with worlds of their own. Those are small, as ships are, so few rays
+/** Finds the chunks of rays with worlds of their own. Those are small, as ships are, so few rays
  *  leave their first page. */
-ALWAYS_INLINE void locate_in_own_worlds(const world_view *view, const lane_ray *ray,
-                                        const lane_i32 cell[3], wavefront *front, int at) {
-    const lane_i32 row = ray->row & ROW_BITS_MASK;
-    lane_i32 chunk[3], beyond = lane_int(0);
-    FOR_AXES (a) {
-        chunk[a] = ray->chunk[a] + (cell[a] >> DIM_BITS);
-        beyond |= (chunk[a] + PAGE_BIAS) ^ (ray->chunk[a] + PAGE_BIAS);
-    }
-    const lane_mask left = lane_nonzero(beyond >> PAGE_BITS);
-    store_entry_places(&front->entries, at,
-                       lane_select(left, lane_numbers() + (TILE_ROWS + at), row), chunk);
+ALWAYS_INLINE void locate_in_own_worlds(const tile *rows, lane_i32 row, const lane_i32 chunk[3],
+                                        wavefront *front, int at) {
+    const lane_mask left = lane_nonzero((chunk[0] | chunk[1] | chunk[2]) >> PAGE_BITS);
+    store_page_places(&front->entries, at,
+                      lane_select(left, lane_numbers() + (TILE_ROWS + at), row), chunk);
     FOR_LANES (lane, mask_bits(left)) {
+        const int32_t own = lane_get(row, lane);
+        int64_t wanted[3];
+        FOR_AXES (a) {
+            wanted[a] = first_chunk_of_page(page_of_chunk(rows->chunk[own].whole[a])) +
+                        lane_get(chunk[a], lane);
+        }
         front->pages[TILE_ROWS + (unsigned)at + lane] =
-            at + (int)lane >= front->count
-                ? &tuff_empty_page
-                : directory_page(&view->by_row[lane_get(row, lane)]->chunks,
-                                 (int64_t[3]){lane_get(chunk[0], lane), lane_get(chunk[1], lane),
-                                              lane_get(chunk[2], lane)});
+            directory_page(&rows->world[own]->chunks, wanted);
     }
 }
 
-ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
+ALWAYS_INLINE void look_up_bricks(const tile *rows, const world_view *view, wavefront *front) {
     const int count = front->count;
     for (int at = 0; at < count; at += LANES) {
         const lane_ray ray = load_rays(front, at);
-        lane_i32 cell[3];
+        lane_i32 cell[3], home[4];
         true_cells(&ray, cell);
-        const lane_i32 x = cell[0] & DIM_MASK, y = cell[1] & DIM_MASK, z = cell[2] & DIM_MASK;
+        const lane_i32 x = cell[0] & DIM_MASK, y = cell[1] & DIM_MASK, z = cell[2] & DIM_MASK,
+                       row = ray.row & ROW_BITS_MASK,
+                       chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS};
         lane_store(front->place + at, BRICK_INDEX(x, y, z));
-        lane_store(front->bit + at,
-                   lane_keep(mask_first(count - at), lane_bit(BRICK_BIT(x, y, z))));
         lane_store(front->octant + at, lane_bit(OCTANT_BIT(x, y, z)));
-        if (UNLIKELY(view->by_row && !view->near_edge)) {
-            locate_in_own_worlds(view, &ray, cell, front, at);
+        if (front->dense) {
+            front->entries.pages = view->directory.pages;
+            store_page_places(&front->entries, at,
+                              pages_in_table(&view->directory, chunk, mask_where(true)), chunk);
+        } else if (view->by_row && !view->near_edge) {
+            locate_in_own_worlds(rows, row, chunk, front, at);
         } else {
-            locate_cells(view, ray.row & ROW_BITS_MASK, ray.chunk, cell, mask_where(true),
-                         &front->entries, at);
+            int32_t numbers[LANES];
+            lane_spill(numbers, row);
+            back_to_rows(rows, front, numbers, cell, home);
+            locate_cells(view, row, home, cell, mask_where(true), &front->entries, at);
         }
     }
     for (ptrdiff_t at = 0; at < count; at += LANES) {
@@ -215,18 +252,17 @@ ALWAYS_INLINE void look_up_bricks(const world_view *view, wavefront *front) {
     }
 }
 
-/** Only for the rays that have come to something solid, unless sensors count. */
-ALWAYS_INLINE void look_up_partial_bricks(const scene *seen, wavefront *front) {
+ALWAYS_INLINE void look_up_partial_bricks(wavefront *front, bool only_at_solids) {
     int32_t wanted[TILE_BUFFER];
     int count = 0;
     for (int at = 0; at < front->count; at += LANES) {
-        const lane_mask stops =
-                            lane_nonzero(lane_load(front->brick + at) & lane_load(front->bit + at)),
-                        near = lane_nonzero(lane_load(front->flags + at) >> ENTRY_PARTIAL_SHIFT &
-                                            lane_load(front->octant + at));
+        const lane_mask filled = lane_share_bits(lane_load(front->brick + at),
+                                                 lane_load(front->bit + at)),
+                        near = lane_share_bits(lane_load(front->flags + at) >> ENTRY_PARTIAL_SHIFT,
+                                               lane_load(front->octant + at));
         lane_store(front->partial + at, lane_int(0));
-        count = append_lanes(wanted, count, near & (stops | mask_where(seen->sensors)),
-                             lane_numbers() + at);
+        count =
+            append_lanes(wanted, count, only_at_solids ? near & filled : near, lane_numbers() + at);
     }
     for (const int32_t *i = wanted; i < wanted + count; i++) {
         front->partial[*i] =
@@ -234,20 +270,22 @@ ALWAYS_INLINE void look_up_partial_bricks(const scene *seen, wavefront *front) {
     }
 }
 
-/** Queues the cells of a vector of rays whose types must be looked up, and returns where they are.
- */
-ALWAYS_INLINE lane_mask queue_typed(candidate_queue *queue, const wavefront *front, int at,
-                                    const lane_ray *ray, lane_mask filled) {
-    const lane_mask partial =
-                        lane_nonzero(lane_load(front->partial + at) & lane_load(front->bit + at)),
-                    refused =
-                        lane_nonzero(lane_load(front->flags + at) & ray->row & ~ROW_BITS_MASK);
-    const lane_mask typed =
-        (filled & (partial | refused)) | (partial & mask_where(queue->finder->scene->sensors));
-    lane_i32 cell[3];
-    true_cells(ray, cell);
-    queue_cells(queue, typed, ray->row & ROW_BITS_MASK, cell, CELL_AND_OWNERS);
-    return typed;
+static NOINLINE void queue_stops(candidate_queue *queue, wavefront *front) {
+    cell_queue *stops = &front->stops;
+    pad_cells(stops);
+    for (int at = 0; at < stops->count; at += LANES) {
+        const lane_i32 word = lane_load(stops->row + at), row = word & ROW_BITS_MASK;
+        const lane_mask live = mask_first(stops->count - at), typed = live & lane_less(word, 0);
+        lane_i32 cell[3], chunk[4];
+        load_cells(stops, at, cell);
+        lane_spill(stops->row + at, row);
+        back_to_rows(queue->finder->rows, front, stops->row + at, cell, chunk);
+        queue_cubes(queue, live ^ typed, row, cell);
+        if (mask_any(typed)) {
+            queue_cells(queue, typed, row, cell, CELL_AND_OWNERS);
+        }
+    }
+    stops->count = 0;
 }
 
 /** Offers the chunks that are missing, and returns where they are. */
@@ -256,13 +294,57 @@ static unsigned stop_at_missing(candidate_queue *queue, const wavefront *front, 
         mask_first(front->count - at) & lane_equal(lane_load(front->flags + at) & ENTRY_LOADED, 0);
     if (mask_any(missing)) {
         const lane_ray ray = load_rays(front, at);
-        lane_i32 cell[3];
+        lane_i32 cell[3], chunk[4];
         int32_t rows[LANES];
         true_cells(&ray, cell);
         lane_store(rows, ray.row & ROW_BITS_MASK);
+        back_to_rows(queue->finder->rows, front, rows, cell, chunk);
         LANE_NAME(offer_missing)(queue, &missing, rows, cell, cell);
     }
     return mask_bits(missing);
+}
+
+/** Takes each ray on through its brick, to a cell with a bit set or to the last, as far as
+ *  BRICK_STEPS go. As integers, times from zero up keep their order, here and below. */
+ALWAYS_INLINE void cross_bricks(wavefront *front, lane_i32 sensed) {
+    for (int at = 0, count = front->count; at < count; at += LANES) {
+        const lane_ray ray = load_rays(front, at);
+        const lane_i32 brick =
+                           lane_load(front->brick + at) | (lane_load(front->partial + at) & sensed),
+                       mirror =
+                           BRICK_BIT(mirror_of(&ray, 0), mirror_of(&ray, 1), mirror_of(&ray, 2));
+        lane_i32 number = BRICK_BIT(ray.cell[0], ray.cell[1], ray.cell[2]), times[3], last[3];
+        lane_f32 next[3];
+        FOR_AXES (a) {
+            const lane_f32 plane = lane_to_f32(ray.cell[a] - ray.home[a]);
+            next[a] = plane + 1.0f;
+            times[a] = lane_bits_of(time_at_plane(&ray, a, plane));
+            last[a] = lane_bits_of(time_past(&ray, a, ray.cell[a] | (a == 1 ? 1 : 3)));
+        }
+        const lane_i32 end =
+            lane_keep(lane_nonzero(brick), lane_min(lane_min(last[0], last[1]), last[2]));
+        UNROLLED
+        for (int step = 0; step < BRICK_STEPS; step++) {
+            const lane_i32 time = lane_min(lane_min(times[0], times[1]), times[2]);
+            lane_mask goes =
+                lane_less(time, end) & lane_equal(brick & lane_bit(number ^ mirror), 0);
+            if (LANES == 1 && !mask_any(goes)) {
+                break;
+            }
+            FOR_AXES (a) {
+                const lane_mask crosses = a == 2 ? goes : goes & lane_equal(times[a], time);
+                goes ^= crosses;
+                times[a] =
+                    lane_select(crosses, lane_bits_of(time_at_plane(&ray, a, next[a])), times[a]);
+                next[a] = lane_select(crosses, next[a] + 1.0f, next[a]);
+                number = lane_select(crosses, number + BRICK_BIT(a == 0, a == 1, a == 2), number);
+            }
+        }
+        lane_store(front->words[RAY_CELL] + at, (ray.cell[0] & ~3) | (number & 3));
+        lane_store(front->words[RAY_CELL + 1] + at, (ray.cell[1] & ~1) | number >> 4);
+        lane_store(front->words[RAY_CELL + 2] + at, (ray.cell[2] & ~3) | (number >> 2 & 3));
+        lane_store(front->bit + at, lane_keep(mask_first(count - at), lane_bit(number ^ mirror)));
+    }
 }
 
 /** Queues what each ray has come to, and finds when it leaves the largest empty box around it. With
@@ -270,30 +352,45 @@ static unsigned stop_at_missing(candidate_queue *queue, const wavefront *front, 
 ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool plain) {
     const scene *seen = queue->finder->scene;
     const lane_mask stops = mask_where(!seen->pierced);
+    const lane_i32 sensed = lane_int(!plain && seen->sensors ? -1 : 0);
+    if (!plain && seen->sensors) {
+        look_up_partial_bricks(front, false);
+    }
+    cross_bricks(front, sensed);
+    if (!plain && !seen->sensors) {
+        look_up_partial_bricks(front, true);
+    }
     for (int at = 0, count = front->count; at < count; at += LANES) {
         const lane_ray ray = load_rays(front, at);
-        lane_i32 flags = lane_load(front->flags + at), brick = lane_load(front->brick + at),
-                 cell[3];
-        lane_mask cube = lane_nonzero(brick & lane_load(front->bit + at)),
-                  ends = mask_not(mask_first(count - at));
+        const lane_i32 bit = lane_load(front->bit + at), row = ray.row & ROW_BITS_MASK,
+                       partial = lane_load(front->partial + at),
+                       brick = lane_load(front->brick + at) | (partial & sensed);
+        lane_i32 flags = lane_load(front->flags + at), cell[3];
+        lane_mask cube = lane_share_bits(brick, bit), ends = mask_not(mask_first(count - at));
+        const lane_mask typed = plain ? mask_where(false)
+                                      : lane_share_bits(partial, bit) |
+                                            lane_share_bits(flags, ray.row & ~ROW_BITS_MASK);
+        true_cells(&ray, cell);
+        push_cells(&front->stops, cube, lane_select(typed, row | TYPED_STOP, row), cell, NULL,
+                   NULL);
+        cube = mask_without(cube, typed);
         if (!plain) {
-            cube = mask_without(cube, queue_typed(queue, front, at, &ray, cube));
-            if (seen->sensors) {
-                brick |= lane_load(front->partial + at);
-                flags |= flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS;
-            }
-            if (seen->missing) {
+            flags |= flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS & sensed;
+            if (UNLIKELY(seen->missing)) {
                 ends |= mask_from_bits(stop_at_missing(queue, front, at));
             }
         }
         const lane_mask no_brick = lane_equal(brick, 0);
-        const lane_i32 large =
-            lane_flag(lane_equal(flags & lane_load(front->octant + at), 0), DIM / 2 - 1) |
-            lane_flag(lane_equal(flags & ENTRY_OCTANTS, 0), DIM_MASK);
+        const lane_i32 octant = lane_load(front->octant + at),
+                       layer = lane_select(lane_greater(octant, 0x0F), lane_int(0xF0), 0x0F),
+                       eighth = lane_flag(lane_equal(flags & octant, 0), DIM / 2 - 1),
+                       width = eighth | lane_flag(lane_equal(flags & layer, 0), DIM_MASK) |
+                               lane_flag(no_brick, 3),
+                       height = eighth | lane_flag(lane_equal(flags & ENTRY_OCTANTS, 0), DIM_MASK) |
+                                lane_flag(no_brick, 1);
         lane_f32 times[3];
         FOR_AXES (a) {
-            times[a] =
-                time_past(&ray, a, ray.cell[a] | large | lane_flag(no_brick, a == 1 ? 1 : 3));
+            times[a] = time_past(&ray, a, ray.cell[a] | (a == 1 ? height : width));
         }
         const lane_f32 time = lane_least(times);
         /* A cube that the ray leaves as it starts hides nothing: the next may hold the start too.
@@ -303,8 +400,9 @@ ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool pla
         lane_store(front->after[0] + at, lane_flag(lane_equal(times[0], time), -1));
         lane_store(front->after[1] + at,
                    lane_flag(lane_equal(lane_min(times[0], times[1]), time), -1));
-        true_cells(&ray, cell);
-        queue_cubes(queue, cube, ray.row & ROW_BITS_MASK, cell);
+        if (UNLIKELY(front->stops.count >= QUEUE_ROWS)) {
+            queue_stops(queue, front);
+        }
     }
 }
 
@@ -316,10 +414,9 @@ ALWAYS_INLINE void advance(wavefront *front) {
         const lane_f32 exit = lane_load_f32(front->exit + at), time = lane_min(exit, ray.end);
         FOR_AXES (a) {
             /* The nearest plane has been crossed if it comes earlier, or on a tie is of no later an
-             * axis. As integers, times from zero up keep their order. */
-            const lane_f32 pace = lane_abs(ray.inverse[a]),
-                           plane = ray.origin[a] + time / pace + ROUNDER;
-            const lane_i32 there = lane_bits_of((plane - ROUNDER - ray.origin[a]) * pace);
+             * axis. */
+            const lane_f32 plane = ray.origin[a] + time / lane_abs(ray.inverse[a]) + ROUNDER;
+            const lane_i32 there = lane_bits_of(time_at_plane(&ray, a, plane - ROUNDER));
             const lane_i32 until =
                 lane_bits_of(time) +
                 (a == 0 ? lane_int(0) : lane_load(front->after[a - (a > 0)] + at));
@@ -343,14 +440,17 @@ static NOINLINE void skip_ahead(wavefront *front, float time) {
     advance(front);
 }
 
-/** Brings each ray's end in to its horizon. */
-static void heed_horizons(tile *rows, wavefront *front) {
-    for (int i = 0; i < front->count; i++) {
-        float end;
-        memcpy(&end, &front->words[RAY_END][i], sizeof end);
-        const float horizon = *horizon_of(rows, front->words[RAY_ROW][i] & ROW_BITS_MASK);
-        end = horizon < end ? horizon : end;
-        memcpy(&front->words[RAY_END][i], &end, sizeof end);
+/** Tests all that is waiting, and brings each ray's end in to its horizon. */
+static void heed_horizons(candidate_queue *queue, wavefront *front) {
+    queue_stops(queue, front);
+    LANE_NAME(flush_queue)(queue);
+    for (int at = 0; at < front->count; at += LANES) {
+        const lane_i32 row = lane_keep(mask_first(front->count - at),
+                                       lane_load(front->words[RAY_ROW] + at) & ROW_BITS_MASK);
+        const lane_f32 horizon =
+            lane_from_bits(lane_gather(horizon_of(queue->finder->rows, 0), row * 4));
+        lane_store_f32(front->words[RAY_END] + at,
+                       lane_min(lane_load_f32(front->words[RAY_END] + at), horizon));
     }
 }
 
@@ -376,26 +476,24 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     if (UNLIKELY(seen->resumes_at > 0.0f)) {
         skip_ahead(&front, seen->resumes_at);
     }
+    front.stops.count = 0;
     for (int pass = 1; front.count > 0; pass++) {
-        if (seen->pierced && pass % PIERCING_PASSES == 0) {
-            LANE_NAME(flush_queue)(&queue);
-            heed_horizons(finder->rows, &front);
+        /* A ray goes on past a partial block until its pieces have been tested. */
+        const int waiting = front.stops.count + queue.cells.count + queue.blocks.count;
+        if (seen->pierced
+                ? pass % PIERCING_PASSES == 0
+                : !plain && (pass % UNTESTED_PASSES == 0 ||
+                             waiting >= min_i64(UNTESTED_BLOCKS, (int64_t)front.count * LANES))) {
+            heed_horizons(&queue, &front);
         }
         pad_rays(&front);
-        look_up_bricks(&view, &front);
+        look_up_bricks(finder->rows, &view, &front);
         if (plain) {
             find_exits(&queue, &front, true);
-            advance(&front);
-            continue;
+        } else {
+            find_exits(&queue, &front, false);
         }
-        look_up_partial_bricks(seen, &front);
-        find_exits(&queue, &front, false);
         advance(&front);
-        /* A ray goes on past a partial block until its pieces have been tested. */
-        if (queue.cells.count + queue.blocks.count >= min_i64(4 * LANES, front.count / 2 + 1)) {
-            LANE_NAME(flush_queue)(&queue);
-            heed_horizons(finder->rows, &front);
-        }
     }
-    LANE_NAME(flush_queue)(&queue);
+    heed_horizons(&queue, &front);
 }

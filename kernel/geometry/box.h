@@ -107,11 +107,10 @@ ALWAYS_INLINE lane_interval cross_box(const lane_gaps *gaps, const lane_f32 inve
 }
 
 /** When a travelling box first touches, given that it will. Below zero if it already does. */
-ALWAYS_INLINE lane_f32 touch_time(const lane_gaps *gaps, const lane_f32 unit[3],
-                                  const lane_f32 inverse[3]) {
+ALWAYS_INLINE lane_f32 touch_time(const lane_gaps *gaps, const lane_f32 inverse[3]) {
     lane_f32 near[3];
     FOR_AXES (a) {
-        near[a] = lane_select(lane_equal(unit[a], 0.0f), lane_float(-NEVER),
+        near[a] = lane_select(lane_equal(inverse[a], NEVER_INVERSE), lane_float(-NEVER),
                               lane_min(gaps->low[a] * inverse[a], gaps->high[a] * inverse[a]));
     }
     return lane_largest(near);

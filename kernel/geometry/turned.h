@@ -128,7 +128,7 @@ ALWAYS_INLINE lane_sweep sweep_turned_box(const lane_turned *box, const lane_gap
     const lane_gaps core = turned_bounds(box, gaps, &whole);
     const lane_interval bounds = cross_box(&core, inverse);
     lane_f32 enter = lane_float(-NEVER), exit = bounds.exit, normal[3];
-    lane_sweep sweep = {.touch = touch_time(&whole, unit, inverse)};
+    lane_sweep sweep = {.touch = touch_time(&whole, inverse)};
     live &= bounds.met;
     face_normal(bounds.axis, inverse, sweep.normal);
     normal[0] = normal[1] = normal[2] = lane_float(1.0f);

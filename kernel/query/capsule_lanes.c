@@ -137,7 +137,7 @@ void LANE_NAME(collect_capsule_casts)(search *self, const candidates *found) {
     }
     const lane_gaps core_bounds = core_gaps(whole);
     const lane_interval bounds = cross_box(&core_bounds, inverse);
-    const lane_f32 first_touch = lane_max(touch_time(&whole, capsule.unit, inverse), 0.0f),
+    const lane_f32 first_touch = lane_max(touch_time(&whole, inverse), 0.0f),
                    limit = lane_max(inverse[3], 0.0f);
     const lane_mask live = found->live & bounds.met & lane_at_most(first_touch, limit);
     if (!mask_any(live)) {

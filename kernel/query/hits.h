@@ -32,7 +32,7 @@ typedef struct tile_hits {
 typedef struct lane_hits {
     lane_i32 rank, order;
     lane_f32 normal[3], distance;
-    lane_f32 horizon; /**< What the row's becomes. */
+    lane_f32 horizon; /**< The row's is brought in to this. */
     lane_fixed point[3];
     lane_mask hit;
 } lane_hits;

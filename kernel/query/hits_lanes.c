@@ -12,55 +12,65 @@ static bool owner_precedes(const quad *one, const quad *other) {
     return false;
 }
 
-/** With no branch, and no store whose address waits for the condition: later loads would too. */
-ALWAYS_INLINE void copy_if(bool condition, void *to, const void *from, size_t size) {
-    KEEP_SCALAR(from);
-    from = condition ? from : to;
-    KEEP_SCALAR(from);
-    memmove(to, from, size);
+/** With no branch, and no store whose address waits for the comparison: later loads would too. */
+ALWAYS_INLINE void keep_offers(hit_search *best, const int32_t rows[LANES], unsigned lanes,
+                               const tile_hits *offers, const float horizons[LANES], int columns) {
+    static const size_t offsets[4] = {
+        0, offsetof(tile_hits, surface) - offsetof(tile_hits, owner),
+        offsetof(tile_hits, point_blocks) - offsetof(tile_hits, owner),
+        offsetof(tile_hits, point_steps) - offsetof(tile_hits, owner)};
+    tile_hits *kept = best->hits;
+    tile *asking = best->search.rows;
+    FOR_LANES (lane, lanes) {
+        const int32_t row = rows[lane];
+        const int64_t offered = (int64_t)offers->rank[lane] << 32 | (uint32_t)offers->order[lane],
+                      old = (int64_t)kept->rank[row] << 32 | (uint32_t)kept->order[row];
+        const quad *winner = &offers->owner[lane], *holder = &kept->owner[row];
+        if (UNLIKELY(offered == old) && owner_precedes(winner, holder)) {
+            holder = winner;
+        }
+        KEEP_SCALAR(winner);
+        KEEP_SCALAR(holder);
+        winner = offered < old ? winner : holder;
+        KEEP_SCALAR(winner);
+        const int64_t key = min_i64(offered, old);
+        kept->rank[row] = (int32_t)(key >> 32);
+        kept->order[row] = (int32_t)key;
+        UNROLLED
+        for (int i = 0; i < columns; i++) {
+            memmove((char *)&kept->owner[row] + offsets[i], (const char *)winner + offsets[i],
+                    sizeof(quad));
+        }
+        float *horizon = horizon_of(asking, row);
+        *horizon = *horizon < horizons[lane] ? *horizon : horizons[lane];
+    }
 }
 
 void LANE_NAME(keep_hits)(hit_search *best, const candidates *found, const lane_hits *hits,
                           bool with_surface) {
-    tile_hits *kept = best->hits;
-    tile *rows = best->search.rows;
-    const bool with_points = with_surface && best->wants_points;
-    quad owner[LANES], surface[LANES], blocks[LANES], steps[LANES];
-    int32_t ranks[LANES], orders[LANES];
+    const unsigned lanes = mask_bits(hits->hit);
+    /* Only its first rows are used. Its layout lets one address stand for all of a hit. */
+    tile_hits offers;
     float horizons[LANES];
-    lane_store(ranks, hits->rank);
-    lane_store(orders, hits->order);
-    lane_store_f32(horizons, hits->horizon);
-    store_whole_quads(owner, found->box.cell, found->piece);
-    if (with_surface) {
-        store_vector_quads(surface, hits->normal, hits->distance);
+    lane_spill(offers.rank, hits->rank);
+    lane_spill(offers.order, hits->order);
+    lane_spill(horizons, lane_bits_of(hits->horizon));
+    store_whole_quads(offers.owner, found->box.cell, found->piece);
+    if (!with_surface) {
+        keep_offers(best, found->row, lanes, &offers, horizons, 1);
+        return;
     }
-    if (with_points) {
-        const lane_fixed *point = hits->point;
-        lane_store_records(blocks, point[0].blocks, point[1].blocks, point[2].blocks, lane_int(0));
-        lane_store_records(steps, point[0].steps, point[1].steps, point[2].steps, lane_int(0));
+    store_vector_quads(offers.surface, hits->normal, hits->distance);
+    if (!best->wants_points) {
+        keep_offers(best, found->row, lanes, &offers, horizons, 2);
+        return;
     }
-    FOR_LANES (lane, mask_bits(hits->hit)) {
-        const int32_t row = found->row[lane];
-        const int64_t offered = (int64_t)ranks[lane] << 32 | orders[lane],
-                      old = (int64_t)kept->rank[row] << 32 | (uint32_t)kept->order[row];
-        bool wins = offered < old;
-        if (UNLIKELY(offered == old)) {
-            wins = owner_precedes(&owner[lane], &kept->owner[row]);
-        }
-        const int64_t best_key = offered < old ? offered : old;
-        kept->rank[row] = (int32_t)(best_key >> 32);
-        kept->order[row] = (int32_t)best_key;
-        copy_if(wins, &kept->owner[row], &owner[lane], sizeof(quad));
-        copy_if(wins, horizon_of(rows, row), &horizons[lane], sizeof(float));
-        if (with_surface) {
-            copy_if(wins, &kept->surface[row], &surface[lane], sizeof(quad));
-        }
-        if (with_points) {
-            copy_if(wins, &kept->point_blocks[row], &blocks[lane], sizeof(quad));
-            copy_if(wins, &kept->point_steps[row], &steps[lane], sizeof(quad));
-        }
-    }
+    const lane_fixed *point = hits->point;
+    lane_store_records(offers.point_blocks, point[0].blocks, point[1].blocks, point[2].blocks,
+                       lane_int(0));
+    lane_store_records(offers.point_steps, point[0].steps, point[1].steps, point[2].steps,
+                       lane_int(0));
+    keep_offers(best, found->row, lanes, &offers, horizons, 4);
 }
 
 /** What a vector of rows came to. */
@@ -204,6 +214,9 @@ void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const ti
                            lane_flag(mask_not(outcome.valid), TUFF_HIT_INVALID));
         if (detailed) {
             outcome.hit = hit;
+            if (out->cell) {
+                fetch_next_tile(out->cell, 0, sizeof *out->cell, outcome.rows);
+            }
             add_rows(&blocks, hit & lane_equal(owner, OWNER_BLOCK), lane_numbers() + at);
             add_rows(&entities, hit & lane_equal(owner, OWNER_ENTITY), lane_numbers() + at);
             write_surfaces(asked, rows, hits, &outcome, inside);

@@ -11,8 +11,9 @@
 typedef struct lane_cast {
     lane_i32 center[4];
     lane_f32 half[4];    /**< Then the radius. */
-    lane_f32 unit[4];    /**< Then the length. */
     lane_f32 inverse[4]; /**< Then the horizon. */
+    lane_f32 unit[4];    /**< Then the length. Against boxes, most sweeps do without. */
+    lane_f32 reach;      /**< Of that length, or else the horizon. */
 } lane_cast;
 
 /** A sweep, and what settles a tie. */
@@ -26,16 +27,21 @@ typedef struct ranked_sweep {
     lane_mask has_point;
 } ranked_sweep;
 
-ALWAYS_INLINE lane_cast load_casts(const search *finder, const candidates *found,
-                                   collider_kind kind) {
-    lane_cast cast = {0};
-    lane_gather_records(finder->rows->center, found->row, cast.center);
-    lane_gather_quads(finder->rows->direction, found->row, cast.unit);
-    lane_gather_quads(finder->rows->inverse, found->row, cast.inverse);
-    if (kind != COLLIDER_POINT) {
-        load_halves(finder->rows, found->row, cast.half);
+ALWAYS_INLINE void load_casts(const search *finder, const candidates *found, collider_kind kind,
+                              lane_cast *cast) {
+    lane_gather_records(finder->rows->center, found->row, cast->center);
+    lane_gather_quads(finder->rows->inverse, found->row, cast->inverse);
+    cast->reach = cast->inverse[3];
+    if (kind == COLLIDER_POINT) {
+        cast->half[0] = cast->half[1] = cast->half[2] = lane_float(0.0f);
+    } else {
+        load_halves(finder->rows, found->row, cast->half);
     }
-    return cast;
+}
+
+ALWAYS_INLINE void load_units(const search *finder, const candidates *found, lane_cast *cast) {
+    lane_gather_quads(finder->rows->direction, found->row, cast->unit);
+    cast->reach = REACH_OF(cast->unit[3]);
 }
 
 ALWAYS_INLINE void set_float(lane_f32 *to, int lane, double value) {
@@ -193,7 +199,7 @@ ALWAYS_INLINE void find_points(const candidates *found, const lane_cast *cast, c
 ALWAYS_INLINE void offer(hit_search *best, const candidates *found, const lane_cast *cast,
                          collider_kind kind, const ranked_sweep *ranked) {
     const lane_sweep *sweep = &ranked->sweep;
-    const lane_f32 reach = REACH_OF(cast->unit[3]);
+    const lane_f32 reach = cast->reach;
     const lane_mask inside = sweep->inside;
     lane_hits hits;
     hits.hit = sweep->met & (inside | lane_at_most(sweep->touch, reach));
@@ -208,7 +214,7 @@ ALWAYS_INLINE void offer(hit_search *best, const candidates *found, const lane_c
     hits.order =
         lane_select(mask_without(lane_equal(ranked->face, 0), inside),
                     (hits.order & -(1 << ORDER_OWNER_SHIFT)) | ranked->fraction, hits.order);
-    hits.horizon = lane_min((time + 1.0f) * (4 * TIE_MARGIN) + time, reach);
+    hits.horizon = lane_min((time + 1.0f) * (4 * TIE_MARGIN) + time, cast->inverse[3]);
     if (best->any_hit && !best->search.scene->missing) {
         hits.horizon = lane_float(4 * TIE_MARGIN);
     }
@@ -253,7 +259,8 @@ ALWAYS_INLINE void begin_sweep(const lane_interval *bounds, const lane_cast *cas
 }
 
 void LANE_NAME(collect_rays)(search *self, const candidates *found) {
-    const lane_cast cast = load_casts(self, found, COLLIDER_POINT);
+    lane_cast cast;
+    load_casts(self, found, COLLIDER_POINT, &cast);
     const lane_gaps gaps = gaps_from_point(&found->box, cast.center);
     const lane_interval bounds = cross_box(&gaps, cast.inverse);
     ranked_sweep ranked;
@@ -262,6 +269,9 @@ void LANE_NAME(collect_rays)(search *self, const candidates *found) {
         return;
     }
     const unsigned hulls = hull_lanes(found, ranked.sweep.met);
+    if (hulls || ((hit_search *)self)->wants_points) {
+        load_units(self, found, &cast);
+    }
     if (hulls) {
         sweep_slopes((hit_search *)self, found, &cast, true, &bounds.exit, hulls, &ranked);
     }
@@ -269,7 +279,7 @@ void LANE_NAME(collect_rays)(search *self, const candidates *found) {
         FOR_AXES (a) {
             ranked.shallow |=
                 mask_without(lane_less(lane_min(-gaps.low[a], gaps.high[a]), TUFF_TOUCH),
-                             lane_equal(cast.unit[a], 0.0f));
+                             lane_equal(cast.inverse[a], NEVER_INVERSE));
         }
         const lane_mask on_hull =
             lane_nonzero(found->traits & PIECE_HULL) & lane_less(ranked.sweep.touch, (float)SLIVER);
@@ -281,16 +291,20 @@ void LANE_NAME(collect_rays)(search *self, const candidates *found) {
 }
 
 void LANE_NAME(collect_box_casts)(search *self, const candidates *found) {
-    const lane_cast cast = load_casts(self, found, COLLIDER_BOX);
+    lane_cast cast;
+    load_casts(self, found, COLLIDER_BOX, &cast);
     const lane_gaps gaps = gaps_from_box(&found->box, cast.center, cast.half),
                     core = core_gaps(gaps);
     const lane_interval bounds = cross_box(&core, cast.inverse);
     ranked_sweep ranked;
-    begin_sweep(&bounds, &cast, touch_time(&gaps, cast.unit, cast.inverse), found->live, &ranked);
+    begin_sweep(&bounds, &cast, touch_time(&gaps, cast.inverse), found->live, &ranked);
     if (!mask_any(ranked.sweep.met)) {
         return;
     }
     const unsigned hulls = hull_lanes(found, ranked.sweep.met);
+    if (hulls || ((hit_search *)self)->wants_points) {
+        load_units(self, found, &cast);
+    }
     if (hulls) {
         sweep_slopes((hit_search *)self, found, &cast, false, &bounds.exit, hulls, &ranked);
     }
@@ -298,7 +312,9 @@ void LANE_NAME(collect_box_casts)(search *self, const candidates *found) {
 }
 
 void LANE_NAME(collect_sphere_casts)(search *self, const candidates *found) {
-    const lane_cast cast = load_casts(self, found, COLLIDER_SPHERE);
+    lane_cast cast;
+    load_casts(self, found, COLLIDER_SPHERE, &cast);
+    load_units(self, found, &cast);
     const lane_gaps gaps = gaps_from_point(&found->box, cast.center);
     ranked_sweep ranked = {.face = lane_int(1)};
     ranked.sweep = sweep_sphere_box(&gaps, cast.half[3], cast.unit, cast.inverse,

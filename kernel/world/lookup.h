@@ -13,16 +13,23 @@ ALWAYS_INLINE lane_directory lane_directory_of(const tuff_world *world) {
     return world->chunks.table;
 }
 
-/** page_table_index() for a dense table. */
-ALWAYS_INLINE lane_i32 find_dense_pages(const lane_directory *view, const lane_i32 chunk[3],
-                                        lane_mask active) {
+/** page_table_index() for chunks that are counted from a dense table's corner. */
+ALWAYS_INLINE lane_i32 pages_in_table(const lane_directory *view, const lane_i32 offset[3],
+                                      lane_mask active) {
     lane_i32 page[3];
     FOR_AXES (a) {
-        const lane_i32 offset = chunk[a] - view->low[a];
-        active &= lane_within(offset, view->size[a]);
-        page[a] = offset >> PAGE_BITS;
+        active &= lane_within(offset[a], view->size[a]);
+        page[a] = offset[a] >> PAGE_BITS;
     }
     return lane_select(active, page[0] + page[2] * view->row + page[1] * view->layer + 1, 0);
+}
+
+ALWAYS_INLINE lane_i32 find_dense_pages(const lane_directory *view, const lane_i32 chunk[3],
+                                        lane_mask active) {
+    return pages_in_table(view,
+                          (const lane_i32[3]){chunk[0] - view->low[0], chunk[1] - view->low[1],
+                                              chunk[2] - view->low[2]},
+                          active);
 }
 
 /** page_table_index() for a hash. */
@@ -57,13 +64,23 @@ typedef struct entry_places {
     const chunk_page *own[TILE_BUFFER]; /**< Serves as `pages` for chunks of several worlds. */
 } entry_places;
 
+ALWAYS_INLINE void store_entry_indices(entry_places *to, int at, lane_i32 page, lane_i32 index) {
+    lane_spill(to->page + at, page);
+    lane_spill(to->offset + at, index * (int32_t)sizeof(chunk_entry));
+}
+
+/** For chunks that are counted from the corner of any page. */
+ALWAYS_INLINE void store_page_places(entry_places *to, int at, lane_i32 page,
+                                     const lane_i32 chunk[3]) {
+    store_entry_indices(to, at, page, PAGE_INDEX(chunk[0], chunk[1], chunk[2]));
+}
+
 ALWAYS_INLINE void store_entry_places(entry_places *to, int at, lane_i32 page,
                                       const lane_i32 chunk[3]) {
     /* Adding PAGE_BIAS flips the top bit of each coordinate within the page. */
-    const lane_i32 index =
-        PAGE_INDEX(chunk[0], chunk[1], chunk[2]) ^ PAGE_INDEX(PAGE_BIAS, PAGE_BIAS, PAGE_BIAS);
-    lane_spill(to->page + at, page);
-    lane_spill(to->offset + at, index * (int32_t)sizeof(chunk_entry));
+    store_entry_indices(to, at, page,
+                        PAGE_INDEX(chunk[0], chunk[1], chunk[2]) ^
+                            PAGE_INDEX(PAGE_BIAS, PAGE_BIAS, PAGE_BIAS));
 }
 
 /** Gives every lane an entry that can be read: that of a missing chunk where it is not active.
