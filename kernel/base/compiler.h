@@ -20,6 +20,8 @@
 /** Makes the compiler keep a local array in memory. Loading its elements back is quicker than
  * taking them out of a vector register one by one. */
 #define KEEP_IN_MEMORY(array) __asm__("" : "+m"(array))
+/** Makes it read memory again. */
+#define FORGET_MEMORY() __asm__("" ::: "memory")
 /** Keeps a number in a scalar register, so that the compiler builds no vector out of such numbers.
  */
 #define KEEP_SCALAR(value) __asm__("" : "+r"(value))

@@ -43,6 +43,12 @@ ALWAYS_INLINE void fetch_beyond(const void *array, size_t offset) {
     __builtin_prefetch((const void *)((uintptr_t)array + offset), 0, 2);
 }
 
+/** The same, into the nearest cache. The array may even be NULL. */
+ALWAYS_INLINE void fetch_soon(const void *array, size_t offset) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)array + offset));
+}
+
 /** A tile goes through each array in a burst that is too short for the CPU to fetch ahead. */
 ALWAYS_INLINE void fetch_next_tile(const void *array, size_t stride, size_t size, lane_rows rows) {
     for (size_t line = 0; LANES > 1 && line < LANES * size; line += 64) {

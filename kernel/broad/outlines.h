@@ -14,6 +14,8 @@
 typedef struct outlines {
     lane_i32 cell[3]; /**< From the corner of the row's chunk. */
     lane_i32 first[2], last[2];
+    lane_i32 plane[2]; /**< Where it is `sloped`. Both boxes are then the same. */
+    lane_mask present, sloped;
     lane_mask live;  /**< The row sees nothing of the block outside its outline. */
     lane_mask exact; /**< And it sees all of that. */
     const int32_t *row;
@@ -44,6 +46,12 @@ ALWAYS_INLINE lane_mask outline_meets(const outlines *found, int box, outline_li
                       OUTLINE_GUARDS);
 }
 
+/** In grid steps from the corner of the row's chunk. */
+ALWAYS_INLINE lane_i32 top_of_outline(const outlines *found, int box) {
+    const lane_i32 last = found->last[box] >> OUTLINE_FIELD_BITS & ((1 << OUTLINE_FIELD_BITS) - 1);
+    return ((found->cell[1] - 1) * OUTLINE_ONE + last + 1) << OUTLINE_SHIFT;
+}
+
 /** Where each row's rule accepts every exact outline. */
 ALWAYS_INLINE lane_mask rows_accept_outlines(const search *finder, lane_i32 row) {
     const scene *seen = finder->scene;
@@ -57,18 +65,32 @@ ALWAYS_INLINE lane_mask rows_accept_outlines(const search *finder, lane_i32 row)
     return lane_equal(mask & any, 0) & (lane_nonzero(layers & all) | lane_equal(~layers & any, 0));
 }
 
-/** Reads the outlines of these block ids. `row`, `cell` and `live` must be set. */
+/** Reads the outlines of these block ids. `row`, `cell` and `present` must be set. */
 ALWAYS_INLINE void load_outlines(const search *finder, const int32_t ids[LANES], outlines *found) {
     lane_i32 words[4];
     lane_gather_records(finder->scene->blocks->pieces.outlines, ids, words);
-    UNROLLED
-    for (int box = 0; box < 2; box++) {
-        found->first[box] = words[2 * box];
-        found->last[box] = words[2 * box + 1];
-    }
-    found->live &= lane_equal(words[0] & (finder->scene->sensors ? OUTLINE_SENSORS : 0), 0);
+    found->sloped = lane_nonzero(words[1] & OUTLINE_SLOPED);
+    found->first[0] = words[0];
+    found->last[0] = words[1];
+    found->first[1] = lane_select(found->sloped, words[0], words[2]);
+    found->last[1] = lane_select(found->sloped, words[1], words[3]);
+    found->plane[0] = words[2];
+    found->plane[1] = words[3];
+    found->live = found->present & lane_equal(words[0] & (finder->scene->sensors ? OUTLINE_SENSORS : 0), 0);
     found->exact = found->live & lane_nonzero(words[0] & OUTLINE_EXACT) &
                    rows_accept_outlines(finder, lane_load(found->row));
+}
+
+/** About how far a box lies outside a sloped outline's plane. */
+ALWAYS_INLINE lane_f32 gap_to_outline(const outlines *found, const lane_i32 center[3],
+                                      const lane_f32 half[3]) {
+    lane_f32 gap = -lane_to_f32(found->plane[1] >> 16);
+    FOR_AXES (a) {
+        const lane_f32 normal = lane_to_f32(found->plane[a / 2] << (a == 1 ? 0 : 16) >> 16);
+        gap += normal * (lane_to_f32(center[a] - found->cell[a] * GRID_ONE) * (float)GRID_STEP) -
+               lane_abs(normal) * half[a];
+    }
+    return gap * (1.0f / OUTLINE_PLANE_ONE);
 }
 
 /** For rows that are points or upright boxes. Returns where the outline tells whether they overlap
@@ -87,8 +109,13 @@ ALWAYS_INLINE lane_mask cores_meet_outlines(const tile *rows, const outlines *fo
         last[a] = center[a] + core;
     }
     const outline_limits limits = limits_of_steps(first, last);
-    const lane_mask near = outline_meets(found, 0, limits) | outline_meets(found, 1, limits);
+    lane_mask near = outline_meets(found, 0, limits) | outline_meets(found, 1, limits);
     *met = small & near & found->exact;
+    if (mask_any(near & found->sloped)) {
+        const lane_f32 gap = gap_to_outline(found, center, half);
+        near = mask_without(near, found->sloped & lane_greater(gap, OUTLINE_PLANE_DOUBT));
+        *met = mask_without(*met, found->sloped & lane_greater(gap, -OUTLINE_PLANE_DOUBT));
+    }
     return *met | mask_without(small & found->live, near);
 }
 

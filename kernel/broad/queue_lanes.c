@@ -179,8 +179,9 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
     lane_store(ids + count, lane_int(TUFF_AIR));
     cells->count = 0;
     for (int at = 0; at < count; at += LANES) {
-        outlines found = {.row = cells->row + at, .live = mask_first(count - at)};
-        lane_mask open = found.live;
+        outlines found;
+        lane_mask open = found.present = mask_first(count - at);
+        found.row = cells->row + at;
         load_cells(cells, at, found.cell);
         if (finder->collect_outlines) {
             load_outlines(finder, ids + at, &found);

@@ -3,11 +3,13 @@
 #ifndef TUFF_MOTION_QUICK_PASS_H
 #define TUFF_MOTION_QUICK_PASS_H
 
+#include "broad/outlines.h"
 #include "broad/queue.h"
 #include "motion/job.h"
 
 /** How many rows share a search. */
 #define SPAN_ROWS 128
+#define SPAN_VECTORS (SPAN_ROWS / LANES)
 /** The `highest` of a row with nothing near. */
 #define NO_TOP INT32_MIN
 
@@ -24,15 +26,20 @@ typedef struct lane_move {
     lane_i32 sensed, near_sensors; /**< As in the summary, for the fluids that the bits tell. */
     lane_mask wanted, supported;
     lane_mask sure;      /**< Cleared where it takes the full pass. */
+    lane_i32 refused; /**< As in the tile. */
     bool is_near_others; /**< Some lane has a part in the summary. */
+    bool is_described;   /**< The summary and the tile have its rows, for pieces of any kind. */
 } lane_move;
 
 /** What lies near each row of a span apart from plain cubes, measured from its chunk's corner. */
 typedef struct summary {
     search finder;
-    const entity_motion *others;
-    /** The least and most X, and the same for Z: of all that it may touch, and of what its core is
-     *  over all the way. */
+    const move_job *job;
+    lane_move moves[SPAN_VECTORS];
+    /** The outline_limits of all that it may touch, and of what its core is over all the way. The
+     *  first is below zero for a row that is too large for outlines. */
+    quad limits[SPAN_ROWS];
+    /** The least and most X, and the same for Z, of those two. */
     quad reach[SPAN_ROWS], footprint[SPAN_ROWS];
     /** The least and most Y: of all that it may touch, and of its core at the start. */
     quad heights[SPAN_ROWS];
@@ -40,20 +47,71 @@ typedef struct summary {
     _Alignas(64) int32_t highest[SPAN_ROWS];
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
-    /** Nonzero where the bounds of a hull are in reach. Only one that is itself has a top above. */
-    int32_t near_hulls[SPAN_ROWS];
+    /** Nonzero where the bounds of a hull are in reach. The last takes what is written for none. */
+    int32_t near_hulls[SPAN_ROWS + 1];
 } summary;
 
-#define sum_up LANE_NAME(sum_up)
+#define begin_summary LANE_NAME(begin_summary)
+#define describe_rows LANE_NAME(describe_rows)
 #define sum_up_ships LANE_NAME(sum_up_ships)
 
-/** A summary's collector. */
-void sum_up(search *finder, const candidates *found);
+void begin_summary(summary *sum, const move_job *job, tile *rows);
+/** Readies the vector that begins at row `done` for candidates. It must have been opened. */
+void describe_rows(summary *sum, int done);
 /** Leaves the rows that are near the bounds of a ship to the full pass. */
 void sum_up_ships(summary *sum, const row_list *list);
 
 ALWAYS_INLINE lane_mask has_option(const lane_move *move, int32_t option) {
     return lane_nonzero(move->options & option);
+}
+
+/** All that the move can touch, and the ground just under that. */
+ALWAYS_INLINE void reach_of(const lane_move *move, lane_i32 low[3], lane_i32 high[3]) {
+    FOR_AXES (a) {
+        low[a] = move->start.local[a] + lane_min(move->motion[a], 0) - move->half[a] -
+                 (a == 1 ? GRID_CONTACT + 1 : 0);
+        high[a] = move->start.local[a] + lane_max(move->motion[a], 0) + move->half[a];
+    }
+}
+
+/** The first and last step that its core is over all the way. On Y, those of its core at the start. */
+ALWAYS_INLINE void footprint_of(const move_job *job, const lane_move *move, lane_i32 first[3],
+                                lane_i32 last[3]) {
+    /* In axes mode a floor matters only where the box comes down, unless more is asked about it. */
+    const bool asks_more = names_support(job) || job->out.ground_normal.x;
+    const lane_mask only_at_start =
+        lane_equal(move->options & (OPTION_AXES | OPTION_SNAPS | OPTION_GUARDS), OPTION_AXES) &
+        mask_where(!asks_more);
+    FOR_AXES (a) {
+        const lane_i32 core = move->half[a] - GRID_TOUCH,
+                       motion = a == 1 ? lane_int(0)
+                                       : lane_select(only_at_start, lane_int(0), move->motion[a]);
+        first[a] = move->start.local[a] + lane_max(motion, 0) - core;
+        last[a] = move->start.local[a] + lane_min(motion, 0) + core;
+    }
+}
+
+/** Gives a vector of rows an empty summary, and readies it for the outlines near its `small` rows. */
+ALWAYS_INLINE void open_summary(summary *sum, int done, lane_mask small) {
+    lane_move *move = &sum->moves[done / LANES];
+    lane_i32 low[3], high[3], first[3], last[3];
+    reach_of(move, low, high);
+    footprint_of(sum->job, move, first, last);
+    FOR_AXES (a) {
+        high[a] -= 1;
+    }
+    first[1] = low[1];
+    last[1] = high[1];
+    const outline_limits reach = limits_of_steps(low, high), footprint = limits_of_steps(first, last);
+    lane_store_records(sum->limits + done, lane_select(small, reach.above & INT32_MAX, -1),
+                       reach.below, footprint.above, footprint.below);
+    store_whole_quads(sum->finder.rows->chunk + done, move->start.chunk, move->refused);
+    lane_store(sum->highest + done, lane_int(NO_TOP));
+    lane_store(sum->sensed + done, lane_int(0));
+    lane_store(sum->near_sensors + done, lane_int(0));
+    lane_store(sum->near_hulls + done, lane_int(0));
+    move->is_near_others = true;
+    move->is_described = false;
 }
 
 ALWAYS_INLINE lane_i32 load_flags(const uint16_t *array, lane_rows rows) {

@@ -4,7 +4,6 @@
 
 /** A larger half extent or motion is kept out, so that nothing can overflow. */
 #define MAX_QUICK_LENGTH 8.0f
-#define SPAN_VECTORS (SPAN_ROWS / LANES)
 
 /** What a batch may give once for all its rows. */
 typedef struct lane_settings {
@@ -14,7 +13,6 @@ typedef struct lane_settings {
 
 typedef struct span {
     summary sum;
-    lane_move moves[SPAN_VECTORS];
     probe_aim aims[SPAN_VECTORS];
     /** Where to read the id of the block that each row ends on. */
     const chunk_entry *support_entries[SPAN_ROWS];
@@ -109,6 +107,7 @@ ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_set
     }
     move->options = settings->options;
     move->step = settings->step;
+    move->refused = settings->refused;
     if (UNLIKELY(job->at_feet)) {
         move->start.local[1] += settings->half[1];
     }
@@ -125,56 +124,12 @@ ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_set
     move->sure = sure;
 }
 
-/** All that the move can touch, and the ground just under that. */
-ALWAYS_INLINE void reach_of(const lane_move *move, lane_i32 low[3], lane_i32 high[3]) {
-    FOR_AXES (a) {
-        low[a] = move->start.local[a] + lane_min(move->motion[a], 0) - move->half[a] -
-                 (a == 1 ? GRID_CONTACT + 1 : 0);
-        high[a] = move->start.local[a] + lane_max(move->motion[a], 0) + move->half[a];
-    }
-}
-
 ALWAYS_INLINE void cells_in_reach(const lane_move *move, lane_i32 low[3], lane_i32 high[3]) {
     reach_of(move, low, high);
     FOR_AXES (a) {
         low[a] >>= GRID_BITS;
         high[a] >>= GRID_BITS;
     }
-}
-
-/** Readies a vector's rows in the summary and in the tile. */
-ALWAYS_INLINE void describe_rows(const move_job *job, lane_move *move, lane_i32 refused, int done,
-                                 span *to) {
-    /* In axes mode a floor matters only where the box comes down, unless more is asked about it. */
-    const bool asks_more = names_support(job) || job->out.ground_normal.x;
-    const lane_mask only_at_start =
-        lane_equal(move->options & (OPTION_AXES | OPTION_SNAPS | OPTION_GUARDS), OPTION_AXES) &
-        mask_where(!asks_more);
-    lane_i32 low[3], high[3], first[3], last[3], center[3];
-    lane_f32 extent[3];
-    reach_of(move, low, high);
-    FOR_AXES (a) {
-        const lane_i32 core = move->half[a] - GRID_TOUCH,
-                       motion = a == 1 ? lane_int(0)
-                                       : lane_select(only_at_start, lane_int(0), move->motion[a]);
-        first[a] = move->start.local[a] + lane_max(motion, 0) - core;
-        last[a] = move->start.local[a] + lane_min(motion, 0) + core + 1;
-        center[a] = (low[a] + high[a]) >> 1;
-        extent[a] = lane_to_f32(high[a] - center[a] + GRID_TOUCH) * (float)GRID_STEP;
-    }
-    lane_store_records(to->sum.reach + done, low[0], high[0], low[2], high[2]);
-    lane_store_records(to->sum.footprint + done, first[0], last[0], first[2], last[2]);
-    lane_store_records(to->sum.heights + done, low[1], high[1], first[1], last[1]);
-    lane_store(to->sum.highest + done, lane_int(NO_TOP));
-    lane_store(to->sum.sensed + done, lane_int(0));
-    lane_store(to->sum.near_sensors + done, lane_int(0));
-    lane_store(to->sum.near_hulls + done, lane_int(0));
-    store_whole_quads(to->rows.chunk + done, move->start.chunk, refused);
-    store_whole_quads(to->rows.center + done, center, lane_int(0));
-    lane_store(to->rows.kind + done, lane_int(COLLIDER_BOX));
-    store_vector_quads(to->rows.extent + done, extent, lane_float(0.0f));
-    memset(to->rows.inverse + done, 0, LANES * sizeof(quad));
-    move->is_near_others = true;
 }
 
 ALWAYS_INLINE void queue_missing(span *to, lane_mask mask, lane_i32 row, const lane_i32 low[3],
@@ -247,7 +202,7 @@ ALWAYS_INLINE bool list_near_entities(const move_job *job, const lane_move *move
 ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, int done,
                                      span *to) {
     const scene *seen = &job->scene;
-    lane_move *move = &to->moves[done / LANES];
+    lane_move *move = &to->sum.moves[done / LANES];
     lane_probe probe = read_probe(seen, aim);
     const lane_i32 row = lane_numbers() + done;
     const lane_mask oversized = mask_without(move->sure, aim->active);
@@ -266,7 +221,10 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
     if (!mask_any(probe.any_partial | oversized) && !has_company && !seen->missing) {
         return;
     }
-    describe_rows(job, move, aim->refused, done, to);
+    open_summary(&to->sum, done, aim->active);
+    if (has_company || seen->missing || mask_any(oversized)) {
+        describe_rows(&to->sum, done);
+    }
     queue_partial(&to->queue, probe.any_partial, row, &probe);
     if (seen->missing || mask_any(oversized)) {
         lane_i32 low[3], high[3];
@@ -280,7 +238,7 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
 ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lane_rows rows,
                                 int done, lane_settings *settings, span *to) {
     const scene *seen = &job->scene;
-    lane_move *move = &to->moves[done / LANES];
+    lane_move *move = &to->sum.moves[done / LANES];
     probe_aim *aim = &to->aims[done / LANES];
     load_settings(job, rows, settings);
     load_move(job, rows, settings, move);
@@ -321,14 +279,15 @@ static void find_surroundings(const move_job *job, size_t first, int count, span
     const scene *seen = &job->scene;
     clear_list(&to->near_entities);
     for (int done = 0; done < count; done += LANES) {
-        lane_move *move = &to->moves[done / LANES];
+        lane_move *move = &to->sum.moves[done / LANES];
         move->sensed = move->near_sensors = lane_int(0);
         if (seen->world) {
             read_surroundings(job, &to->aims[done / LANES], done, to);
         } else {
             memset(move->corner, 0, sizeof move->corner);
             memset(move->cubes, 0, sizeof move->cubes);
-            describe_rows(job, move, lane_int(0), done, to);
+            open_summary(&to->sum, done, mask_where(false));
+            describe_rows(&to->sum, done);
             list_near_entities(job, move, mask_where(false), done, to);
         }
     }
@@ -345,7 +304,7 @@ static void find_surroundings(const move_job *job, size_t first, int count, span
  */
 static NOINLINE void store_support(const move_job *job, const world_view *view, lane_rows rows,
                                    int done, span *from) {
-    const lane_move *move = &from->moves[done / LANES];
+    const lane_move *move = &from->sum.moves[done / LANES];
     int32_t chunks[3][LANES], cells[3][LANES];
     FOR_AXES (a) {
         lane_store(chunks[a], lane_keep(move->supported, move->start.chunk[a]));
@@ -375,17 +334,17 @@ static void store_support_blocks(const move_job *job, size_t first, int count, c
 }
 
 static unsigned settle_shallow(const move_job *job, lane_rows rows, span *from, int done) {
-    return mask_bits(settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, 2));
+    return mask_bits(settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, 2));
 }
 
 static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *from, int done) {
     return mask_bits(
-        settle_vector(job, rows, &from->moves[done / LANES], &from->sum, done, PROBE_WIDTH));
+        settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, PROBE_WIDTH));
 }
 
 ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, lane_rows rows,
                               left_moves *to) {
-    if (from->moves[done / LANES].is_near_others) {
+    if (from->sum.moves[done / LANES].is_near_others) {
         const lane_mask sloped = unsettled & lane_nonzero(lane_load(from->sum.near_hulls + done));
         to->count[1] = append_lanes(to->rows[1], to->count[1], sloped, row_numbers(rows));
         unsettled ^= sloped;
@@ -398,8 +357,7 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_move
     span near;
     lane_settings settings;
     int settled = 0;
-    near.sum.finder = (search){.scene = &job->scene, .rows = &near.rows, .collect = sum_up};
-    near.sum.others = &job->others;
+    begin_summary(&near.sum, job, &near.rows);
     if (job->scene.world) {
         begin_queue(&near.queue, &near.sum.finder, false);
     }
@@ -418,7 +376,7 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_move
         for (int done = 0; done < to_settle || done < to_begin; done += LANES) {
             if (done < to_settle) {
                 const lane_rows rows = rows_at(first + (size_t)begun, done, to_settle);
-                const lane_move *move = &near.moves[done / LANES];
+                const lane_move *move = &near.sum.moves[done / LANES];
                 const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
                 const lane_mask sure = mask_from_bits(
                     (is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));

@@ -52,7 +52,51 @@ static NOINLINE unsigned note_hulls(summary *sum, const candidates *found, unsig
     return clear;
 }
 
-void sum_up(search *finder, const candidates *found) {
+ALWAYS_INLINE void raise_highest(summary *sum, const int32_t rows[LANES], lane_i32 value) {
+    int32_t values[LANES];
+    lane_spill(values, value);
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        int32_t *highest = &sum->highest[rows[i]];
+        *highest = values[i] > *highest ? values[i] : *highest;
+    }
+}
+
+static unsigned sum_up_outlines(search *finder, const outlines *found) {
+    summary *sum = (summary *)finder;
+    const lane_i32 row = lane_load(found->row);
+    lane_i32 limits[4], highest = lane_int(NO_TOP);
+    lane_mask near = mask_where(false);
+    lane_gather_records(sum->limits, found->row, limits);
+    UNROLLED
+    for (int box = 0; box < 2; box++) {
+        const lane_mask in_reach = outline_meets(found, box, (outline_limits){limits[0], limits[1]}),
+                        under = outline_meets(found, box, (outline_limits){limits[2], limits[3]});
+        const lane_i32 top = top_of_outline(found, box) * 2;
+        highest = lane_select(in_reach, lane_max(highest, lane_select(under, top + 1, top)), highest);
+        near |= in_reach;
+    }
+    const lane_mask live = found->live & lane_at_least(limits[0], 0),
+                    sloped = live & near & found->sloped, known = sloped | (live & found->exact);
+    raise_highest(sum, found->row, lane_select(known, lane_select(sloped, (highest | 1) + 1, highest), NO_TOP));
+    if (mask_any(sloped)) {
+        int32_t rows[LANES];
+        lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));
+        UNROLLED
+        for (int i = 0; i < LANES; i++) {
+            sum->near_hulls[rows[i]] = 1;
+        }
+    }
+    const lane_mask settled = known | mask_without(live, near);
+    FOR_LANES (lane, mask_bits(mask_without(found->present, settled))) {
+        if (!sum->moves[found->row[lane] / LANES].is_described) {
+            describe_rows(sum, found->row[lane] / LANES * LANES);
+        }
+    }
+    return mask_bits(settled);
+}
+
+static void sum_up(search *finder, const candidates *found) {
     summary *sum = (summary *)finder;
     lane_i32 reach[4], footprint[4], heights[4], min[3], max[3];
     lane_mask moves = mask_where(false);
@@ -63,8 +107,8 @@ void sum_up(search *finder, const candidates *found) {
         }
     } else {
         lane_box box = found->box;
-        if (found->owner == OWNER_ENTITY && sum->others->along[0]) {
-            moves = sweep_entities(sum->others, found, &box);
+        if (found->owner == OWNER_ENTITY && sum->job->others.along[0]) {
+            moves = sweep_entities(&sum->job->others, found, &box);
         }
         FOR_AXES (a) {
             min[a] = fixed_to_steps(box.cell[a] - box.spread[a], box.min[a]);
@@ -92,19 +136,14 @@ void sum_up(search *finder, const candidates *found) {
     const lane_i32 top =
         lane_select(moves, lane_int(OUT_OF_REACH), lane_min(max[1], OUT_OF_REACH)) +
         lane_flag(mask_not(is_box), 1);
-    int32_t values[LANES], layers[LANES];
-    lane_store(values,
-               lane_select(mask_without(near, sensor), top * 2 + lane_flag(under, 1), NO_TOP));
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        int32_t *highest = &sum->highest[found->row[i]];
-        *highest = values[i] > *highest ? values[i] : *highest;
-    }
+    raise_highest(sum, found->row,
+                  lane_select(mask_without(near, sensor), top * 2 + lane_flag(under, 1), NO_TOP));
     if (!mask_any(sensor)) {
         return;
     }
     const lane_mask starts_in =
         sensor & under & lane_greater(max[1], heights[2]) & lane_less(min[1], heights[3]);
+    int32_t values[LANES], layers[LANES];
     lane_store(values, lane_keep(starts_in, found->layers));
     lane_store(layers, lane_keep(sensor, found->layers));
     UNROLLED
@@ -112,6 +151,32 @@ void sum_up(search *finder, const candidates *found) {
         sum->sensed[found->row[i]] |= values[i];
         sum->near_sensors[found->row[i]] |= layers[i];
     }
+}
+
+void begin_summary(summary *sum, const move_job *job, tile *rows) {
+    sum->finder = (search){.scene = &job->scene, .rows = rows, .collect = sum_up, .collect_outlines = sum_up_outlines};
+    sum->job = job;
+}
+
+void describe_rows(summary *sum, int done) {
+    lane_move *move = &sum->moves[done / LANES];
+    tile *rows = sum->finder.rows;
+    lane_i32 low[3], high[3], first[3], last[3], center[3];
+    lane_f32 extent[3];
+    reach_of(move, low, high);
+    footprint_of(sum->job, move, first, last);
+    FOR_AXES (a) {
+        center[a] = (low[a] + high[a]) >> 1;
+        extent[a] = lane_to_f32(high[a] - center[a] + GRID_TOUCH) * (float)GRID_STEP;
+    }
+    lane_store_records(sum->reach + done, low[0], high[0], low[2], high[2]);
+    lane_store_records(sum->footprint + done, first[0], last[0] + 1, first[2], last[2] + 1);
+    lane_store_records(sum->heights + done, low[1], high[1], first[1], last[1] + 1);
+    store_whole_quads(rows->center + done, center, lane_int(0));
+    lane_store(rows->kind + done, lane_int(COLLIDER_BOX));
+    store_vector_quads(rows->extent + done, extent, lane_float(0.0f));
+    clear_horizons(rows, done);
+    move->is_described = true;
 }
 
 static void note_ships(search *finder, const candidates *found) {

@@ -1,23 +1,31 @@
 /* The broad and narrow stages of contact lists: the scan of the packed list, and the test of each
  * listed block's pieces. */
+#include "broad/outlines.h"
 #include "broad/queue.h"
 #include "query/contact_stream.h"
 
 /** Blocks wait until there are this many. A strip adds at most 256. */
 #define BLOCK_BATCH 512
 #define BLOCK_ROOM (BLOCK_BATCH + 256 + MAX_LANES)
-/** Takes what would be written for a lane that is not live. */
+/** Takes what would be written for a lane that is not met. */
 #define SPARE_BLOCK (BLOCK_ROOM - 1)
 #define NO_PART TUFF_MAX_PARTS
 /** The list entries that are compared before any match is looked at. */
 #define SCAN_BYTES (LANES == 1 ? 2 * LANE_BYTES : 32)
+/** Matches are written this many at a time. The spare ones keep a word from running out. */
+#define MATCHES_AT_ONCE (LANES == 1 ? 2 : 4)
+#define SPARE_MATCHES ((uint64_t)15 << 32)
+/** How many strips ahead the list is fetched. */
+#define SCAN_AHEAD 8
+/** Pieces wait until there are this many. */
+#define PIECE_BATCH 64
+#define PIECE_ROOM (PIECE_BATCH + SPAN_COUNT + MAX_LANES)
 
 typedef struct block_queue {
     quad cell[BLOCK_ROOM];
     int32_t strip[BLOCK_ROOM];
     int32_t part[BLOCK_ROOM]; /**< The first that the row overlaps, or NO_PART. */
-    /** Those whose pieces are being tested, each with its next piece and their end. */
-    int32_t open[BLOCK_ROOM], next[BLOCK_ROOM], end[BLOCK_ROOM];
+    int32_t open[BLOCK_ROOM], id[BLOCK_ROOM]; /**< Those whose types are being looked at. */
     uint8_t entry[BLOCK_ROOM]; /**< As in the packed list. */
 } block_queue;
 
@@ -46,67 +54,92 @@ static NOINLINE int32_t first_part_in_tree(const contact_stream *stream, const i
     return tree.part;
 }
 
-/** Tests the next piece of every open block, and returns how many stay open. */
-static int test_next_pieces(const contact_stream *stream, block_queue *blocks, int count) {
+/** Reads some blocks' cells and rows. */
+ALWAYS_INLINE void load_blocks(const block_queue *blocks, const int32_t numbers[LANES],
+                               lane_i32 cell[3], int32_t rows[LANES]) {
+    lane_i32 words[4];
+    lane_gather_records(blocks->cell, numbers, words);
+    lane_spill(rows, words[3]);
+    FOR_AXES (a) {
+        cell[a] = words[a];
+    }
+}
+
+/** Tests pieces, each of a block. */
+static void test_pieces(const contact_stream *stream, block_queue *blocks, int32_t *owners,
+                        int32_t *pieces, int count) {
+    lane_store(owners + count, lane_int(owners[0]));
+    lane_store(pieces + count, lane_int(CUBE_PIECE));
+    for (int at = 0; at < count; at += LANES) {
+        int32_t rows[LANES], traits[LANES];
+        candidates found;
+        load_blocks(blocks, owners + at, found.box.cell, rows);
+        found.box.spread[0] = found.box.spread[1] = found.box.spread[2] = lane_int(0);
+        found.row = rows;
+        found.live = mask_first(count - at);
+        found.owner = OWNER_BLOCK;
+        load_pieces(&stream->search, lane_load(rows), pieces + at, &found);
+        lane_spill(traits, found.traits);
+        FOR_LANES (lane, any_kind_meets(&stream->search, stream->kinds, &found)) {
+            const int32_t block = owners[at + (int)lane], part = traits[lane] & PIECE_PART;
+            if (UNLIKELY(traits[lane] & PIECE_BRANCH)) {
+                blocks->part[block] = part < blocks->part[block] ? first_part_in_tree(stream, blocks->cell[block].whole) : blocks->part[block];
+            } else {
+                blocks->part[block] = (int32_t)min_i64(blocks->part[block], part);
+            }
+        }
+    }
+}
+
+/** Settles the open blocks that their outlines can, and returns how many stay open. */
+static int test_outlines(const contact_stream *stream, block_queue *blocks, int count) {
     int kept = 0;
     lane_store(blocks->open + count, lane_int(blocks->open[0]));
-    lane_store(blocks->next + count, lane_int(CUBE_PIECE));
+    lane_store(blocks->id + count, lane_int(TUFF_AIR));
     for (int at = 0; at < count; at += LANES) {
-        const lane_i32 block = lane_load(blocks->open + at), number = lane_load(blocks->next + at),
-                       end = lane_load(blocks->end + at);
-        const lane_mask live = mask_first(count - at) & lane_less(number, end);
-        int32_t rows[LANES], places[LANES], parts[LANES];
-        lane_i32 cell[4];
-        candidates found;
-        lane_gather_records(blocks->cell, blocks->open + at, cell);
-        lane_spill(rows, cell[3]);
-        FOR_AXES (a) {
-            found.box.cell[a] = cell[a];
-            found.box.spread[a] = lane_int(0);
-        }
+        const lane_i32 block = lane_load(blocks->open + at), id = lane_load(blocks->id + at);
+        int32_t rows[LANES], places[LANES];
+        outlines found;
         found.row = rows;
-        found.live = live;
-        found.owner = OWNER_BLOCK;
-        load_pieces(&stream->search, cell[3], blocks->next + at, &found);
-        const lane_mask met =
-            mask_from_bits(any_kind_meets(&stream->search, stream->kinds, &found));
+        found.present = mask_first(count - at);
+        lane_mask met;
+        load_blocks(blocks, blocks->open + at, found.cell, rows);
+        load_outlines(&stream->search, blocks->id + at, &found);
+        const lane_mask open = mask_without(found.present, cores_meet_outlines(stream->search.rows, &found, &met));
         lane_spill(places, lane_select(met, block, SPARE_BLOCK));
-        lane_spill(parts, found.traits & PIECE_PART);
         UNROLLED
         for (int i = 0; i < LANES; i++) {
-            blocks->part[places[i]] = parts[i];
+            blocks->part[places[i]] = 0;
         }
-        FOR_LANES (lane, mask_bits(met & lane_nonzero(found.traits & PIECE_BRANCH))) {
-            blocks->part[places[lane]] =
-                first_part_in_tree(stream, blocks->cell[places[lane]].whole);
-        }
-        const lane_mask goes_on = mask_without(live, met) & lane_less(number + 1, end);
-        append_lanes(blocks->open, kept, goes_on, block);
-        append_lanes(blocks->next, kept, goes_on, number + 1);
-        kept = append_lanes(blocks->end, kept, goes_on, end);
+        append_lanes(blocks->open, kept, open, block);
+        kept = append_lanes(blocks->id, kept, open, id);
     }
     return kept;
 }
 
-/** A type's pieces are in the order of its parts, so the first that is met ends the test. */
-static void test_pieces(const contact_stream *stream, block_queue *blocks, int count) {
-    const uint32_t *spans = stream->search.scene->blocks->pieces.spans;
-    /* In loops of their own, so that the cache misses overlap. */
+static void test_types(const contact_stream *stream, block_queue *blocks, int count) {
+    const scene *seen = stream->search.scene;
+    /* In a loop of its own, so that the cache misses overlap. */
     for (int i = 0; i < count; i++) {
         const int32_t block = blocks->open[i];
-        blocks->next[i] =
-            block_in_strip(&stream->strips, blocks->strip[block], blocks->cell[block].whole);
+        blocks->id[i] = block_in_strip(&stream->strips, blocks->strip[block], blocks->cell[block].whole);
     }
-    for (int i = 0; i < count; i++) {
-        blocks->next[i] = (int32_t)spans[blocks->next[i]];
+    if (all_upright(stream) && seen->solids && !seen->skips_short_cuts) {
+        count = test_outlines(stream, blocks, count);
     }
-    for (int at = 0; at < count; at += LANES) {
-        const lane_i32 span = lane_load(blocks->next + at), first = span >> SPAN_FIRST_SHIFT;
-        lane_store(blocks->next + at, first);
-        lane_store(blocks->end + at, first + (span & SPAN_COUNT));
-    }
-    while (count > 0) {
-        count = test_next_pieces(stream, blocks, count);
+    int32_t owners[PIECE_ROOM], pieces[PIECE_ROOM];
+    for (int i = 0, waiting = 0; i < count; i++) {
+        const int32_t span = (int32_t)seen->blocks->pieces.spans[blocks->id[i]];
+        int done = 0;
+        do {
+            lane_store(owners + waiting + done, lane_int(blocks->open[i]));
+            lane_store(pieces + waiting + done, lane_numbers() + (span >> SPAN_FIRST_SHIFT) + done);
+        } while ((done += LANES) < (span & SPAN_COUNT));
+        waiting += span & SPAN_COUNT;
+        if (waiting >= PIECE_BATCH || i == count - 1) {
+            test_pieces(stream, blocks, owners, pieces, waiting);
+            waiting = 0;
+        }
     }
 }
 
@@ -131,7 +164,7 @@ static void test_blocks(contact_stream *stream, block_queue *blocks, int count) 
                          lane_numbers() + at);
     }
     if (open > 0) {
-        test_pieces(stream, blocks, open);
+        test_types(stream, blocks, open);
     }
     for (int at = 0; at < count; at += LANES) {
         kept =
@@ -150,7 +183,7 @@ static void test_blocks(contact_stream *stream, block_queue *blocks, int count) 
 /** A uniform chunk has no list: all of the strip's cells pass, or with air none. */
 static int fill_strip(const strip_queue *strips, int strip, block_queue *blocks, int count) {
     for (int z = 0; strips->chunk[strip]->uniform != TUFF_AIR && z < strips->depth[strip]; z++) {
-        for (int x = strips->low_x[strip]; x <= strips->high_x[strip]; x++) {
+        for (int x = strips->low_x[strip] & 0xFF; x <= (strips->high_x[strip] & 0xFF); x++) {
             blocks->strip[count] = strip;
             blocks->entry[count++] = (uint8_t)((strips->first[strip] + z) * DIM + x);
         }
@@ -161,25 +194,26 @@ static int fill_strip(const strip_queue *strips, int strip, block_queue *blocks,
 /** The broad stage: compares a strip's entries with its range of X, a vector at a time. */
 ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t *entries,
                              int length, block_queue *blocks, ptrdiff_t count) {
-    const int low = strips->low_x[strip], high = strips->high_x[strip];
     do {
         uint64_t matches = 0;
         UNROLLED
         for (int at = 0; at < SCAN_BYTES; at += LANE_BYTES) {
-            matches |= (uint64_t)lane_match_entries(entries + at, low, high) << at;
+            matches |= (uint64_t)lane_reject_entries(entries + at, strips->low_x[strip], strips->high_x[strip]) << at;
         }
-        matches &= ((uint64_t)1 << min_i64(length, SCAN_BYTES)) - 1;
+        matches = ~matches & (((uint64_t)1 << min_i64(length, SCAN_BYTES)) - 1);
         const ptrdiff_t end = count + __builtin_popcountll(matches);
         /* Writing a few too many saves a branch that is hard to guess. */
-        matches |= SPARE_BITS;
+        matches |= SPARE_MATCHES;
         do {
-            lane_store(blocks->strip + count, lane_int(strip));
-            blocks->strip[count + BITS_AT_ONCE - 1] = strip;
             UNROLLED
-            for (int i = 0; i < BITS_AT_ONCE; i++, matches &= matches - 1) {
+            for (int i = 0; i < MATCHES_AT_ONCE; i++) {
+                blocks->strip[count + i] = strip;
+            }
+            UNROLLED
+            for (int i = 0; i < MATCHES_AT_ONCE; i++, matches &= matches - 1) {
                 blocks->entry[count + i] = entries[__builtin_ctzll(matches)];
             }
-            count += BITS_AT_ONCE;
+            count += MATCHES_AT_ONCE;
         } while (UNLIKELY(count < end));
         count = end;
         entries += SCAN_BYTES;
@@ -188,29 +222,38 @@ ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t
     return (int)count;
 }
 
+/** Starts to load a strip's stretch of the list. */
+ALWAYS_INLINE void fetch_strip(const strip_queue *strips, int strip) {
+    const chunk_blocks *chunk = strips->chunk[strip]->blocks;
+    if (!UNLIKELY(!chunk)) {
+        const uint8_t *entries = chunk->list + chunk->row_start[strips->first[strip]];
+        __builtin_prefetch(entries);
+        __builtin_prefetch(entries + SCAN_BYTES - 1);
+        __builtin_prefetch((const char *)chunk + strips->ahead[strip]);
+        __builtin_prefetch((const char *)chunk + strips->ahead[strip] + DIM * sizeof(tuff_block));
+    }
+}
+
 void LANE_NAME(scan_strips)(contact_stream *stream) {
     strip_queue *strips = &stream->strips;
     const int total = strips->count;
-    const uint8_t *entries[STRIP_ROOM];
-    int32_t lengths[STRIP_ROOM];
     block_queue blocks;
     int count = 0;
-    /* In a loop of its own, so that the cache misses overlap. */
-    for (int i = 0; i < total; i++) {
-        const chunk_blocks *chunk = strips->chunk[i]->blocks;
-        entries[i] = NULL;
-        if (!UNLIKELY(!chunk)) {
-            const uint16_t *start = chunk->row_start + strips->first[i];
-            entries[i] = chunk->list + start[0];
-            lengths[i] = start[strips->depth[i]] - start[0];
-            __builtin_prefetch(entries[i]);
-            __builtin_prefetch(entries[i] + SCAN_BYTES - 1);
-        }
+    for (int i = 0; i < total && i < SCAN_AHEAD; i++) {
+        fetch_strip(strips, i);
     }
     for (int i = 0; i < total; i++) {
-        count = UNLIKELY(!entries[i])
-                    ? fill_strip(strips, i, &blocks, count)
-                    : scan_strip(strips, i, entries[i], lengths[i], &blocks, count);
+        const chunk_blocks *chunk = strips->chunk[i]->blocks;
+        if (i + SCAN_AHEAD < total) {
+            fetch_strip(strips, i + SCAN_AHEAD);
+        }
+        if (UNLIKELY(!chunk)) {
+            count = fill_strip(strips, i, &blocks, count);
+        } else {
+            const uint16_t *start = chunk->row_start + strips->first[i];
+            count = scan_strip(strips, i, chunk->list + start[0], start[strips->depth[i]] - start[0],
+                               &blocks, count);
+        }
         if (UNLIKELY(count >= BLOCK_BATCH)) {
             test_blocks(stream, &blocks, count);
             count = 0;

@@ -11,12 +11,10 @@
  */
 #define STRIP_DEPTH (DIM < 256 / DIM ? DIM : 256 / DIM)
 /** Strips wait until there are this many. A row that fits a probe has at most 32. */
-#define STRIP_BATCH 160
-#define STRIP_ROOM (2 * STRIP_BATCH + 32 + MAX_LANES)
-/** Set bits are turned into numbers this many at a time. The spare ones keep a word from running
- * out. */
-#define BITS_AT_ONCE (LANES == 1 ? 2 : 4)
-#define SPARE_BITS ((uint64_t)15 << 32)
+#define STRIP_BATCH 256
+#define STRIP_ROOM (STRIP_BATCH + 32 + MAX_LANES)
+/** Times a number up to 255, it puts that in each byte of a word. */
+#define EACH_BYTE 0x01010101
 /** A tile's contacts with entities are sorted together if they are no more than this. */
 #define ENTITY_BATCH 1024
 
@@ -31,7 +29,9 @@ typedef struct strip_queue {
     const chunk_entry *chunk[STRIP_ROOM];
     /** The first of the chunk's rows of cells, and how many. */
     int32_t first[STRIP_ROOM], depth[STRIP_ROOM];
-    int32_t low_x[STRIP_ROOM], high_x[STRIP_ROOM]; /**< In the chunk. */
+    int32_t low_x[STRIP_ROOM], high_x[STRIP_ROOM]; /**< In the chunk, times EACH_BYTE. */
+    /** Where in the chunk's blocks it will be read next, if that is not in the list. */
+    int32_t ahead[STRIP_ROOM];
     int count;
 } strip_queue;
 
@@ -78,6 +78,11 @@ ALWAYS_INLINE tuff_block block_in_strip(const strip_queue *strips, int32_t strip
                                         const int32_t cell[3]) {
     return entry_block(strips->chunk[strip],
                        cell_index(cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK));
+}
+
+/** Only a point or an upright box meets all that lies in its bounds. */
+ALWAYS_INLINE bool all_upright(const contact_stream *stream) {
+    return !(stream->kinds & ~(1u << COLLIDER_POINT | 1u << COLLIDER_BOX));
 }
 
 /** Which candidates their rows overlap, whatever the rows' kinds. */

@@ -6,14 +6,17 @@
 
 /** What the probes of a tile's rows found. */
 typedef struct probed_rows {
-    /** The probe's corner; then its last X and its last Z from there, a byte each. */
-    quad corner[TILE_BUFFER];
-    quad cubes[TILE_BUFFER], partial[TILE_BUFFER];
-    bool any_partial; /**< Otherwise `partial` is not filled in. */
-    /** The rows that may meet a block. */
-    row_list busy;
-    /** For each of those, a bit for each strip in the list's order; or none if it is too large. */
+    /** The row's chunk; then its probe's corner and its last X and Z from there, a byte each
+     *  but for the last two, which share one. */
+    quad probe[TILE_BUFFER];
+    /** For each two Z, the words of cubes and then the partial ones. */
+    quad words[PROBE_WIDTH / 2][TILE_BUFFER];
+    bool any_deep; /**< Otherwise only the first two Z have any bit. */
+    /** The names of a row's first four strips: 32 times the row, plus the strip's bit. */
+    quad names[TILE_BUFFER];
+    /** A bit for each strip in the list's order; or none if the row is too large. */
     int32_t strips[TILE_BUFFER];
+    row_list busy; /**< The rows that may meet a block. */
 } probed_rows;
 
 /** A probe lies in up to two chunks on each axis. This many of its cells lie in the first. */
@@ -62,10 +65,10 @@ ALWAYS_INLINE void cells_of_rows(const tile *rows, int at, lane_i32 low[3], lane
 
 /** Where blocks overhang sideways, the probe takes in the cells that they could do so from. */
 ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view, int at,
-                            probe_aim *aim, lane_i32 *width) {
+                            probe_aim *aim, lane_i32 home[4], lane_i32 *width) {
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
-    lane_i32 home[4], low[3], high[3];
+    lane_i32 low[3], high[3];
     lane_load_records(rows->chunk + at, home);
     cells_of_rows(rows, at, low, high);
     const bool sideways = overhangs_sideways(&seen->usage);
@@ -101,20 +104,42 @@ ALWAYS_INLINE void trim_probe(const tile *rows, int at, lane_probe *probe) {
     }
 }
 
+ALWAYS_INLINE void keep_words(probed_rows *probed, int at, const lane_probe *probe, bool is_deep) {
+    if (is_deep && !probed->any_deep) {
+        memset(probed->words[1], 0, (size_t)at * sizeof(quad));
+        probed->any_deep = true;
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z += 2) {
+        if (z == 0 || probed->any_deep) {
+            lane_store_records(probed->words[z / 2] + at, probe->cubes[z], probe->cubes[z + 1],
+                               probe->partial[z], probe->partial[z + 1]);
+        }
+    }
+}
+
+ALWAYS_INLINE void name_strips(probed_rows *probed, int at, lane_i32 strips) {
+    lane_i32 names[4];
+    lane_store(probed->strips + at, strips);
+    UNROLLED
+    for (int i = 0; i < 4; i++, strips &= strips - 1) {
+        names[i] = (lane_numbers() + at) * 32 + lane_lowest_bit(strips);
+    }
+    store_whole_quads(probed->names + at, names, names[3]);
+}
+
 static void probe_rows(const contact_stream *stream, int count, probed_rows *probed) {
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
     const world_view view = view_of(seen, rows);
-    const bool all_upright = !(stream->kinds & ~(1u << COLLIDER_POINT | 1u << COLLIDER_BOX));
     probe_aim aims[AIMED_VECTORS];
-    lane_i32 widths[AIMED_VECTORS];
+    lane_i32 widths[AIMED_VECTORS], homes[AIMED_VECTORS][4];
     clear_list(&probed->busy);
-    probed->any_partial =
-        seen->usage.partial || seen->refused_classes || seen->rule_by_row || !all_upright;
+    probed->any_deep = false;
     for (int done = 0; done < count; done += AIMED_ROWS) {
         const int end = (int)min_i64(count, done + AIMED_ROWS);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
-            aim_rows(stream, &view, at, &aims[i], &widths[i]);
+            aim_rows(stream, &view, at, &aims[i], homes[i], &widths[i]);
         }
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             const lane_i32 kind = lane_load(rows->kind + at);
@@ -122,8 +147,7 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
             if (UNLIKELY(overhangs_sideways(&seen->usage))) {
                 trim_probe(rows, at, &probe);
             }
-            if (!all_upright) {
-                /* Only a point or an upright box meets every cube in its bounds. */
+            if (!all_upright(stream)) {
                 UNROLLED
                 for (int z = 0; z < PROBE_WIDTH; z++) {
                     const lane_i32 unsure =
@@ -135,77 +159,77 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
             const lane_i32 strips = strips_of_probe(&probe);
             const lane_mask busy = lane_nonzero(strips) |
                                    mask_without(lane_less(kind, COLLIDER_INVALID), aims[i].active);
-            store_whole_quads(probed->corner + at, probe.corner, widths[i] | aims[i].depth << 8);
-            store_whole_quads(probed->cubes + at, probe.cubes, probe.cubes[3]);
-            if (probed->any_partial) {
-                store_whole_quads(probed->partial + at, probe.partial, probe.partial[3]);
-            }
-            append_lanes(probed->strips, probed->busy.count, busy, strips);
+            const lane_i32 *corner = probe.corner;
+            store_whole_quads(probed->probe + at, homes[i],
+                              (corner[0] & 0xFF) | (corner[1] & 0xFF) << 8 | (corner[2] & 0xFF) << 16 |
+                                  (widths[i] & 3) << 24 | aims[i].depth << 28);
+            keep_words(probed, at, &probe, aims[i].rows > 2);
+            name_strips(probed, at, strips);
             add_rows(&probed->busy, busy, lane_numbers() + at);
         }
     }
 }
 
-/** One layer of a probe's words, with cell (x, z) in bit 8x + z. */
-ALWAYS_INLINE lane_i32 layer_of_words(const quad *words, const int32_t *row, lane_i32 y) {
-    lane_i32 word[4], layer = lane_int(0);
-    lane_gather_records(words, row, word);
+/** One layer of a probe's cubes and of its partial cells, with cell (x, z) in bit 8x + z. */
+ALWAYS_INLINE void read_layer(const probed_rows *probed, const int32_t *row, lane_i32 y,
+                              lane_i32 layers[2]) {
+    layers[0] = layers[1] = lane_int(0);
     UNROLLED
-    for (int z = 0; z < PROBE_WIDTH; z++) {
-        layer |= (word[z] >> y & 0x01010101) << z;
-    }
-    return layer;
-}
-
-/** Starts to load what the next stages will read for a vector of strips. */
-ALWAYS_INLINE void fetch_strips(const strip_queue *strips, int at, lane_i32 typed) {
-    uint32_t offsets[2][LANES];
-    const lane_i32 first = lane_load(strips->first + at),
-                   start = first * 2 + (int32_t)offsetof(chunk_blocks, row_start);
-    const lane_mask needs_ids = lane_nonzero(typed);
-    lane_spill(offsets[0], start);
-    lane_spill(offsets[1], lane_select(needs_ids,
-                                       (first * DIM + lane_load(strips->low_x + at)) * 2 +
-                                           (int32_t)offsetof(chunk_blocks, ids),
-                                       start));
-    const bool some_ids = mask_any(needs_ids);
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        const char *blocks = (const char *)strips->chunk[at + i]->blocks;
-        if (!UNLIKELY(!blocks)) {
-            __builtin_prefetch(blocks + offsets[0][i]);
-            if (some_ids) {
-                __builtin_prefetch(blocks + offsets[1][i]);
-                __builtin_prefetch(blocks + offsets[1][i] + DIM * sizeof(tuff_block));
+    for (int z = 0; z < PROBE_WIDTH; z += 2) {
+        lane_i32 words[4];
+        if (z == 0 || probed->any_deep) {
+            lane_gather_records(probed->words[z / 2], row, words);
+            UNROLLED
+            for (int i = 0; i < 4; i++) {
+                layers[i / 2] |= (words[i] >> y & EACH_BYTE) << (z + i % 2);
             }
         }
     }
 }
 
-/** Queues strips of probed rows, each named by 32 times its row plus its bit. */
-static void queue_probed_strips(contact_stream *stream, const probed_rows *probed, int32_t *names,
+/** Finds the chunks of a vector of strips, and starts to load where their rows begin. */
+ALWAYS_INLINE void fetch_strips(const entry_places *places, strip_queue *strips, int at) {
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const chunk_entry *entry = entry_at(places, i);
+        KEEP_SCALAR(entry);
+        strips->chunk[at + i] = entry;
+        fetch_soon(entry->blocks, offsetof(chunk_blocks, row_start) + (uint32_t)strips->first[at + i] * sizeof(uint16_t));
+    }
+}
+
+/** Scans the named strips of probed rows. */
+static void scan_probed_strips(contact_stream *stream, const probed_rows *probed, int32_t *names,
                                 int count) {
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
     const world_view view = view_of(seen, rows);
     strip_queue *strips = &stream->strips;
+    int32_t numbers[STRIP_ROOM];
     if (count == 0) {
         return;
     }
+    if (strips->count > 0) {
+        LANE_NAME(scan_strips)(stream);
+    }
     lane_store(names + count, lane_int(names[0]));
-    for (int done = 0, at = strips->count; done < count; done += LANES, at += LANES) {
-        const lane_i32 name = lane_load(names + done), row = name >> 5;
-        int32_t numbers[LANES];
-        lane_i32 home[4], corner[4], cell[3], from[3], to[3];
-        lane_spill(numbers, row);
-        lane_gather_records(rows->chunk, numbers, home);
-        lane_gather_records(probed->corner, numbers, corner);
+    for (int at = 0; at < count; at += LANES) {
+        lane_store(numbers + at, lane_load(names + at) >> 5);
+    }
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 name = lane_load(names + at), row = name >> 5;
+        lane_i32 home[4], corner[3], cell[3], from[3], to[3], layers[2];
+        entry_places places;
+        lane_gather_records(probed->probe, numbers + at, home);
+        FOR_AXES (a) {
+            corner[a] = home[3] << (24 - 8 * a) >> 24;
+        }
         const lane_mask stacked = lane_less(cells_in_first_chunk(corner[1]), WORD_HEIGHT);
         const lane_i32 chunk = lane_select(stacked, name >> 2, name >> 3);
         from[1] = lane_select(stacked, (name & 3) | (name >> 2 & 4), name & 7);
         UNROLLED
         for (int a = 0; a < 3; a += 2) {
-            const lane_i32 near = cells_in_first_chunk(corner[a]), last = corner[3] >> 4 * a & 0xFF;
+            const lane_i32 near = cells_in_first_chunk(corner[a]), last = home[3] >> (24 + 2 * a) & 3;
             const lane_mask is_near = lane_equal(chunk & (1 + a / 2), 0);
             from[a] = lane_select(is_near, lane_int(0), near);
             to[a] = lane_select(is_near, lane_min(last, near - 1), last);
@@ -213,22 +237,22 @@ static void queue_probed_strips(contact_stream *stream, const probed_rows *probe
         FOR_AXES (a) {
             cell[a] = corner[a] + from[a];
         }
-        find_cell_entries(&view, row, home, cell, mask_where(true), strips->chunk + at);
+        const lane_i32 first = (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK), x = cell[0] & DIM_MASK;
+        lane_spill(strips->first + at, first);
+        locate_cells(&view, row, home, cell, mask_where(true), &places, 0);
         store_whole_quads(strips->corner + at, cell, row);
-        const lane_i32 typed =
-            probed->any_partial ? layer_of_words(probed->partial, numbers, from[1]) : lane_int(0);
-        lane_store_records(strips->bits + at, layer_of_words(probed->cubes, numbers, from[1]),
-                           typed, from[0] << 3 | from[2], row);
-        lane_spill(strips->first + at, (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK));
+        read_layer(probed, numbers + at, from[1], layers);
+        lane_store_records(strips->bits + at, layers[0], layers[1], from[0] << 3 | from[2], row);
         lane_store(strips->depth + at, to[2] - from[2] + 1);
-        lane_store(strips->low_x + at, cell[0] & DIM_MASK);
-        lane_store(strips->high_x + at, (corner[0] + to[0]) & DIM_MASK);
-        fetch_strips(strips, at, typed);
+        lane_store(strips->low_x + at, x * EACH_BYTE);
+        lane_store(strips->high_x + at, ((corner[0] + to[0]) & DIM_MASK) * EACH_BYTE);
+        lane_store(strips->ahead + at,
+                   lane_select(lane_nonzero(layers[1]), (first * DIM + x) * 2 + (int32_t)offsetof(chunk_blocks, ids),
+                               first * 2 + (int32_t)offsetof(chunk_blocks, row_start)));
+        fetch_strips(&places, strips, at);
     }
-    strips->count += count;
-    if (strips->count >= STRIP_BATCH) {
-        LANE_NAME(scan_strips)(stream);
-    }
+    strips->count = count;
+    LANE_NAME(scan_strips)(stream);
 }
 
 typedef struct chunk_walk {
@@ -274,8 +298,9 @@ static bool queue_chunk(void *user, const int64_t at[3], const chunk_entry *chun
             strips->chunk[i] = chunk;
             strips->first[i] = (int32_t)((y & DIM_MASK) * DIM + (z & DIM_MASK));
             strips->depth[i] = (int32_t)min_i64(cells.max[2] - z + 1, STRIP_DEPTH);
-            strips->low_x[i] = (int32_t)(cells.min[0] & DIM_MASK);
-            strips->high_x[i] = (int32_t)(cells.max[0] & DIM_MASK);
+            strips->low_x[i] = (int32_t)(cells.min[0] & DIM_MASK) * EACH_BYTE;
+            strips->high_x[i] = (int32_t)(cells.max[0] & DIM_MASK) * EACH_BYTE;
+            strips->ahead[i] = 0;
             if (strips->count >= STRIP_BATCH) {
                 LANE_NAME(scan_strips)(walk->stream);
             }
@@ -314,33 +339,30 @@ static void queue_all_strips(contact_stream *stream, int32_t row) {
 
 static void queue_rows(contact_stream *stream, int count) {
     probed_rows probed;
-    int32_t names[STRIP_BATCH + 32 + MAX_LANES];
+    int32_t names[STRIP_ROOM];
     int named = 0;
     probe_rows(stream, count, &probed);
-    for (int i = 0; i < probed.busy.count; i++) {
-        const int32_t row = probed.busy.rows[i];
-        const uint32_t strips = (uint32_t)probed.strips[i];
-        const int end = named + __builtin_popcount(strips);
+    for (const int32_t *row = probed.busy.rows; row < probed.busy.rows + probed.busy.count; row++) {
+        const uint32_t strips = (uint32_t)probed.strips[*row];
+        const int own = __builtin_popcount(strips);
         /* Writing a few too many saves a branch that is hard to guess. */
-        uint64_t left = strips | SPARE_BITS;
-        do {
-            UNROLLED
-            for (int k = 0; k < BITS_AT_ONCE; k++, left &= left - 1) {
-                int32_t name = row * 32 + __builtin_ctzll(left);
-                KEEP_SCALAR(name);
-                names[named++] = name;
+        memcpy(names + named, &probed.names[*row], sizeof(quad));
+        if (UNLIKELY(own > 4)) {
+            int32_t *next = names + named;
+            FOR_LANES (bit, strips) {
+                *next++ = *row * 32 + (int32_t)bit;
             }
-        } while (UNLIKELY(named < end));
-        named = end;
+        }
+        named += own;
         if (UNLIKELY(named >= STRIP_BATCH || !strips)) {
-            queue_probed_strips(stream, &probed, names, named);
+            scan_probed_strips(stream, &probed, names, named);
             named = 0;
             if (!strips) {
-                queue_all_strips(stream, row);
+                queue_all_strips(stream, *row);
             }
         }
     }
-    queue_probed_strips(stream, &probed, names, named);
+    scan_probed_strips(stream, &probed, names, named);
 }
 
 void LANE_NAME(contact_tile)(const void *job, size_t first, int count, list_sink *sink) {

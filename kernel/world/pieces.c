@@ -213,7 +213,7 @@ bool tuff_piece_table_set(heap *owner, piece_table *table, tuff_block id, const 
     add_users(table, table->spans[id], -1);
     table->spans[id] = span;
     table->outlines[id] = like == TUFF_AIR ? tuff_outline_of(type) : table->outlines[like];
-    if (table->outlines[id].boxes[0].first & OUTLINE_EXACT) {
+    if (table->outlines[id].box.first & OUTLINE_EXACT) {
         table->any_layers |= type->parts[0].layers.layers;
         table->all_layers &= type->parts[0].layers.layers;
     }

@@ -138,14 +138,15 @@ ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
     memcpy(to, &narrow, sizeof narrow);
 }
 
-/** A bit for each of LANE_BYTES list entries whose X lies from `low` to `high`. */
-ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
-    const uint64_t ones = 0x0101010101010101u;
+/** A bit for each of LANE_BYTES list entries whose X lies outside a range. Each end of that is given
+ *  in all four bytes of a word. */
+ALWAYS_INLINE uint32_t lane_reject_entries(const uint8_t *entries, int32_t lows, int32_t highs) {
+    const uint64_t ones = 0x0101010101010101u, twice = 0x100000001u;
     uint64_t x;
     memcpy(&x, entries, sizeof x);
     x &= DIM_MASK * ones;
-    /* Each sum carries into its byte's top bit, and the product gathers those bits. */
-    x = (x + (uint64_t)(128 - low) * ones) & ~(x + (uint64_t)(127 - high) * ones);
+    /* A difference below zero borrows its byte's top bit, and the product gathers those bits. */
+    x = ~((x + 128 * ones - (uint32_t)lows * twice) & ((uint32_t)highs * twice + 128 * ones - x));
     return (uint32_t)((x >> 7 & ones) * 0x0102040810204080u >> 56);
 }
 

@@ -120,16 +120,17 @@ ALWAYS_INLINE void lane_store_quads(void *quads, const lane_f32 words[4]) {
 }
 #endif
 
-ALWAYS_INLINE uint32_t lane_match_entries(const uint8_t *entries, int low, int high) {
+ALWAYS_INLINE uint32_t lane_reject_entries(const uint8_t *entries, int32_t lows, int32_t highs) {
     typedef int8_t lane_i8 __attribute__((vector_size(LANE_BYTES)));
+    typedef int32_t four_bytes __attribute__((vector_size(LANE_BYTES)));
     lane_i8 x;
     memcpy(&x, entries, sizeof x);
     x &= DIM_MASK;
-    lane_i8 matches = (x > (int8_t)(low - 1)) & (x < (int8_t)(high + 1));
+    const lane_i8 signs = (x - (lane_i8)(lows - (four_bytes){0})) | ((lane_i8)(highs - (four_bytes){0}) - x);
 #if LANES == 4
-    return (uint32_t)SIMD(movemask_epi8)((simd_int)matches);
+    return (uint32_t)SIMD(movemask_epi8)((simd_int)signs);
 #else
-    return (uint32_t)simde_mm256_movemask_epi8((simde__m256i)matches);
+    return (uint32_t)simde_mm256_movemask_epi8((simde__m256i)signs);
 #endif
 }
 
