@@ -117,6 +117,36 @@ ALWAYS_INLINE const void *packed_doubles(const tuff_positions *from, int axis, l
     return buffer;
 }
 
+/** Where a chunk is clear of the world's edge. */
+ALWAYS_INLINE lane_mask is_inland(const lane_i32 chunk[3]) {
+    return lane_less(lane_max(lane_max(chunk[0], chunk[1]), chunk[2]), LANE_CHUNK_LIMIT) &
+           lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), -LANE_CHUNK_LIMIT);
+}
+
+/** The rows with these numbers after `first`. Only doubles clear of the world's edge are usable, and
+ *  the other lanes hold junk. */
+ALWAYS_INLINE lane_place load_listed_places(const tuff_positions *from, size_t first,
+                                            const int32_t numbers[LANES]) {
+    const void *const arrays[3] = {from->x, from->y, from->z};
+    lane_place loaded = {.usable = mask_where(false)};
+    if (from->form != TUFF_FORM_F64) {
+        return loaded;
+    }
+    double values[3][LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        const size_t offset = row_offset(first + (size_t)numbers[i], from->stride, sizeof(double));
+        FOR_AXES (a) {
+            values[a][i] = read_f64(arrays[a], offset);
+        }
+    }
+    FOR_AXES (a) {
+        lane_split_f64(values[a], &loaded.chunk[a], &loaded.local[a]);
+    }
+    loaded.usable = is_inland(loaded.chunk);
+    return loaded;
+}
+
 ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows) {
     lane_place loaded;
     if (from->form == TUFF_FORM_F64 && rows.count == LANES) {
@@ -125,11 +155,7 @@ ALWAYS_INLINE lane_place load_places(const tuff_positions *from, lane_rows rows)
             lane_split_f64(packed_doubles(from, a, rows, buffer), &loaded.chunk[a],
                            &loaded.local[a]);
         }
-        loaded.usable =
-            lane_less(lane_max(lane_max(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
-                      LANE_CHUNK_LIMIT) &
-            lane_greater(lane_min(lane_min(loaded.chunk[0], loaded.chunk[1]), loaded.chunk[2]),
-                         -LANE_CHUNK_LIMIT);
+        loaded.usable = is_inland(loaded.chunk);
         if (!UNLIKELY(!mask_all(loaded.usable))) {
             return loaded;
         }

@@ -24,6 +24,9 @@ typedef struct wide_convex {
     wide_bounds bounds;
     wide origin[3];
     wide_hulls hulls;
+    /* From those hulls, in lanes. Most have only the one plane. */
+    wide_plane first;
+    wide exposed_count, face_count;
 } wide_convex;
 
 /** A box that is at `center + direction * time`. Its half extents are at least TOUCH. */
@@ -43,6 +46,7 @@ typedef struct wide_interval {
     wide touch; /**< When the box itself reaches it. */
     wide face;  /**< An axis, or FACE_SLOPED. */
     wide pace;  /**< The time that it takes to go a block into that face. */
+    wide rank;  /**< `enter`, or for a slope that wins near ties a little less. */
 } wide_interval;
 
 /** A way out of an obstacle. */
@@ -60,8 +64,21 @@ ALWAYS_INLINE void clear_hulls(wide_convex *convex) {
         convex->hulls.hull[i] = &no_hull;
     }
     FOR_AXES (a) {
-        convex->origin[a] = wide_number(0.0);
+        convex->origin[a] = convex->first.normal[a] = wide_number(0.0);
     }
+    convex->first.distance = wide_number(NEVER);
+    convex->exposed_count = convex->face_count = wide_number(0.0);
+}
+
+ALWAYS_INLINE void put_hull(wide_convex *convex, int lane, const piece *hull) {
+    convex->hulls.hull[lane] = hull;
+    convex->hulls.planes = larger_count(convex->hulls.planes, hull->plane_count);
+    FOR_AXES (a) {
+        wide_put(&convex->first.normal[a], lane, hull->planes->normal[a]);
+    }
+    wide_put(&convex->first.distance, lane, hull->planes->distance);
+    wide_put(&convex->exposed_count, lane, hull->exposed_count);
+    wide_put(&convex->face_count, lane, hull->face_count);
 }
 
 ALWAYS_INLINE void copy_convex(wide_convex *to, const wide_convex *from, wide_mask mask) {
@@ -69,11 +86,19 @@ ALWAYS_INLINE void copy_convex(wide_convex *to, const wide_convex *from, wide_ma
         to->bounds.min[a] = wide_select(mask, from->bounds.min[a], to->bounds.min[a]);
         to->bounds.max[a] = wide_select(mask, from->bounds.max[a], to->bounds.max[a]);
         to->origin[a] = wide_select(mask, from->origin[a], to->origin[a]);
+        to->first.normal[a] = wide_select(mask, from->first.normal[a], to->first.normal[a]);
     }
+    to->first.distance = wide_select(mask, from->first.distance, to->first.distance);
+    to->exposed_count = wide_select(mask, from->exposed_count, to->exposed_count);
+    to->face_count = wide_select(mask, from->face_count, to->face_count);
     FOR_LANES (lane, wide_bits(mask)) {
         to->hulls.hull[lane] = from->hulls.hull[lane];
     }
     to->hulls.planes = larger_count(to->hulls.planes, from->hulls.planes);
+}
+
+ALWAYS_INLINE wide_plane convex_plane(const wide_convex *convex, uint32_t number) {
+    return number == 0 ? convex->first : hull_plane(&convex->hulls, number, true);
 }
 
 ALWAYS_INLINE wide_bounds core_bounds(const wide center[3], const wide half[3]) {
@@ -107,12 +132,16 @@ ALWAYS_INLINE wide_box box_seen_from(const wide_convex *convex, const wide cente
 /** `core` is that of the box. */
 ALWAYS_INLINE wide_mask convex_overlaps(const wide_convex *convex, const wide_bounds *core,
                                         const wide center[3], const wide half[3]) {
-    const wide_mask near = bounds_overlap(&convex->bounds, core);
+    wide_mask near = bounds_overlap(&convex->bounds, core);
     if (!convex->hulls.planes || !wide_any(near)) {
         return near;
     }
     const wide_box box = box_seen_from(convex, center, half);
-    return near & wide_at_most(core_outside_slopes(&convex->hulls, &box), 0.0);
+    for (uint32_t i = 0; i < convex->hulls.planes && wide_any(near); i++) {
+        const wide_plane plane = convex_plane(convex, i);
+        near &= wide_at_most(core_gap(&plane, &box), 0.0);
+    }
+    return near;
 }
 
 ALWAYS_INLINE void keep_shorter(wide_exit *way, wide_mask shorter, wide distance,
@@ -149,7 +178,7 @@ ALWAYS_INLINE wide_exit shortest_exit(const wide_convex *convex, const wide cent
     }
     const wide_box box = box_seen_from(convex, center, half);
     for (uint32_t i = 0; i < convex->hulls.planes; i++) {
-        const wide_plane plane = hull_plane(&convex->hulls, i, true);
+        const wide_plane plane = convex_plane(convex, i);
         const wide distance = -box_gap(&plane, &box);
         keep_shorter(&way, wide_less(distance, way.distance), distance, plane.normal);
     }
@@ -162,7 +191,7 @@ ALWAYS_INLINE wide_exit exit_on_axis(const wide_convex *convex, const wide cente
     wide_exit way = exit_from_bounds(&convex->bounds, center, half, axis, forward);
     const wide_box box = box_seen_from(convex, center, half);
     for (uint32_t i = 0; i < convex->hulls.planes; i++) {
-        const wide_plane plane = hull_plane(&convex->hulls, i, true);
+        const wide_plane plane = convex_plane(convex, i);
         const wide rate = forward ? plane.normal[axis] : -plane.normal[axis];
         const wide_mask leaves = wide_greater(rate, NEGLIGIBLE);
         if (!wide_any(leaves)) {
@@ -224,29 +253,63 @@ ALWAYS_INLINE wide_interval cross_bounds(const wide_bounds *bounds, const box_pa
         wide_max(wide_max(near[0] - path->lag[0], near[1] - path->lag[1]), near[2] - path->lag[2]),
         wide_select(by_y, 1.0, wide_select(by_z, 2.0, 0.0)),
         wide_abs(wide_select(by_y, path->inverse[1],
-                             wide_select(by_z, path->inverse[2], path->inverse[0])))};
+                             wide_select(by_z, path->inverse[2], path->inverse[0]))),
+        wide_max(level, near[1])};
 }
 
+/** cross_bounds() for a path that begin_axis_path() has begun. */
+ALWAYS_INLINE wide_interval cross_bounds_on_axis(const wide_bounds *bounds, const box_path *path,
+                                                 int axis) {
+    const wide_mask forward = wide_greater(path->direction[axis], 0.0),
+                    in_line = overlap_on_axis(bounds, &path->core, axis == 2 ? 0 : axis + 1) &
+                              overlap_on_axis(bounds, &path->core, axis == 0 ? 2 : axis - 1);
+    const wide above = bounds->min[axis] - path->core.max[axis],
+               below = path->core.min[axis] - bounds->max[axis],
+               enter = wide_select(forward, above, below);
+    return (wide_interval){enter, wide_select(in_line, -wide_select(forward, below, above), -NEVER),
+                           enter - path->lag[axis], wide_number(axis), wide_number(1.0), enter};
+}
+
+/** The lanes whose intervals matter, unless they are empty or touch only after `limit`. */
+typedef struct slope_cutoff {
+    wide_mask wanted;
+    wide limit;
+} slope_cutoff;
+
 /** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
- */
+ *  It stops once no lane matters. */
 ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                                 slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
     const wide_box box = box_seen_from(convex, path->center, path->half);
-    const slope_interval slopes =
-        cross_slopes(&convex->hulls, &box, path->direction, true, &cutoff);
-    const wide closing = -wide_dot(slopes.normal, path->direction);
-    const wide_mask closes = wide_greater(closing, ALONG_PLANE);
-    const wide pace = 1.0 / wide_select(closes, closing, 1.0);
-    const wide_mask wins =
-        closes & wide_at_least(slopes.enter + SEAM_ROUNDING * pace, inside->enter);
+    slope_interval slopes = inside_no_slopes();
+    wide_plane plane = convex->first;
+    for (uint32_t i = 0;; plane = hull_plane(&convex->hulls, i, true)) {
+        const wide_mask exposed = wide_less((double)i, convex->exposed_count);
+        cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count), &box, path->direction);
+        if (++i >= convex->hulls.planes ||
+            !wide_any(cutoff.wanted & wide_at_most(wide_max(slopes.enter, 0.0), slopes.exit) &
+                      wide_at_most(slopes.touch, cutoff.limit))) {
+            break;
+        }
+    }
+    const wide seam = wide_select(slopes.buried, 0.0, SEAM_ROUNDING * slopes.pace);
+    const wide_mask wins = wide_less(slopes.pace, 1.0 / ALONG_PLANE) &
+                           wide_at_least(slopes.enter + seam, inside->enter);
+    /* Only a slope that leans towards the face which is entered can lie in front of others' faces in
+     * that plane. A wedge's upright side must not hide the floor that is level with its top. */
+    wide_mask leans = wide_where(false);
+    FOR_AXES (a) {
+        normal[a] = slopes.normal[a];
+        leans |= wide_equal(inside->face, (double)a) &
+                 wide_less(normal[a] * path->direction[a], -NEGLIGIBLE * wide_abs(path->direction[a]));
+    }
+    const wide earliest = wide_select(leans, -NEVER, inside->enter);
     inside->enter = wide_max(inside->enter, slopes.enter);
+    inside->rank = wide_select(wins, wide_max(inside->enter - seam, earliest), inside->enter);
     inside->exit = wide_min(inside->exit, slopes.exit);
     inside->touch = wide_max(inside->touch, slopes.touch);
     inside->face = wide_select(wins, FACE_SLOPED, inside->face);
-    inside->pace = wide_select(wins, pace, inside->pace);
-    FOR_AXES (a) {
-        normal[a] = slopes.normal[a];
-    }
+    inside->pace = wide_select(wins, slopes.pace, inside->pace);
 }
 
 ALWAYS_INLINE wide_mask is_met(const wide_interval *inside) {

@@ -158,56 +158,53 @@ typedef struct slope_interval {
     /** The plane that the core enters by, and when. An exposed face that it crosses within rounding
      * of that plane takes its place, and is given a time that much later. */
     wide normal[3], normal_time;
-    wide_mask exposed;
+    wide pace; /**< The time that it takes to go a block into that plane. */
+    wide_mask exposed, buried;
     wide depth; /**< How far inside the core starts, of the planes that it does not run along. */
 } slope_interval;
 
-/** The lanes whose intervals matter, unless they are empty or touch only after `limit`. */
-typedef struct slope_cutoff {
-    wide_mask wanted;
-    wide limit;
-} slope_cutoff;
+ALWAYS_INLINE slope_interval inside_no_slopes(void) {
+    return (slope_interval){.enter = wide_number(-NEVER),
+                            .exit = wide_number(NEVER),
+                            .touch = wide_number(-NEVER),
+                            .depth = wide_number(NEVER),
+                            .normal_time = wide_number(-NEVER),
+                            .pace = wide_number(NEVER)};
+}
 
-/** With a `cutoff`, it stops once no lane matters. */
+/** Narrows an interval by one plane: an exposed face, a buried one, or else a bevel. */
+ALWAYS_INLINE void cross_slope(slope_interval *inside, const wide_plane *plane, wide_mask exposed,
+                               wide_mask buried, const wide_box *box, const wide direction[3]) {
+    const wide gap = core_gap(plane, box), closing = -wide_dot(plane->normal, direction);
+    const wide_mask closes = wide_greater(closing, PARALLEL), opens = wide_less(closing, -PARALLEL);
+    const wide pace = 1.0 / wide_select(closes | opens, closing, 1.0), time = gap * pace;
+    const wide favored = time + wide_select(exposed, SLIVER * pace, 0.0);
+    const wide_mask last = closes & wide_greater(favored, inside->normal_time);
+    inside->enter = wide_max(inside->enter, wide_select(closes, time, -NEVER));
+    inside->normal_time = wide_select(last, favored, inside->normal_time);
+    inside->pace = wide_select(last, pace, inside->pace);
+    inside->exposed = (inside->exposed & ~last) | (exposed & last);
+    inside->buried = (inside->buried & ~last) | (buried & last);
+    FOR_AXES (a) {
+        inside->normal[a] = wide_select(last, plane->normal[a], inside->normal[a]);
+    }
+    inside->touch = wide_max(inside->touch, wide_select(closes, box_gap(plane, box) * pace, -NEVER));
+    inside->exit = wide_min(
+        inside->exit,
+        wide_select(opens, time, wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
+    inside->depth = wide_min(inside->depth, wide_select(closes | opens, -gap, NEVER));
+}
+
 ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_box *box,
-                                          const wide direction[3], bool with_bevels,
-                                          const slope_cutoff *cutoff) {
-    slope_interval inside = {.enter = wide_number(-NEVER),
-                             .exit = wide_number(NEVER),
-                             .touch = wide_number(-NEVER),
-                             .depth = wide_number(NEVER),
-                             .normal_time = wide_number(-NEVER)};
+                                          const wide direction[3], bool with_bevels) {
+    slope_interval inside = inside_no_slopes();
     double exposed_counts[WIDE];
     FOR_WIDE(i) {
         exposed_counts[i] = hulls->hull[i]->exposed_count;
     }
     for (uint32_t i = 0; i < (with_bevels ? hulls->planes : hulls->faces); i++) {
         const wide_plane plane = hull_plane(hulls, i, with_bevels);
-        const wide gap = core_gap(&plane, box), closing = -wide_dot(plane.normal, direction);
-        const wide_mask closes = wide_greater(closing, PARALLEL),
-                        opens = wide_less(closing, -PARALLEL);
-        const wide pace = 1.0 / wide_select(closes | opens, closing, 1.0), time = gap * pace;
-        const wide_mask exposed = wide_less((double)i, wide_of(exposed_counts));
-        const wide favored = time + wide_select(exposed, SLIVER * pace, 0.0);
-        const wide_mask last = closes & wide_greater(favored, inside.normal_time);
-        inside.enter = wide_max(inside.enter, wide_select(closes, time, -NEVER));
-        inside.normal_time = wide_select(last, favored, inside.normal_time);
-        inside.exposed = (inside.exposed & ~last) | (exposed & last);
-        FOR_AXES (a) {
-            inside.normal[a] = wide_select(last, plane.normal[a], inside.normal[a]);
-        }
-        inside.touch =
-            wide_max(inside.touch, wide_select(closes, box_gap(&plane, box) * pace, -NEVER));
-        inside.exit = wide_min(
-            inside.exit,
-            wide_select(opens, time,
-                        wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
-        inside.depth = wide_min(inside.depth, wide_select(closes | opens, -gap, NEVER));
-        if (cutoff && i + 1 < hulls->planes &&
-            !wide_any(cutoff->wanted & wide_at_most(wide_max(inside.enter, 0.0), inside.exit) &
-                      wide_at_most(inside.touch, cutoff->limit))) {
-            break;
-        }
+        cross_slope(&inside, &plane, wide_less((double)i, wide_of(exposed_counts)), wide_where(false), box, direction);
     }
     return inside;
 }

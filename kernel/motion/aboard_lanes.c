@@ -43,10 +43,10 @@ static void make_room(surroundings *around, nearby *asking) {
     if (around->asked) {
         around->fold(around->asked, asking);
     }
-    for (nearby *near = around->near; near < around->near + GROUP_VECTORS; near++) {
+    for (nearby *near = around->gathered; near < around->gathered_end; near++) {
         near->lacks_solids = near->lacks_sensors = (1u << WIDE) - 1;
         for (int list = LIST_CONVEXES; list <= LIST_SENSORS; list++) {
-            near->used[list] = 0;
+            near->used[list] = near->opened[list] = 0;
             memset(near->count[list], 0, sizeof near->count[list]);
         }
     }
@@ -195,16 +195,16 @@ void gather_ships(surroundings *around, const row_list *list, bool along_paths) 
 }
 
 void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask mask,
-                   wide_hulls *hulls) {
+                   wide_convex *shape) {
     surroundings *around = box->around;
     /* After one more clearing they all fit. */
     for (unsigned seen = 0; seen != around->turned.clearings;) {
         seen = around->turned.clearings;
         FOR_LANES (lane, wide_bits(mask)) {
             if (names[lane].piece < 0) {
-                hulls->hull[lane] = turned_hull(
+                put_hull(shape, (int)lane, turned_hull(
                     around, row_of_lane(box, (int)lane),
-                    ship_at_end(around->job, entity_row_of(&names[lane])), names[lane].cell[1]);
+                    ship_at_end(around->job, entity_row_of(&names[lane])), names[lane].cell[1]));
             }
         }
     }
@@ -256,7 +256,7 @@ void write_ship_support(const surroundings *around, int row, const double foot[3
         }
         const tuff_cell cell = {at[0], at[1], at[2]};
         const tuff_block block = world_block_at(frame->grid, at);
-        WRITE_ROW(job->out.support_cell, around->numbers[row], cell);
-        WRITE_ROW(job->out.support_block, around->numbers[row], block);
+        WRITE_ROW(job->out.support_cell, (size_t)around->numbers[row], cell);
+        WRITE_ROW(job->out.support_block, (size_t)around->numbers[row], block);
     }
 }

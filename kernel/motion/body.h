@@ -44,10 +44,10 @@ typedef struct impact {
     wide_mask found, missing, sloped;
     wide time; /**< When the box stops: the limit, if nothing was found. */
     wide normal[3];
-    /** The obstacle with the least of these wins, in this order, and then with the least time. */
-    wide rank, face;
-    /** Only if `has_slopes`, and only for the lanes that are `sloped`. */
-    bool has_slopes;
+    /** The obstacle with the least rank wins, then the least face, time and lean. */
+    wide rank, face, lean;
+    bool has_slopes; /**< Otherwise no lane is `sloped`. */
+    /** Only from sweep_body(), and only for the lanes that are `sloped`. */
     wide_convex what;
     obstacle_name name[WIDE];
 } impact;
@@ -100,12 +100,6 @@ ALWAYS_INLINE wide_mask can_walk_on(const body *box, wide normal_y) {
 
 ALWAYS_INLINE void note_wall(progress *state, const wide normal[3], wide_mask mask) {
     copy_vector(state->wall, normal, mask & wide_equal(wide_dot(state->wall, state->wall), 0.0));
-}
-
-/** grid_nearest() in lanes. */
-ALWAYS_INLINE wide wide_on_grid(wide value) {
-    const double shifter = 0x1.8p52 * GRID_STEP;
-    return value + shifter - shifter;
 }
 
 /** Off the grid, a value goes to the next line on the side of `bias`, if that is not zero. */
@@ -165,7 +159,7 @@ ALWAYS_INLINE wide_convex convex_of_box(const box_slot *slot) {
 
 /** A ship's hull may be forgotten by the next search. This brings back those of some slopes. */
 void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask mask,
-                   wide_hulls *hulls);
+                   wide_convex *shape);
 
 /** What cuts short `direction` times `limit`. A box passes through what it is deep inside. */
 void sweep_body(const body *box, const wide at[3], const wide direction[3], wide limit,

@@ -147,16 +147,36 @@ static void clear_rare_results(const move_job *job, size_t first, int count) {
     }
 }
 
+/** Runs the quick pass, and returns how many rows it settled. Lists the others by kind, padded. */
+static NOINLINE int settle_span(const move_job *job, size_t first, int count, int32_t *rows, int *left_count) {
+    left_moves left;
+    int starts[LEFT_KINDS + 1] = {0};
+    left.count = 0;
+    const int settled = job->kernels->settle_moves(job, first, count, &left);
+    for (int i = 0; i < left.count; i++) {
+        starts[left.rows[i] % LEFT_KINDS + 1]++;
+    }
+    for (int kind = 1; kind < LEFT_KINDS; kind++) {
+        starts[kind] += starts[kind - 1];
+    }
+    for (int i = 0; i < left.count; i++) {
+        rows[starts[left.rows[i] % LEFT_KINDS]++] = (int32_t)first + left.rows[i] / LEFT_KINDS;
+    }
+    for (int i = 0; left.count > 0 && i < MAX_LANES; i++) {
+        rows[left.count + i] = rows[0];
+    }
+    *left_count = left.count;
+    return settled;
+}
+
 void tuff_move_span(const void *data, size_t first, int count) {
     const move_job *job = data;
-    left_moves left;
-    left.count[0] = left.count[1] = 0;
+    int32_t left[MOVE_SPAN + MAX_LANES];
+    int left_count;
     clear_rare_results(job, first, count);
-    int settled = job->kernels->settle_moves(job, first, count, &left);
-    const int left_count = left.count[0] + left.count[1];
+    int settled = settle_span(job, first, count, left, &left_count);
     if (left_count > 0) {
-        memcpy(left.rows[0] + left.count[0], left.rows[1], (size_t)left.count[1] * sizeof(int32_t));
-        settled += job->kernels->finish_moves(job, left.rows[0], left_count);
+        settled += job->kernels->finish_moves(job, left, left_count);
     }
     if (job->vector_rows) {
         atomic_fetch_add_explicit(job->vector_rows, (size_t)settled, memory_order_relaxed);

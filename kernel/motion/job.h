@@ -47,14 +47,28 @@ typedef struct move_job {
 } move_job;
 
 /** The full pass takes what is left of this many rows together, which fills its vectors. */
-#define MOVE_SPAN (4 * TILE_ROWS)
+#define MOVE_SPAN (8 * TILE_ROWS)
 
-/** The rows that the quick pass has left: those near no slope, and the others. A vector costs what
- *  its dearest lane does, so they are kept apart. */
+/* A vector costs what its dearest lane does, and what any lane does, so these are kept apart. */
+enum { LEFT_Z_FIRST = 1, LEFT_SLOPED = 2, LEFT_KINDS = 4 };
+
+/** The rows that the quick pass has left: each one's place in the span times LEFT_KINDS, plus its
+ *  kind. */
 typedef struct left_moves {
-    int32_t rows[2][MOVE_SPAN + MAX_LANES];
-    int count[2];
+    int32_t rows[MOVE_SPAN + MAX_LANES];
+    int count;
 } left_moves;
+
+/** A row's settings, as lanes keep them. */
+enum {
+    OPTION_AXES = 1,
+    OPTION_SNAPS = 2,
+    OPTION_GUARDS = 4,
+    OPTION_WAS_GROUNDED = 8,
+    OPTION_WAS_CRUSHED = 16,
+    OPTION_STOPS = 32, /**< At missing chunks. */
+    OPTION_VALID = 64
+};
 
 /** One row, checked. */
 typedef struct move_row {
@@ -67,14 +81,6 @@ typedef struct move_row {
 static inline bool names_support(const move_job *job) {
     return job->out.support_cell || job->out.support_block || job->out.support_entity ||
            job->support_velocity.x;
-}
-
-static inline tuff_layers own_layers(const move_job *job, size_t row, const tuff_mover *mover) {
-    return word_for_row(job->in.row_layers, row, mover->layers);
-}
-
-static inline tuff_layers own_mask(const move_job *job, size_t row, const tuff_mover *mover) {
-    return word_for_row(job->in.row_masks, row, mover->mask);
 }
 
 /** What is wrong with a mover, or NULL. */

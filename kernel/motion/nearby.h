@@ -14,11 +14,11 @@
 #include "motion/job.h"
 #include "motion/turned_pieces.h"
 
-/** How many rows share a search. */
-#define GROUP_ROWS 16
+/** How many small boxes share a search, and the slots below. Half as many large ones do. */
+#define GROUP_ROWS 32
 #define GROUP_VECTORS (GROUP_ROWS / WIDE)
 
-enum { BOX_SLOTS = 48, CONVEX_SLOTS = 12, SENSOR_SLOTS = 6 };
+enum { BOX_SLOTS = 24 * GROUP_VECTORS, CONVEX_SLOTS = 6 * GROUP_VECTORS, SENSOR_SLOTS = 3 * GROUP_VECTORS };
 typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
 
 /** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. A ship's
@@ -53,14 +53,16 @@ typedef struct sensor_slot {
 /** All is measured in blocks from the corner of each row's chunk. */
 typedef struct nearby {
     wide_bounds region;
+    unsigned present; /**< The lanes that have a row. */
     /** The lanes whose slots do not hold all the solids, or all the sensors, in the region. */
     unsigned lacks_solids, lacks_sensors;
-    int used[SLOT_LISTS]; /**< Slots that are in use in any lane. */
-    uint8_t count[SLOT_LISTS][WIDE];
+    /** How many slots it has, how many have been emptied, and how many are in use in any lane. */
+    int room[SLOT_LISTS], opened[SLOT_LISTS], used[SLOT_LISTS];
+    int count[SLOT_LISTS][WIDE];
     wide_mask sensed; /**< The layers of the sensors that a box starts in, which take no slot. */
-    box_slot boxes[BOX_SLOTS];
-    convex_slot convexes[CONVEX_SLOTS];
-    sensor_slot sensors[SENSOR_SLOTS];
+    box_slot *boxes;
+    convex_slot *convexes;
+    sensor_slot *sensors;
 } nearby;
 
 /** Each kind of question has this as its first member. It is about what a box of size `half`
@@ -102,17 +104,22 @@ typedef struct placed_obstacle {
 typedef struct surroundings {
     search finder;
     const move_job *job;
-    int32_t home[GROUP_ROWS][3]; /**< Each row's chunk. */
+    int32_t home[GROUP_ROWS][4]; /**< Each row's chunk, */
+    int32_t home_by_axis[3][GROUP_ROWS]; /**< and the same for lanes. */
     quad start[GROUP_ROWS], half[GROUP_ROWS];
-    quad shift[GROUP_ROWS]; /**< In cells, from there to the chunk that is being searched from. */
-    size_t numbers[GROUP_ROWS]; /**< In the batch. */
-    bool stops[GROUP_ROWS];     /**< At missing chunks. */
+    const int32_t *numbers; /**< In the batch. */
+    int32_t options[GROUP_ROWS];
     /** While the sources are searched for one question. */
     question *asked;
     slot_fold fold;
     unsigned turns;
     turned_store turned;
     nearby near[GROUP_VECTORS];
+    nearby *gathered, *gathered_end; /**< Those that have the slots now. */
+    bool has_overflowed;             /**< Some row's were too few. */
+    box_slot boxes[BOX_SLOTS];
+    convex_slot convexes[CONVEX_SLOTS];
+    sensor_slot sensors[SENSOR_SLOTS];
     tile rows;
 } surroundings;
 
@@ -134,8 +141,9 @@ bool is_under_center(const surroundings *around, int row, const double foot[3],
 void write_ship_support(const surroundings *around, int row, const double foot[3],
                         const obstacle_name *name, float velocity[3]);
 
-/** Fills the slots of the first `count` rows with all that touches their regions. */
-void gather_nearby(surroundings *around, int count);
+/** Shares the slots out among `count` rows from `first`, which begins a vector, and fills them with
+ *  all that touches their regions. */
+void gather_nearby(surroundings *around, int first, int count);
 void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold fold,
                  unsigned lanes);
 

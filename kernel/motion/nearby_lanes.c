@@ -9,6 +9,9 @@
 #define SEARCH_ROUNDING 0x1p-21
 /** A shorter path is cheaper to search by its bounds. */
 #define LONG_PATH 4.0
+#define MOST_TURNS_UNFOLDED 48
+/** Emptying these box slots beforehand saves a branch that is hard to guess. */
+#define USUAL_BOXES (WIDE == 1 ? 0 : 10)
 
 /** One candidate. */
 typedef struct obstacle {
@@ -16,15 +19,12 @@ typedef struct obstacle {
     obstacle_name name;
 } obstacle;
 
-static const int slot_counts[SLOT_LISTS] = {BOX_SLOTS, CONVEX_SLOTS, SENSOR_SLOTS};
-
 /** Joins blocks and grid steps into doubles, which is exact. */
 ALWAYS_INLINE void store_blocks(double to[LANES], lane_i32 blocks, lane_i32 steps) {
-    int32_t wholes[LANES], parts[LANES];
-    lane_store(wholes, blocks);
-    lane_store(parts, steps);
-    for (int i = 0; i < LANES; i++) {
-        to[i] = wholes[i] + parts[i] * GRID_STEP;
+    UNROLLED
+    for (int half = 0; half < LANES; half += WIDE) {
+        wide_store(to + half, wide_load_i32((const int32_t *)&blocks + half) +
+                                  wide_load_i32((const int32_t *)&steps + half) * GRID_STEP);
     }
 }
 
@@ -50,18 +50,26 @@ ALWAYS_INLINE void open_slot(nearby *near, slot_list list, int number) {
 }
 
 /** A lane whose slots are full begins again at the first, once they have been folded. */
+static NOINLINE int find_slot(surroundings *around, nearby *near, slot_list list, int lane) {
+    if (near->opened[list] < near->room[list]) {
+        open_slot(near, list, near->opened[list]);
+        return near->opened[list]++;
+    }
+    if (around->asked) {
+        around->fold(around->asked, near);
+    }
+    *(list == LIST_SENSORS ? &near->lacks_sensors : &near->lacks_solids) |= 1u << lane;
+    around->has_overflowed = true;
+    return 0;
+}
+
 ALWAYS_INLINE int take_slot(surroundings *around, nearby *near, slot_list list, int lane) {
-    if (UNLIKELY(near->count[list][lane] == slot_counts[list])) {
-        if (around->asked) {
-            around->fold(around->asked, near);
-        }
-        *(list == LIST_SENSORS ? &near->lacks_sensors : &near->lacks_solids) |= 1u << lane;
-        near->count[list][lane] = 0;
+    int number = near->count[list][lane];
+    if (UNLIKELY(number == near->opened[list])) {
+        number = find_slot(around, near, list, lane);
     }
-    const int number = near->count[list][lane]++;
-    if (number == near->used[list]) {
-        open_slot(near, list, near->used[list]++);
-    }
+    near->count[list][lane] = number + 1;
+    near->used[list] = number < near->used[list] ? near->used[list] : number + 1;
     return number;
 }
 
@@ -72,13 +80,12 @@ ALWAYS_INLINE void put_bounds(wide_bounds *bounds, int lane, const obstacle *fou
     }
 }
 
-static void put_convex(wide_convex *shape, int lane, const obstacle *found, const piece *hull) {
+ALWAYS_INLINE void put_convex(wide_convex *shape, int lane, const obstacle *found, const piece *hull) {
     put_bounds(&shape->bounds, lane, found);
     FOR_AXES (a) {
         wide_put(&shape->origin[a], lane, found->name.cell[a]);
     }
-    shape->hulls.hull[lane] = hull;
-    shape->hulls.planes = larger_count(shape->hulls.planes, hull->plane_count);
+    put_hull(shape, lane, hull);
 }
 
 /** Puts an entity where it ends the tick. Returns whether it moves. */
@@ -106,7 +113,7 @@ static bool yields_to(const surroundings *around, int row, size_t other) {
     return above > 0 || (above == 0 && other > own);
 }
 
-static NOINLINE void keep_other(surroundings *around, const candidates *from, unsigned index,
+ALWAYS_INLINE void keep_other(surroundings *around, const candidates *from, unsigned index,
                                 obstacle found) {
     const int row = from->row[index], lane = row % WIDE;
     const int32_t traits = lane_get(from->traits, index);
@@ -127,7 +134,7 @@ static NOINLINE void keep_other(surroundings *around, const candidates *from, un
         box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, lane)];
         put_bounds(&slot->bounds, lane, &found);
         slot->name[lane] = found.name;
-    } else if (from->owner != OWNER_MISSING || around->stops[row]) {
+    } else if (from->owner != OWNER_MISSING || around->options[row] & OPTION_STOPS) {
         convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
         put_convex(&slot->shape, lane, &found, hull);
         wide_put_bits(&slot->one_way, lane, -(int64_t)((traits & PIECE_ONE_WAY) != 0));
@@ -218,7 +225,7 @@ static lane_mask worth_keeping(surroundings *around, const candidates *found) {
 /** At first after every few candidates, and then ever more seldom. */
 static bool is_time_to_fold(surroundings *around) {
     const unsigned turns = ++around->turns;
-    return (turns & (turns - 1)) == 0 || turns % BOX_SLOTS == 0;
+    return (turns & (turns - 1)) == 0 || turns % MOST_TURNS_UNFOLDED == 0;
 }
 
 /** Lets a question that has found something cut its search short. */
@@ -247,7 +254,12 @@ static void collect(search *finder, const candidates *found) {
     double min[3][LANES], max[3][LANES];
     obstacle_name names[LANES];
     if (around->asked) {
-        lane_gather_records(around->shift, found->row, shift);
+        lane_i32 home[4];
+        lane_gather_records(around->rows.chunk, found->row, shift);
+        lane_gather_records(around->home, found->row, home);
+        FOR_AXES (a) {
+            shift[a] = (shift[a] - home[a]) * DIM;
+        }
     }
     FOR_AXES (a) {
         cell[a] = found->box.cell[a] + shift[a];
@@ -256,18 +268,19 @@ static void collect(search *finder, const candidates *found) {
     }
     lane_store_records(names, cell[0], cell[1], cell[2],
                        found->owner == OWNER_ENTITY ? ~found->piece : found->piece);
-    FOR_LANES (i, mask_bits(live)) {
-        const obstacle one = {
-            {min[0][i], min[1][i], min[2][i]}, {max[0][i], max[1][i], max[2][i]}, names[i]};
-        if (plain >> i & 1) {
-            const unsigned row = (unsigned)found->row[i], lane = row % WIDE;
-            nearby *near = &around->near[row / WIDE];
-            box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, (int)lane)];
-            put_bounds(&slot->bounds, (int)lane, &one);
-            slot->name[lane] = names[i];
-        } else {
-            keep_other(around, found, i, one);
+    FOR_LANES (i, mask_bits(live) & plain) {
+        const unsigned row = (unsigned)found->row[i], lane = row % WIDE;
+        nearby *near = &around->near[row / WIDE];
+        box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, (int)lane)];
+        FOR_AXES (a) {
+            wide_put(&slot->bounds.min[a], (int)lane, min[a][i]);
+            wide_put(&slot->bounds.max[a], (int)lane, max[a][i]);
         }
+        slot->name[lane] = names[i];
+    }
+    FOR_LANES (i, mask_bits(live) & ~plain) {
+        keep_other(around, found, i,
+                   (obstacle){{min[0][i], min[1][i], min[2][i]}, {max[0][i], max[1][i], max[2][i]}, names[i]});
     }
     if (around->asked && (around->asked->travels || around->asked->ends_early) &&
         is_time_to_fold(around)) {
@@ -275,60 +288,74 @@ static void collect(search *finder, const candidates *found) {
     }
 }
 
-/** Sets a row of the tile. A centre beyond the world's edge is brought back, and its extent grown.
- */
-static void aim_row(surroundings *around, int row, const double center[3], const double extent[3]) {
+/** Sets some rows of the tile from a vector that begins at `first`. A centre beyond the world's edge
+ *  is brought back, and its extent grown. */
+static void aim_rows(surroundings *around, int first, unsigned lanes, const wide center[3],
+                     const wide extent[3]) {
     tile *rows = &around->rows;
+    int32_t chunks[3][WIDE], centers[3][WIDE];
+    float extents[3][WIDE];
     FOR_AXES (a) {
-        const int64_t home = around->home[row][a], at = grid_floor(center[a]);
-        int64_t moved = around->asked ? at >> (GRID_BITS + DIM_BITS) : 0;
-        moved = min_i64(max_i64(home + moved, INT32_MIN), INT32_MAX) - home;
-        const int64_t local = at - moved * DIM * GRID_ONE,
-                      kept = min_i64(max_i64(local, -4 * GRID_ONE), (int64_t)(DIM + 4) * GRID_ONE);
-        rows->chunk[row].whole[a] = (int32_t)(home + moved);
-        rows->center[row].whole[a] = (int32_t)kept;
-        rows->extent[row].real[a] = (float)grid_nearest(
-            (extent[a] + fabs((double)(local - kept)) * GRID_STEP + SEARCH_MARGIN) *
-            (1.0 + SEARCH_ROUNDING));
-        around->shift[row].whole[a] = (int32_t)(moved * DIM);
+        const wide home = wide_load_i32(around->home_by_axis[a] + first), at = wide_on_grid(center[a]);
+        const wide chunk = !around->asked ? home : wide_min(wide_max(home + wide_round(at * (1.0 / DIM) - 0.5, 1.0), INT32_MIN), INT32_MAX),
+                   local = at - (chunk - home) * DIM, kept = wide_min(wide_max(local, -4.0), DIM + 4.0);
+        wide_store_i32(chunks[a], chunk);
+        wide_store_i32(centers[a], kept * GRID_ONE);
+        wide_store_f32(extents[a], wide_on_grid((extent[a] + wide_abs(local - kept) + SEARCH_MARGIN) * (1.0 + SEARCH_ROUNDING)));
     }
-    rows->center[row].whole[3] = 0;
-    rows->kind[row] = COLLIDER_BOX;
-    rows->extent[row].real[3] = rows->direction[row].real[3] = *horizon_of(rows, row) = 0.0f;
+    FOR_LANES (lane, lanes) {
+        const int row = first + (int)lane;
+        FOR_AXES (a) {
+            rows->chunk[row].whole[a] = chunks[a][lane];
+            rows->center[row].whole[a] = centers[a][lane];
+            rows->extent[row].real[a] = extents[a][lane];
+        }
+        rows->center[row].whole[3] = 0;
+        rows->kind[row] = COLLIDER_BOX;
+        rows->extent[row].real[3] = rows->direction[row].real[3] = *horizon_of(rows, row) = 0.0f;
+    }
 }
 
-static void aim_at_bounds(surroundings *around, int row, const wide_bounds *region) {
-    double center[3], extent[3];
+/** Adds the rows to a list. */
+static void aim_at_bounds(surroundings *around, int first, unsigned lanes, const wide_bounds *region,
+                          row_list *list) {
+    wide center[3], extent[3];
     FOR_AXES (a) {
-        const double min = wide_get(region->min[a], row % WIDE),
-                     max = wide_get(region->max[a], row % WIDE);
-        center[a] = (min + max) / 2;
-        extent[a] = (max - min) / 2;
+        center[a] = (region->min[a] + region->max[a]) * 0.5;
+        extent[a] = (region->max[a] - region->min[a]) * 0.5;
     }
-    aim_row(around, row, center, extent);
+    aim_rows(around, first, lanes, center, extent);
+    add_rows(list, mask_from_bits(lanes), lane_numbers() + first);
 }
 
-/** False if the path is too short for that to pay. */
-static bool aim_along_path(surroundings *around, int row, const question *asked) {
-    double from[3], along[3], extent[3];
+/** Takes those whose paths are long enough for that to pay, and returns them. */
+static unsigned aim_along_paths(surroundings *around, int first, unsigned lanes,
+                                const question *asked, row_list *list) {
+    wide along[3], extent[3];
     FOR_AXES (a) {
-        from[a] = wide_get(asked->from[a], row % WIDE);
-        along[a] = wide_get(asked->to[a], row % WIDE) - from[a];
+        along[a] = asked->to[a] - asked->from[a];
+        extent[a] = asked->half[a] + wide_abs(along[a]) * SEARCH_ROUNDING;
     }
-    const double length = sqrt(dot3(along, along));
-    if (!asked->travels || length < LONG_PATH) {
-        return false;
+    const wide lengths = wide_sqrt(wide_dot(along, along));
+    lanes &= asked->travels ? wide_bits(wide_at_least(lengths, LONG_PATH)) : 0;
+    if (!lanes) {
+        return 0;
     }
-    FOR_AXES (a) {
-        const bool moves = fabs(along[a]) > GRID_STEP;
-        extent[a] = wide_get(asked->half[a], row % WIDE) + fabs(along[a]) * SEARCH_ROUNDING;
-        around->rows.direction[row].real[a] = moves ? (float)(along[a] / length) : 0.0f;
-        around->rows.inverse[row].real[a] = moves ? (float)(length / along[a]) : NEVER_INVERSE;
+    aim_rows(around, first, lanes, asked->from, extent);
+    add_rows(list, mask_from_bits(lanes), lane_numbers() + first);
+    FOR_LANES (lane, lanes) {
+        const int row = first + (int)lane;
+        const double length = wide_get(lengths, (int)lane);
+        FOR_AXES (a) {
+            const double part = wide_get(along[a], (int)lane);
+            const bool moves = fabs(part) > GRID_STEP;
+            around->rows.direction[row].real[a] = moves ? (float)(part / length) : 0.0f;
+            around->rows.inverse[row].real[a] = moves ? (float)(length / part) : NEVER_INVERSE;
+        }
+        around->rows.direction[row].real[3] = *horizon_of(&around->rows, row) =
+            (float)(length * (1.0 + SEARCH_ROUNDING));
     }
-    aim_row(around, row, from, extent);
-    around->rows.direction[row].real[3] = *horizon_of(&around->rows, row) =
-        (float)(length * (1.0 + SEARCH_ROUNDING));
-    return true;
+    return lanes;
 }
 
 static void search_rows(surroundings *around, row_list *list, bool along_paths) {
@@ -354,7 +381,8 @@ static void search_rows(surroundings *around, row_list *list, bool along_paths) 
     }
 }
 
-void gather_nearby(surroundings *around, int count) {
+void gather_nearby(surroundings *around, int first, int count) {
+    const int vectors = (count + WIDE - 1) / WIDE, shares = (int)max_i64(vectors, GROUP_VECTORS / 2);
     row_list list;
     around->finder =
         (search){.scene = &around->job->scene, .rows = &around->rows, .collect = collect};
@@ -362,17 +390,24 @@ void gather_nearby(surroundings *around, int count) {
     around->turned.clearings = 0;
     around->turned.count = around->turned.plane_count = 0;
     list.count = 0;
-    for (int row = 0; row < count; row++) {
-        nearby *near = &around->near[row / WIDE];
-        if (row % WIDE == 0) {
-            memset(near->used, 0, sizeof near->used);
-            memset(near->count, 0, sizeof near->count);
-            near->sensed = wide_where(false);
+    around->gathered = &around->near[first / WIDE];
+    around->gathered_end = around->gathered + vectors;
+    for (int i = 0; i < vectors; i++) {
+        nearby *near = around->gathered + i;
+        near->room[LIST_BOXES] = BOX_SLOTS / shares;
+        near->room[LIST_CONVEXES] = CONVEX_SLOTS / shares;
+        near->room[LIST_SENSORS] = SENSOR_SLOTS / shares;
+        near->boxes = around->boxes + i * near->room[LIST_BOXES];
+        near->convexes = around->convexes + i * near->room[LIST_CONVEXES];
+        near->sensors = around->sensors + i * near->room[LIST_SENSORS];
+        memset(near->used, 0, sizeof near->used);
+        memset(near->opened, 0, sizeof near->opened);
+        memset(near->count, 0, sizeof near->count);
+        while (near->opened[LIST_BOXES] < USUAL_BOXES) {
+            open_slot(near, LIST_BOXES, near->opened[LIST_BOXES]++);
         }
-        if (!(near->lacks_solids >> row % WIDE & 1)) {
-            aim_at_bounds(around, row, &near->region);
-            list.rows[list.count++] = row;
-        }
+        near->sensed = wide_where(false);
+        aim_at_bounds(around, first + i * WIDE, near->present & ~near->lacks_solids, &near->region, &list);
     }
     search_rows(around, &list, false);
 }
@@ -397,15 +432,9 @@ void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold 
         region.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a];
         region.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a];
     }
-    FOR_LANES (lane, lanes & wide_bits(wide_at_least(asked->horizon, 0.0))) {
-        const int row = first + (int)lane;
-        if (aim_along_path(around, row, asked)) {
-            on_paths.rows[on_paths.count++] = row;
-        } else {
-            aim_at_bounds(around, row, &region);
-            in_bounds.rows[in_bounds.count++] = row;
-        }
-    }
+    lanes &= wide_bits(wide_at_least(asked->horizon, 0.0));
+    lanes ^= aim_along_paths(around, first, lanes, asked, &on_paths);
+    aim_at_bounds(around, first, lanes, &region, &in_bounds);
     search_rows(around, &in_bounds, false);
     search_rows(around, &on_paths, true);
     fold(asked, near);

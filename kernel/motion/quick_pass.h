@@ -13,9 +13,6 @@
 /** The `highest` of a row with nothing near. */
 #define NO_TOP INT32_MIN
 
-/** The movers' settings, as far as they matter here. */
-enum { OPTION_AXES = 1, OPTION_SNAPS = 2, OPTION_GUARDS = 4, OPTION_WAS_GROUNDED = 8 };
-
 /** A vector of moves, in grid steps. */
 typedef struct lane_move {
     lane_place start;

@@ -93,12 +93,8 @@ ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_set
     load_vectors(&job->in.motion, rows, (tuff_vec3){0}, motion);
     move->wanted = rows_to_move(job, rows);
     /* Near the world's edge a move may leave it. */
-    const lane_i32 *chunk = move->start.chunk;
-    lane_mask sure =
-        move->wanted & move->start.usable & settings->small & settings->valid &
-        mask_where(!job->scene.skips_short_cuts) &
-        lane_less(lane_max(lane_max(chunk[0], chunk[1]), chunk[2]), LANE_CHUNK_LIMIT) &
-        lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), -LANE_CHUNK_LIMIT);
+    lane_mask sure = move->wanted & move->start.usable & settings->small & settings->valid &
+        mask_where(!job->scene.skips_short_cuts) & is_inland(move->start.chunk);
     FOR_AXES (a) {
         const lane_mask fits = lane_at_most(lane_abs(motion[a]), MAX_QUICK_LENGTH);
         move->motion[a] = steps_of(motion[a], fits);
@@ -342,14 +338,15 @@ static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *
         settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, PROBE_WIDTH));
 }
 
-ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, lane_rows rows,
+/** `offset` is the vector's first row, counted from the first that the quick pass was given. */
+ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, int offset,
                               left_moves *to) {
-    if (from->sum.moves[done / LANES].is_near_others) {
-        const lane_mask sloped = unsettled & lane_nonzero(lane_load(from->sum.near_hulls + done));
-        to->count[1] = append_lanes(to->rows[1], to->count[1], sloped, row_numbers(rows));
-        unsettled ^= sloped;
+    const lane_move *move = &from->sum.moves[done / LANES];
+    lane_i32 kind = lane_flag(has_option(move, OPTION_AXES) & lane_less(lane_abs(move->motion[0]), lane_abs(move->motion[2])), LEFT_Z_FIRST);
+    if (move->is_near_others) {
+        kind |= lane_flag(lane_nonzero(lane_load(from->sum.near_hulls + done)), LEFT_SLOPED);
     }
-    to->count[0] = append_lanes(to->rows[0], to->count[0], unsettled, row_numbers(rows));
+    to->count = append_lanes(to->rows, to->count, unsettled, (lane_numbers() + offset) * LEFT_KINDS + kind);
 }
 
 int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_moves *left) {
@@ -384,7 +381,7 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_move
                 if (job->scene.world && (job->out.support_cell || job->out.support_block)) {
                     store_support(job, &view, rows, done, &near);
                 }
-                leave_rows(&near, done, mask_without(move->wanted, sure), rows, left);
+                leave_rows(&near, done, mask_without(move->wanted, sure), begun + done, left);
             }
             if (done < to_begin) {
                 begin_vector(job, &view, rows_at(first + (size_t)next, done, to_begin), done,

@@ -115,7 +115,7 @@ static wide find_partings(const body *box, const surfaces *touching, const wide 
         partings[i] = wide_select(leaves, TOUCH / 16 / wide_select(leaves, rate, 1.0), NEVER);
         if (wide_any(follows)) {
             wide_convex what = face->what;
-            restore_hulls(box, face->name, follows, &what.hulls);
+            restore_hulls(box, face->name, follows, &what);
             const wide_interval inside = cross_convex(&what, &path, follows, normal);
             const wide end =
                 wide_select(follows, wide_select(is_met(&inside), inside.exit, 0.0), NEVER);

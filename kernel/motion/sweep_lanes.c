@@ -56,15 +56,18 @@ static NOINLINE void stop_from_inside(const sweep *moving, const wide_convex *sh
     copy_vector(at->normal, way.normal, inside);
 }
 
-static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask one_way,
-                        wide_mask wanted) {
+ALWAYS_INLINE wide_mask comes_near(const sweep *moving, const wide_interval *inside) {
+    return is_met(inside) & wide_at_most(inside->touch, moving->limit + TOUCH);
+}
+
+/** `inside` is the interval in the bounds, and `wanted` no more than comes near those. */
+ALWAYS_INLINE stop meet_within_bounds(const sweep *moving, const wide_convex *shape,
+                                      wide_interval inside, wide_mask one_way, wide_mask wanted) {
     stop at;
-    wide_interval inside = cross_bounds(&shape->bounds, &moving->path);
-    wanted &= is_met(&inside) & wide_at_most(inside.touch, moving->limit + TOUCH);
     FOR_AXES (a) {
         at.normal[a] = wide_number(0.0);
     }
-    if (shape->hulls.planes && wide_any(wanted)) {
+    if (shape->hulls.planes) {
         const slope_cutoff cutoff = {wanted,
                                      moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit};
         cross_planes(shape, &moving->path, cutoff, &inside, at.normal);
@@ -77,37 +80,56 @@ static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask
         (wide_equal(inside.face, 1.0) & wide_less(moving->path.direction[1], 0.0));
     at.found = wanted & outside & cuts_short(moving, &inside) & (from_above | ~one_way);
     at.time = wide_max(inside.touch, 0.0);
-    at.rank = wide_select(sloped, wide_max(inside.enter - SEAM_ROUNDING * inside.pace, at.time),
-                          inside.enter);
+    at.rank = wide_max(inside.rank, wide_select(sloped, at.time, -NEVER));
     at.face = inside.face;
     if (UNLIKELY(wide_any(wanted & ~outside))) {
-        stop_from_inside(moving, shape, wanted & ~outside, one_way, &at);
+        stop changed = at;
+        stop_from_inside(moving, shape, wanted & ~outside, one_way, &changed);
+        at = changed;
     }
     return at;
 }
 
-static void offer(impact *first, const stop *at, const wide_convex *shape,
-                  const obstacle_name names[WIDE]) {
-    wide_mask wins = at->found & comes_first(at->rank, at->face, at->time, first);
-    const wide_mask sloped = at->found & wide_equal(at->face, FACE_SLOPED);
-    if (wide_any(sloped)) {
-        if (!first->has_slopes) {
-            first->has_slopes = true;
-            first->what.bounds = shape->bounds;
-            clear_hulls(&first->what);
-        }
-        FOR_LANES (lane, wide_bits(sloped & wide_equal(at->rank, first->rank) &
-                                   wide_equal(at->face, first->face) &
-                                   wide_equal(at->time, first->time))) {
-            wide_put_bits(&wins, (int)lane,
-                          -(int64_t)name_precedes(&names[lane], &first->name[lane]));
-        }
-        FOR_LANES (lane, wide_bits(sloped & wins)) {
-            first->name[lane] = names[lane];
-        }
-        copy_convex(&first->what, shape, sloped & wins);
-        copy_vector(first->normal, at->normal, sloped & wins);
+static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask one_way,
+                        wide_mask wanted) {
+    const wide_interval inside = cross_bounds(&shape->bounds, &moving->path);
+    return meet_within_bounds(moving, shape, inside, one_way, wanted & comes_near(moving, &inside));
+}
+
+/** Keeps the piece of each slope that wins, for a slide on it. Of two that tie, the name decides. */
+static void keep_slopes(impact *first, const wide_convex *shape, const obstacle_name names[WIDE],
+                        wide_mask wins, wide_mask ties) {
+    FOR_LANES (lane, wide_bits(ties)) {
+        wide_put_bits(&wins, (int)lane, -(int64_t)name_precedes(&names[lane], &first->name[lane]));
     }
+    FOR_LANES (lane, wide_bits(wins)) {
+        first->name[lane] = names[lane];
+    }
+    if (first->has_slopes) {
+        copy_convex(&first->what, shape, wins);
+    } else {
+        first->what = *shape;
+    }
+}
+
+ALWAYS_INLINE void offer(const sweep *moving, const stop *at, const wide_convex *shape,
+                         const obstacle_name names[WIDE], bool on_axis) {
+    impact *first = moving->first;
+    /* The flattest wins, and the small parts tell all other normals apart. */
+    const wide lean = at->normal[0] * (core_nudge[0] * 0x1p8) + at->normal[2] * (core_nudge[2] * 0x1p4) - at->normal[1];
+    const wide_mask sloped = at->found & wide_equal(at->face, FACE_SLOPED),
+                    level = sloped & wide_equal(at->rank, first->rank) &
+                            wide_equal(at->face, first->face) & wide_equal(at->time, first->time),
+                    wins = (at->found & comes_first(at->rank, at->face, at->time, first)) |
+                           (level & wide_less(lean, first->lean));
+    if (on_axis) {
+        first->has_slopes |= wide_any(sloped);
+    } else if (wide_any(sloped)) {
+        keep_slopes(first, shape, names, wins & sloped, level & wide_equal(lean, first->lean));
+        first->has_slopes = true;
+    }
+    copy_vector(first->normal, at->normal, wins);
+    first->lean = wide_select(wins, lean, first->lean);
     first->rank = wide_select(wins, at->rank, first->rank);
     first->face = wide_select(wins, at->face, first->face);
     first->time = wide_select(wins, at->time, first->time);
@@ -120,7 +142,7 @@ static NOINLINE void fold_boxes_from_inside(sweep *moving, const nearby *near) {
         if (wide_any(inside)) {
             const wide_convex shape = convex_of_box(&near->boxes[i]);
             const stop at = meet_convex(moving, &shape, wide_where(false), inside);
-            offer(moving->first, &at, &shape, near->boxes[i].name);
+            offer(moving, &at, &shape, near->boxes[i].name, true);
         }
     }
 }
@@ -135,28 +157,22 @@ ALWAYS_INLINE wide_bounds swept_bounds(const question *asked) {
     return swept;
 }
 
-static NOINLINE void fold_convexes(sweep *moving, const nearby *near) {
-    const wide_bounds swept = swept_bounds(&moving->asked);
-    for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
-        const convex_slot *slot = &near->convexes[i];
-        if (!wide_any(moving->asked.active & bounds_overlap(&slot->shape.bounds, &swept))) {
-            continue;
-        }
-        stop at = meet_convex(moving, &slot->shape, slot->one_way,
-                              moving->asked.active & is_present(moving->box, slot));
-        if (wide_any(at.found)) {
-            at.face += wide_select(slot->missing, FACE_MISSING, 0.0);
-            offer(moving->first, &at, &slot->shape, slot->name);
-        }
-    }
-}
-
-ALWAYS_INLINE void fold_the_rest(sweep *moving, const nearby *near, wide_mask inside) {
+ALWAYS_INLINE void fold_the_rest(sweep *moving, const nearby *near, wide_mask inside, bool on_axis) {
     if (UNLIKELY(wide_any(inside & moving->asked.active))) {
         fold_boxes_from_inside(moving, near);
     }
-    if (near->used[LIST_CONVEXES]) {
-        fold_convexes(moving, near);
+    for (int i = 0; i < near->used[LIST_CONVEXES]; i++) {
+        const convex_slot *slot = &near->convexes[i];
+        const wide_interval bounds =
+            on_axis ? cross_bounds_on_axis(&slot->shape.bounds, &moving->path, moving->axis)
+                    : cross_bounds(&slot->shape.bounds, &moving->path);
+        const wide_mask wanted =
+            moving->asked.active & is_present(moving->box, slot) & comes_near(moving, &bounds);
+        if (wide_any(wanted)) {
+            stop at = meet_within_bounds(moving, &slot->shape, bounds, slot->one_way, wanted);
+            at.face += wide_select(slot->missing, FACE_MISSING, 0.0);
+            offer(moving, &at, &slot->shape, slot->name, on_axis);
+        }
     }
     if (UNLIKELY(moving->box->around->asked)) {
         moving->asked.horizon =
@@ -179,29 +195,24 @@ static void fold_sweep(question *asked, const nearby *near) {
         first->face = wide_select(wins, inside.face, first->face);
         first->time = wide_select(wins, time, first->time);
     }
-    fold_the_rest(moving, near, any_inside);
+    fold_the_rest(moving, near, any_inside, false);
 }
 
 /** fold_sweep() for a path along one axis, where the nearest box in line is the first. */
 static void fold_on_axis(question *asked, const nearby *near) {
     sweep *moving = (sweep *)asked;
     const box_path *path = &moving->path;
-    const int axis = moving->axis, one = (axis + 1) % 3, other = (axis + 2) % 3;
-    const wide_mask forward = wide_greater(path->direction[axis], 0.0);
+    const int axis = moving->axis;
     wide nearest = wide_number(NEVER);
     wide_mask any_inside = wide_where(false);
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
-        const wide_bounds *bounds = &near->boxes[i].bounds;
-        const wide_mask in_line =
-            overlap_on_axis(bounds, &path->core, one) & overlap_on_axis(bounds, &path->core, other);
-        const wide above = bounds->min[axis] - path->core.max[axis],
-                   below = path->core.min[axis] - bounds->max[axis];
-        const wide gap = wide_select(forward, above, below);
-        any_inside |= in_line & wide_at_most(wide_max(above, below), 0.0);
-        nearest = wide_min(nearest, wide_select(in_line & wide_greater(gap, 0.0), gap, NEVER));
+        const wide_interval box = cross_bounds_on_axis(&near->boxes[i].bounds, path, axis);
+        const wide_mask ahead = wide_at_least(box.exit, 0.0), outside = wide_greater(box.enter, 0.0);
+        any_inside |= ahead & ~outside;
+        nearest = wide_min(nearest, wide_select(ahead & outside, box.enter, NEVER));
     }
     const wide_interval inside = {nearest, nearest, nearest - path->lag[axis], wide_number(axis),
-                                  wide_number(1.0)};
+                                  wide_number(1.0), nearest};
     const wide time = wide_max(inside.touch, 0.0);
     impact *first = moving->first;
     const wide_mask wins =
@@ -209,7 +220,7 @@ static void fold_on_axis(question *asked, const nearby *near) {
     first->rank = wide_select(wins, nearest, first->rank);
     first->face = wide_select(wins, inside.face, first->face);
     first->time = wide_select(wins, time, first->time);
-    fold_the_rest(moving, near, any_inside);
+    fold_the_rest(moving, near, any_inside, true);
 }
 
 ALWAYS_INLINE void begin_sweep(sweep *moving, const body *box, wide limit, double least_cut,
@@ -224,7 +235,7 @@ ALWAYS_INLINE void begin_sweep(sweep *moving, const body *box, wide limit, doubl
         moving->asked.to[a] += moving->path.direction[a] * limit;
         hit->normal[a] = wide_number(0.0);
     }
-    hit->rank = hit->face = wide_number(NEVER);
+    hit->rank = hit->face = hit->lean = wide_number(NEVER);
     hit->time = limit;
     hit->has_slopes = false;
 }

@@ -110,7 +110,6 @@ static void add_box(turning *work, piece *out) {
             add_slab(work, normal, work->min[a], work->max[a]);
         }
     }
-    out->face_count = work->count;
     UNROLLED
     for (int pair = 0; pair < 9; pair++) {
         /* The edge along the ship's axis `a`, crossed with the world's axis `i`. */
@@ -129,6 +128,8 @@ static void add_box(turning *work, piece *out) {
                  (min_f64(along_b[0], along_b[1]) + min_f64(along_c[0], along_c[1])) * scale,
                  (max_f64(along_b[0], along_b[1]) + max_f64(along_c[0], along_c[1])) * scale);
     }
+    /* Boxes meet exactly, so no plane needs to win near ties. */
+    out->face_count = work->count;
 }
 
 void tuff_turn_piece(const ship *frame, int32_t form, piece_plane *planes, turned_piece *out) {

@@ -192,25 +192,11 @@ static void find_typed_points(const overlap_search *overlap, point_cells *points
 
 /** Reads a vector of a list's points into the tile. */
 ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t numbers[LANES]) {
-    const tuff_positions *from = &overlap->asked->colliders.position;
-    const void *const arrays[3] = {from->x, from->y, from->z};
+    const lane_place points = load_listed_places(&overlap->asked->colliders.position, overlap->first, numbers);
     tile *rows = overlap->best.search.rows;
-    lane_i32 chunk[3], center[3];
-    FOR_AXES (a) {
-        wide halves[LANES / WIDE];
-        UNROLLED
-        for (int half = 0; half < LANES / WIDE; half++) {
-            double values[WIDE];
-            FOR_WIDE(i) {
-                values[i] = read_f64(arrays[a], row_offset(overlap->first + (size_t)numbers[half * WIDE + i], from->stride, 8));
-            }
-            halves[half] = wide_of(values);
-        }
-        lane_split_f64(halves, &chunk[a], &center[a]);
-    }
     quad made[2][LANES];
-    store_whole_quads(made[0], chunk, lane_int(0));
-    store_whole_quads(made[1], center, lane_int(0));
+    store_whole_quads(made[0], points.chunk, lane_int(0));
+    store_whole_quads(made[1], points.local, lane_int(0));
     UNROLLED
     for (int i = 0; i < LANES; i++) {
         rows->chunk[numbers[i]] = made[0][i];

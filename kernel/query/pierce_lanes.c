@@ -45,7 +45,7 @@ static unsigned cross_hulls(const search *finder, const candidates *found, const
         const wide_hulls hulls = pick_hulls(finder, found, &pick, center, local);
         pick_vector(unit, &pick, direction);
         const wide_box point = wide_box_of(local, no_size);
-        const slope_interval slopes = cross_slopes(&hulls, &point, direction, false, NULL);
+        const slope_interval slopes = cross_slopes(&hulls, &point, direction, false);
         const wide enter = wide_from_f32(&inside->enter, &pick),
                    exit = wide_from_f32(&inside->exit, &pick),
                    entry = wide_max(wide_max(slopes.enter, enter), 0.0),

@@ -105,7 +105,7 @@ static void sweep_slopes(const hit_search *best, const candidates *found, const 
         pick_vector(cast->half, &pick, half);
         pick_vector(cast->unit, &pick, direction);
         const wide_box box = wide_box_of(center, half);
-        const slope_interval slopes = cross_slopes(&hulls, &box, direction, !is_ray, NULL);
+        const slope_interval slopes = cross_slopes(&hulls, &box, direction, !is_ray);
         const wide enter = wide_from_f32(&sweep->enter, &pick),
                    exit = wide_from_f32(bounds_exit, &pick),
                    slack = (wide_max(enter, 0.0) + 1.0) * TIME_ROUNDING;

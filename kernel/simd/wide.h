@@ -61,6 +61,58 @@ ALWAYS_INLINE void wide_store(void *to, wide value) {
     memcpy(to, &value, sizeof value);
 }
 
+#if LANES == 1
+typedef int32_t wide_i32;
+typedef float wide_f32;
+#define WIDE_CONVERT(value, type) ((type)(value))
+#else
+typedef int32_t wide_i32 __attribute__((vector_size(4 * WIDE)));
+typedef float wide_f32 __attribute__((vector_size(4 * WIDE)));
+#define WIDE_CONVERT(value, type) __builtin_convertvector(value, type)
+#endif
+
+/* These convert as they load or store. GCC would do it in halves. */
+ALWAYS_INLINE wide wide_load_i32(const int32_t *from) {
+    wide_i32 value;
+    memcpy(&value, from, sizeof value);
+#if LANES == 16
+    return _mm512_cvtepi32_pd((__m256i)value);
+#elif LANES == 8
+    return SIMD(cvtepi32_pd)((simde__m128i)value);
+#else
+    return WIDE_CONVERT(value, wide);
+#endif
+}
+
+ALWAYS_INLINE wide wide_load_f32(const float *from) {
+    wide_f32 value;
+    memcpy(&value, from, sizeof value);
+#if LANES == 16
+    return _mm512_cvtps_pd((__m256)value);
+#elif LANES == 8
+    return SIMD(cvtps_pd)((simde__m128)value);
+#else
+    return WIDE_CONVERT(value, wide);
+#endif
+}
+
+/** The values must be whole, and fit. */
+ALWAYS_INLINE void wide_store_i32(int32_t *to, wide value) {
+    const wide_i32 whole = WIDE_CONVERT(value, wide_i32);
+    memcpy(to, &whole, sizeof whole);
+}
+
+ALWAYS_INLINE void wide_store_f32(float *to, wide value) {
+    const wide_f32 narrow = WIDE_CONVERT(value, wide_f32);
+    memcpy(to, &narrow, sizeof narrow);
+}
+
+ALWAYS_INLINE wide_mask wide_load_bits(const int32_t *from) {
+    wide_i32 value;
+    memcpy(&value, from, sizeof value);
+    return WIDE_CONVERT(value, wide_mask);
+}
+
 ALWAYS_INLINE double wide_get(wide value, int lane) {
     double values[WIDE];
     wide_store(values, value);
@@ -144,6 +196,16 @@ ALWAYS_INLINE bool wide_any(wide_mask mask) {
 
 ALWAYS_INLINE wide_mask wide_where(bool condition) {
     return (wide_mask){0} - (int64_t)condition;
+}
+
+/** To the nearest multiple of a power of two, and the even one on a tie. */
+ALWAYS_INLINE wide wide_round(wide value, double unit) {
+    return value + 0x1.8p52 * unit - 0x1.8p52 * unit;
+}
+
+/** grid_nearest() in lanes. */
+ALWAYS_INLINE wide wide_on_grid(wide value) {
+    return wide_round(value, GRID_STEP);
 }
 
 ALWAYS_INLINE wide wide_dot(const wide a[3], const wide b[3]) {
