@@ -77,8 +77,9 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
         near |= in_reach;
     }
     const lane_mask live = found->live & lane_at_least(limits[0], 0),
-                    sloped = live & near & found->sloped, known = sloped | (live & found->exact);
-    raise_highest(sum, found->row, lane_select(known, lane_select(sloped, (highest | 1) + 1, highest), NO_TOP));
+                    tall = lane_equal(found->first[0] & OUTLINE_EXACT, 0) & outline_meets(found, 0, (outline_limits){limits[0], limits[1] - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}),
+                    sloped = live & near & found->sloped, rough = sloped | (live & tall), known = rough | (live & found->exact);
+    raise_highest(sum, found->row, lane_select(known, lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
     if (mask_any(sloped)) {
         int32_t rows[LANES];
         lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));
