@@ -11,7 +11,7 @@
 #define LONG_PATH 4.0
 #define MOST_TURNS_UNFOLDED 48
 /** Emptying these box slots beforehand saves a branch that is hard to guess. */
-#define USUAL_BOXES (WIDE == 1 ? 0 : 10)
+#define USUAL_BOXES (WIDE == 1 ? 0 : 6)
 
 /** One candidate. */
 typedef struct obstacle {

@@ -44,7 +44,8 @@ typedef struct summary {
     _Alignas(64) int32_t highest[SPAN_ROWS];
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
-    /** Nonzero where the bounds of a hull are in reach. The last takes what is written for none. */
+    /** Odd where the bounds of a hull are in reach, with the X and Z of one's outline's normal in its
+     *  halves. The last takes what is written for none. */
     int32_t near_hulls[SPAN_ROWS + 1];
 } summary;
 

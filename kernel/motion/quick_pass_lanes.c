@@ -342,10 +342,17 @@ static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *
 ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, int offset,
                               left_moves *to) {
     const lane_move *move = &from->sum.moves[done / LANES];
-    lane_i32 kind = lane_flag(has_option(move, OPTION_AXES) & lane_less(lane_abs(move->motion[0]), lane_abs(move->motion[2])), LEFT_Z_FIRST);
+    lane_i32 kind = lane_int(LEFT_STEPPING);
     if (move->is_near_others) {
-        kind |= lane_flag(lane_nonzero(lane_load(from->sum.near_hulls + done)), LEFT_SLOPED);
+        const lane_i32 facing = lane_load(from->sum.near_hulls + done),
+                       rise = (lane_load(from->sum.highest + done) >> 1) - (move->start.local[1] - move->half[1]);
+        const lane_mask climbs = (lane_less((facing << 16) ^ move->motion[0], 0) & lane_nonzero(facing & 0xFFFE)) |
+                                 (lane_less(facing ^ move->motion[2], 0) & lane_nonzero(facing >> 16));
+        kind = lane_select(lane_nonzero(facing), lane_select(climbs, lane_int(LEFT_CLIMBING), LEFT_DESCENDING),
+                           lane_flag(lane_at_most(rise, move->step), LEFT_STEPPING));
     }
+    /* Kinds that lie side by side then share that axis. */
+    kind |= lane_keep(has_option(move, OPTION_AXES), lane_flag(lane_less(lane_abs(move->motion[0]), lane_abs(move->motion[2])), 1) ^ (kind >> 1 & 1));
     to->count = append_lanes(to->rows, to->count, unsettled, (lane_numbers() + offset) * LEFT_KINDS + kind);
 }
 

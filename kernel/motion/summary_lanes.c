@@ -81,11 +81,12 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
                     sloped = live & near & found->sloped, rough = sloped | (live & tall), known = rough | (live & found->exact);
     raise_highest(sum, found->row, lane_select(known, lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
     if (mask_any(sloped)) {
-        int32_t rows[LANES];
+        int32_t rows[LANES], facings[LANES];
         lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));
+        lane_spill(facings, (found->plane[0] & 0xFFFF) | found->plane[1] << 16 | 1);
         UNROLLED
         for (int i = 0; i < LANES; i++) {
-            sum->near_hulls[rows[i]] = 1;
+            sum->near_hulls[rows[i]] = facings[i];
         }
     }
     const lane_mask settled = known | mask_without(live, near);
