@@ -18,14 +18,14 @@ ALWAYS_INLINE wide_mask move_on_axis(const body *box, progress *state, int axis,
     state->velocity[axis] =
         wide_select(hit.found & wide_greater(state->velocity[axis] * distance, 0.0), 0.0,
                     state->velocity[axis]);
-    state->flags |= blocked & (blocked_flag(axis, distance) | (lands & TUFF_MOVE_GROUNDED));
+    state->flags |= wide_keep(blocked, blocked_flag(axis, distance) | wide_flag(lands, TUFF_MOVE_GROUNDED));
     note_wall(state, hit.normal, blocked & ~lands);
     if (axis != 1 && hit.has_slopes) {
         const wide_mask walkable = can_walk_on(box, hit.normal[1]);
         state->flags |=
-            hit.sloped & ((walkable & MET_RAMP) |
-                          (~walkable & wide_greater(hit.normal[1], NEGLIGIBLE) & MET_STEEP_SLOPE) |
-                          (wide_less(hit.normal[1], -NEGLIGIBLE) & MET_ROOF));
+            wide_keep(hit.sloped, wide_flag(walkable, MET_RAMP) |
+                          wide_flag(~walkable & wide_greater(hit.normal[1], NEGLIGIBLE), MET_STEEP_SLOPE) |
+                          wide_flag(wide_less(hit.normal[1], -NEGLIGIBLE), MET_ROOF));
     }
     return blocked;
 }
@@ -56,7 +56,7 @@ static wide_mask attempt_step(const body *box, progress *state, wide height, con
 }
 
 ALWAYS_INLINE void hold_up(progress *state, wide_mask mask) {
-    state->flags |= mask & (TUFF_MOVE_GROUNDED | TUFF_BLOCKED_NEG_Y);
+    state->flags |= wide_flag(mask, TUFF_MOVE_GROUNDED | TUFF_BLOCKED_NEG_Y);
     state->velocity[1] = wide_select(mask, wide_max(state->velocity[1], 0.0), state->velocity[1]);
 }
 

@@ -36,7 +36,7 @@ typedef struct progress {
     wide wall[3]; /**< The normal of the first wall or ceiling that it met. */
     wide away[3]; /**< The sum of the normals of the slopes that it met. */
     wide stepped;
-    wide_mask flags, sensed;
+    wide_flags flags, sensed;
 } progress;
 
 /** The first thing in a box's way. */
@@ -58,12 +58,15 @@ typedef struct ground {
 } ground;
 
 ALWAYS_INLINE wide_mask has_flag(const progress *state, int flags) {
-    return WIDE_TEST((state->flags & flags) != 0);
+    return wide_nonzero(state->flags & flags);
 }
 
-ALWAYS_INLINE wide_mask blocked_flag(int axis, wide motion) {
-    const wide_mask forward = wide_greater(motion, 0.0);
-    return (forward & 2 << 2 * axis) | (~forward & 1 << 2 * axis);
+ALWAYS_INLINE wide_flags select_flags(wide_mask mask, wide_flags one, wide_flags other) {
+    return wide_keep(mask, one) | wide_keep(~mask, other);
+}
+
+ALWAYS_INLINE wide_flags blocked_flag(int axis, wide motion) {
+    return wide_flag(wide_greater(motion, 0.0), 1 << 2 * axis) + (1 << 2 * axis);
 }
 
 ALWAYS_INLINE void copy_vector(wide to[3], const wide from[3], wide_mask mask) {
@@ -78,8 +81,8 @@ ALWAYS_INLINE void copy_progress(progress *to, const progress *from, wide_mask m
     copy_vector(to->wall, from->wall, mask);
     copy_vector(to->away, from->away, mask);
     to->stepped = wide_select(mask, from->stepped, to->stepped);
-    to->flags = (from->flags & mask) | (to->flags & ~mask);
-    to->sensed = (from->sensed & mask) | (to->sensed & ~mask);
+    to->flags = select_flags(mask, from->flags, to->flags);
+    to->sensed = select_flags(mask, from->sensed, to->sensed);
 }
 
 ALWAYS_INLINE int row_of_lane(const body *box, int lane) {
@@ -189,7 +192,7 @@ ALWAYS_INLINE void advance(const body *box, progress *state, const wide directio
             state->away[a] += wide_select(active & hit->sloped, hit->normal[a], 0.0);
         }
     }
-    state->flags |= active & hit->missing & TUFF_MOVE_UNLOADED;
+    state->flags |= wide_flag(active & hit->missing, TUFF_MOVE_UNLOADED);
 }
 
 ALWAYS_INLINE void advance_on_axis(const body *box, progress *state, int axis, wide distance,

@@ -188,7 +188,7 @@ static void fold_grazes(question *asked, const nearby *near) {
 
 ALWAYS_INLINE wide_mask are_entities(const obstacle_name names[WIDE], wide_mask mask) {
     FOR_LANES (lane, wide_bits(mask)) {
-        wide_put_bits(&mask, (int)lane, -(int64_t)(names[lane].piece < 0));
+        wide_put_mask(&mask, (int)lane, names[lane].piece < 0);
     }
     return mask;
 }
@@ -318,7 +318,7 @@ wide_mask carry_body(body *box, progress *state, wide_mask was_crushed, wide_mas
         crushed |= trapped;
     }
     copy_vector(state->at, carried.at, displaced);
-    state->sensed = (carried.sensed & displaced) | (state->sensed & ~displaced);
-    state->flags |= crushed & TUFF_MOVE_CRUSHED;
+    state->sensed = select_flags(displaced, carried.sensed, state->sensed);
+    state->flags |= wide_flag(crushed, TUFF_MOVE_CRUSHED);
     return crushed;
 }

@@ -158,7 +158,7 @@ ALWAYS_INLINE void keep_for_search(surroundings *around, int first, const given_
 }
 
 ALWAYS_INLINE void widen(const given_moves *from, int at, move_vector *to) {
-    const wide_mask options = wide_load_bits(from->options + at);
+    const wide_flags options = wide_load_flags(from->options + at);
     body *box = &to->box;
     FOR_AXES (a) {
         to->at[a] = wide_load_i32(from->local[a] + at) * GRID_STEP;
@@ -169,13 +169,13 @@ ALWAYS_INLINE void widen(const given_moves *from, int at, move_vector *to) {
     to->limit = wide_load_f32(from->limit + at);
     to->max_slope = wide_load_f32(from->max_slope + at);
     to->crushed_by = wide_number(0.0);
-    to->active = WIDE_TEST((options & OPTION_VALID) != 0);
-    to->was_crushed = WIDE_TEST((options & OPTION_WAS_CRUSHED) != 0);
+    to->active = wide_nonzero(options & OPTION_VALID);
+    to->was_crushed = wide_nonzero(options & OPTION_WAS_CRUSHED);
     box->step = wide_load_f32(from->step + at);
     box->snap = wide_load_f32(from->snap + at);
-    box->by_axes = WIDE_TEST((options & OPTION_AXES) != 0);
-    box->guards = WIDE_TEST((options & OPTION_GUARDS) != 0);
-    box->was_grounded = WIDE_TEST((options & OPTION_WAS_GROUNDED) != 0);
+    box->by_axes = wide_nonzero(options & OPTION_AXES);
+    box->guards = wide_nonzero(options & OPTION_GUARDS);
+    box->was_grounded = wide_nonzero(options & OPTION_WAS_GROUNDED);
 }
 
 void read_group(move_group *group, const int32_t *numbers, int count) {
@@ -277,14 +277,14 @@ static void write_details(const move_group *group, int row, const progress *stat
     const move_job *job = group->around.job;
     const size_t number = (size_t)group->around.numbers[row];
     const int lane = row % WIDE;
-    const tuff_layers sensed = (tuff_layers)wide_get_bits(state->sensed, lane);
+    const tuff_layers sensed = (tuff_layers)wide_get_flags(state->sensed, lane);
     const float stepped = (float)wide_get(state->stepped, lane) + 0.0f;
     WRITE_ROW(job->out.sensed, number, sensed);
     WRITE_ROW(job->out.stepped, number, stepped);
     write_lane(&job->out.velocity, number, state->velocity, lane);
     write_lane(&job->out.ground_normal, number, under->normal, lane);
     write_lane(&job->wall_normal, number, state->wall, lane);
-    if (wide_get_bits(state->flags, lane) & TUFF_MOVE_CRUSHED) {
+    if (wide_get_flags(state->flags, lane) & TUFF_MOVE_CRUSHED) {
         const size_t crusher = (size_t)wide_get(group->vectors[row / WIDE].crushed_by, lane);
         WRITE_ROW(job->crushed_by, number, job->scene.entities->rows.id[crusher]);
     }
@@ -302,7 +302,7 @@ int write_vector_of_group(const move_group *group, int first, const progress *st
     const bool is_detailed = job->out.sensed || job->out.stepped || job->out.velocity.x ||
                              job->out.ground_normal.x || job->wall_normal.x || job->crushed_by || under->named;
     FOR_LANES (lane, sound) {
-        const uint16_t flags = (uint16_t)wide_get_bits(state->flags, (int)lane);
+        const uint16_t flags = (uint16_t)wide_get_flags(state->flags, (int)lane);
         WRITE_ROW(job->out.flags, (size_t)group->around.numbers[first + (int)lane], flags);
         if (is_detailed) {
             write_details(group, first + (int)lane, state, under);

@@ -36,7 +36,7 @@ static void travel_guarded(const body *box, progress *state, wide motion[3], wid
 }
 
 ALWAYS_INLINE void stand(progress *state, wide_mask mask) {
-    state->flags |= mask & TUFF_MOVE_GROUNDED;
+    state->flags |= wide_flag(mask, TUFF_MOVE_GROUNDED);
     state->velocity[1] = wide_select(mask, wide_max(state->velocity[1], 0.0), state->velocity[1]);
 }
 
@@ -104,7 +104,7 @@ static void find_support(const body *box, progress *state, const wide landed[3],
     }
     find_ground(box, state->at, wide_number(TOUCH), active, &below);
     stand(state, below.found & ~box->by_axes);
-    state->flags &= ~(active & ~below.found & ~box->by_axes & TUFF_MOVE_GROUNDED);
+    state->flags &= ~wide_flag(active & ~below.found & ~box->by_axes, TUFF_MOVE_GROUNDED);
     describe_support(box, state->at, &below.hit, below.found, under);
     active &= box->by_axes & ~below.found;
     if (wide_any(active)) {
@@ -135,7 +135,7 @@ void move_body(const body *box, progress *state, const wide wish[3], wide_mask a
     } else {
         travel(box, state, motion, active, landed);
     }
-    state->flags &= ~(has_flag(state, TUFF_MOVE_UNLOADED) & TUFF_MOVE_GROUNDED);
+    state->flags &= ~wide_flag(has_flag(state, TUFF_MOVE_UNLOADED), TUFF_MOVE_GROUNDED);
     active &= sinks & ~has_flag(state, TUFF_MOVE_UNLOADED);
 
     const wide_mask snaps =

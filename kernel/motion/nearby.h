@@ -47,7 +47,7 @@ typedef struct convex_slot {
 
 typedef struct sensor_slot {
     wide_convex shape;
-    wide_mask layers;
+    wide_flags layers;
 } sensor_slot;
 
 /** All is measured in blocks from the corner of each row's chunk. */
@@ -59,7 +59,7 @@ typedef struct nearby {
     /** How many slots it has, how many have been emptied, and how many are in use in any lane. */
     int room[SLOT_LISTS], opened[SLOT_LISTS], used[SLOT_LISTS];
     int count[SLOT_LISTS][WIDE];
-    wide_mask sensed; /**< The layers of the sensors that a box starts in, which take no slot. */
+    wide_flags sensed; /**< The layers of the sensors that a box starts in, which take no slot. */
     box_slot *boxes;
     convex_slot *convexes;
     sensor_slot *sensors;

@@ -45,7 +45,7 @@ ALWAYS_INLINE void open_slot(nearby *near, slot_list list, int number) {
     } else {
         clear_bounds(&near->sensors[number].shape.bounds);
         clear_hulls(&near->sensors[number].shape);
-        near->sensors[number].layers = wide_where(false);
+        near->sensors[number].layers = (wide_flags){0};
     }
 }
 
@@ -128,7 +128,7 @@ ALWAYS_INLINE void keep_other(surroundings *around, const candidates *from, unsi
     if (traits & PIECE_SENSOR) {
         sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
         put_convex(&slot->shape, lane, &found, hull);
-        wide_put_bits(&slot->layers, lane, (uint32_t)lane_get(from->layers, index));
+        wide_put_flags(&slot->layers, lane, (uint32_t)lane_get(from->layers, index));
     } else if (from->owner != OWNER_MISSING && !moves && !yields &&
                !(traits & (PIECE_HULL | PIECE_ONE_WAY))) {
         box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, lane)];
@@ -137,10 +137,10 @@ ALWAYS_INLINE void keep_other(surroundings *around, const candidates *from, unsi
     } else if (from->owner != OWNER_MISSING || around->options[row] & OPTION_STOPS) {
         convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
         put_convex(&slot->shape, lane, &found, hull);
-        wide_put_bits(&slot->one_way, lane, -(int64_t)((traits & PIECE_ONE_WAY) != 0));
-        wide_put_bits(&slot->missing, lane, -(int64_t)(from->owner == OWNER_MISSING));
-        wide_put_bits(&slot->moves, lane, -(int64_t)moves);
-        wide_put_bits(&slot->yields, lane, -(int64_t)yields);
+        wide_put_mask(&slot->one_way, lane, (traits & PIECE_ONE_WAY) != 0);
+        wide_put_mask(&slot->missing, lane, from->owner == OWNER_MISSING);
+        wide_put_mask(&slot->moves, lane, moves);
+        wide_put_mask(&slot->yields, lane, yields);
         slot->name[lane] = found.name;
     }
 }
@@ -155,14 +155,14 @@ void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) 
     memcpy(plain.max, found->max, sizeof plain.max);
     if (found->traits & PIECE_SENSOR) {
         sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
-        wide_put_bits(&slot->layers, lane, found->layers);
+        wide_put_flags(&slot->layers, lane, found->layers);
         shape = &slot->shape;
     } else if (found->moves || one_way || found->hull->plane_count > 0) {
         convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
-        wide_put_bits(&slot->one_way, lane, -(int64_t)one_way);
-        wide_put_bits(&slot->moves, lane, -(int64_t)found->moves);
-        wide_put_bits(&slot->missing, lane, 0);
-        wide_put_bits(&slot->yields, lane, 0);
+        wide_put_mask(&slot->one_way, lane, one_way);
+        wide_put_mask(&slot->moves, lane, found->moves);
+        wide_put_mask(&slot->missing, lane, false);
+        wide_put_mask(&slot->yields, lane, false);
         slot->name[lane] = found->name;
         shape = &slot->shape;
     } else {
@@ -191,10 +191,10 @@ static lane_mask sense_at_start(surroundings *around, const candidates *found, l
     const lane_gaps gaps = core_gaps(gaps_from_rows(found, around->start, around->half));
     sensors &= holds_center(&gaps) & lane_equal(found->traits & PIECE_HULL, 0);
     FOR_LANES (index, mask_bits(sensors)) {
-        wide_mask *sensed = &around->near[found->row[index] / WIDE].sensed;
+        wide_flags *sensed = &around->near[found->row[index] / WIDE].sensed;
         const int lane = found->row[index] % WIDE;
-        wide_put_bits(sensed, lane,
-                      wide_get_bits(*sensed, lane) | (uint32_t)lane_get(found->layers, index));
+        wide_put_flags(sensed, lane,
+                      wide_get_flags(*sensed, lane) | (uint32_t)lane_get(found->layers, index));
     }
     return sensors;
 }
@@ -406,7 +406,7 @@ void gather_nearby(surroundings *around, int first, int count) {
         while (near->opened[LIST_BOXES] < USUAL_BOXES) {
             open_slot(near, LIST_BOXES, near->opened[LIST_BOXES]++);
         }
-        near->sensed = wide_where(false);
+        near->sensed = (wide_flags){0};
         aim_at_bounds(around, first + i * WIDE, near->present & ~near->lacks_solids, &near->region, &list);
     }
     search_rows(around, &list, false);

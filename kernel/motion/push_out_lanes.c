@@ -154,12 +154,12 @@ void push_out_body(const body *box, progress *state, wide limit, wide_mask activ
         ask(box->around, box->near, &deepest.asked, fold_blockers);
         const wide_mask freed = active & wide_equal(deepest.shortest.distance, 0.0);
         copy_vector(state->at, at, freed);
-        state->flags &= ~freed;
+        state->flags = wide_keep(~freed, state->flags);
         active &= ~freed;
         FOR_LANES (lane, wide_bits(active)) {
             add_ways_out(&places[lane], &deepest, tried, (int)lane,
                          wide_get(longest * longest, (int)lane));
-            wide_put_bits(&active, (int)lane, -(int64_t)(places[lane].count > 0));
+            wide_put_mask(&active, (int)lane, places[lane].count > 0);
         }
     }
 }

@@ -5,7 +5,7 @@ typedef struct sensing {
     question asked;
     box_path path;
     wide time;
-    wide_mask layers;
+    wide_flags layers;
 } sensing;
 
 static void fold_sensors(question *asked, const nearby *near) {
@@ -15,8 +15,7 @@ static void fold_sensors(question *asked, const nearby *near) {
         wide normal[3];
         const wide_interval inside =
             cross_convex(&slot->shape, &sense->path, asked->active, normal);
-        sense->layers |= slot->layers & asked->active & is_met(&inside) &
-                         wide_at_most(inside.enter, sense->time);
+        sense->layers |= wide_keep(asked->active & is_met(&inside) & wide_at_most(inside.enter, sense->time), slot->layers);
     }
 }
 

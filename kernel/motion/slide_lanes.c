@@ -24,29 +24,28 @@ ALWAYS_INLINE void begin_slide(slide *sliding, wide_mask wants_base) {
     sliding->wants_base = wants_base;
 }
 
-ALWAYS_INLINE wide_mask side_opposed(const wide normal[3], const wide wish[3], int axis) {
-    return wide_greater(wide_abs(normal[axis]), SIDE_THRESHOLD) &
-           wide_less(normal[axis] * wish[axis], 0.0) & blocked_flag(axis, wish[axis]);
+ALWAYS_INLINE wide_flags side_opposed(const wide normal[3], const wide wish[3], int axis) {
+    return wide_keep(wide_greater(wide_abs(normal[axis]), SIDE_THRESHOLD) &
+           wide_less(normal[axis] * wish[axis], 0.0), blocked_flag(axis, wish[axis]));
 }
 
-ALWAYS_INLINE wide_mask sides_blocked(const wide normal[3], wide_mask walkable,
+ALWAYS_INLINE wide_flags sides_blocked(const wide normal[3], wide_mask walkable,
                                       const wide wish[3]) {
     const wide_mask overhead = wide_less(normal[1], -SIDE_THRESHOLD);
-    return (walkable & wide_less(wish[1], 0.0) & TUFF_BLOCKED_NEG_Y) |
-           (overhead & (MET_ROOF | (wide_greater(wish[1], 0.0) & TUFF_BLOCKED_POS_Y))) |
-           (~walkable & (side_opposed(normal, wish, 0) | side_opposed(normal, wish, 2)));
+    return wide_flag(walkable & wide_less(wish[1], 0.0), TUFF_BLOCKED_NEG_Y) |
+           wide_flag(overhead, MET_ROOF) | wide_flag(overhead & wide_greater(wish[1], 0.0), TUFF_BLOCKED_POS_Y) |
+           wide_keep(~walkable, side_opposed(normal, wish, 0) | side_opposed(normal, wish, 2));
 }
 
 /** Ground blocks a side only with the help of something else, such as a ceiling. */
-static wide_mask sides_blocked_by_ground(const surfaces *touching, const wide wish[3],
+static wide_flags sides_blocked_by_ground(const surfaces *touching, const wide wish[3],
                                          const wide motion[3]) {
-    wide_mask flags = wide_where(false);
+    wide_flags flags = {0};
     for (int a = 0; a < 3; a += 2) {
         const wide_mask lost =
             wide_less(motion[a] * wish[a], wish[a] * wish[a] * (1.0 - SIDE_THRESHOLD));
         for (int i = 0; i < touching->count; i++) {
-            flags |=
-                lost & touching->list[i].walkable & side_opposed(touching->list[i].normal, wish, a);
+            flags |= wide_keep(lost & touching->list[i].walkable, side_opposed(touching->list[i].normal, wish, a));
         }
     }
     return flags;
@@ -150,7 +149,7 @@ static void slide_along(const body *box, slide *sliding, progress *state, const 
         wide motion[3], partings[MAX_SURFACES], time = left;
         const wide_mask on_slope = active & clip_motion(box, touching, wish, motion);
         if (wide_any(on_slope)) {
-            state->flags |= on_slope & sides_blocked_by_ground(touching, wish, motion);
+            state->flags |= wide_keep(on_slope, sides_blocked_by_ground(touching, wish, motion));
             time = wide_min(left, find_partings(box, touching, state->at, motion, partings));
         }
         active &= wide_at_least(wide_dot(motion, motion) * left * left, LEAST_CUT * LEAST_CUT);
@@ -170,7 +169,7 @@ static void slide_along(const body *box, slide *sliding, progress *state, const 
             active &= ~(touch(touching, &hit, walkable, hit.found) | hit.missing);
             const wide_mask stopped = active & hit.found;
             sliding->followed_slope |= stopped & hit.sloped & walkable;
-            state->flags |= stopped & sides_blocked(hit.normal, walkable, wish);
+            state->flags |= wide_keep(stopped, sides_blocked(hit.normal, walkable, wish));
             note_wall(state, hit.normal, stopped & ~walkable);
             note_base(box, sliding, state, walkable, stopped);
         }
@@ -215,7 +214,7 @@ static wide_mask attempt_step(const body *box, progress *state, wide height, con
     slide_along(box, &sliding, state,
                 (const wide[3]){motion[0], wide_max(jump - ceiling.time, 0.0), motion[2]}, active);
     clip_velocity(box, &sliding.touching, state);
-    state->flags |= wide_less(motion[1], 0.0) & TUFF_BLOCKED_NEG_Y;
+    state->flags |= wide_flag(wide_less(motion[1], 0.0), TUFF_BLOCKED_NEG_Y);
     const wide drop = wide_max(ceiling.time - jump, 0.0);
     const wide_mask drops = active & wide_greater(drop, 0.0);
     find_ground(box, state->at, drop, drops, &below);
@@ -226,7 +225,7 @@ static wide_mask attempt_step(const body *box, progress *state, wide height, con
 void move_by_sliding(const body *box, progress *state, const wide motion[3], bool may_step,
                      wide_mask active) {
     const wide start[3] = {state->at[0], state->at[1], state->at[2]};
-    const wide_mask first_flags = state->flags;
+    const wide_flags first_flags = state->flags;
     slide sliding;
     begin_slide(&sliding, wide_where(may_step) & wide_greater(box->step, 0.0));
     slide_along(box, &sliding, state, motion, active);

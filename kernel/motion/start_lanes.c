@@ -7,7 +7,8 @@ typedef struct overlaps {
     question asked;
     const body *box;
     wide_bounds core;
-    wide_mask sinks, flags;
+    wide_mask sinks;
+    wide_flags flags;
     wide_exit deepest; /**< Of the contacts. */
 } overlaps;
 
@@ -33,7 +34,7 @@ static NOINLINE void note_overlap(overlaps *found, const wide_convex *shape, wid
         inside &= ~one_way | (found->sinks & wide_at_most(up.distance, CONTACT_DEPTH));
     }
     const wide_mask deep = wide_greater(way.distance, CONTACT_DEPTH);
-    found->flags |= inside & deep & ((missing & TUFF_MOVE_UNLOADED) | (~missing & TUFF_MOVE_STUCK));
+    found->flags |= wide_flag(inside & deep & missing, TUFF_MOVE_UNLOADED) | wide_flag(inside & deep & ~missing, TUFF_MOVE_STUCK);
     keep_shorter(&found->deepest, inside & ~deep & is_deeper(&way, &found->deepest), way.distance,
                  way.normal);
 }
@@ -64,7 +65,7 @@ static void find_overlaps(const body *box, const wide at[3], wide_mask active, o
     begin_question(&found->asked, at, box->half, active);
     found->box = box;
     found->core = core_bounds(at, box->half);
-    found->flags = wide_where(false);
+    found->flags = (wide_flags){0};
     found->deepest =
         (wide_exit){wide_number(0.0), {wide_number(0.0), wide_number(0.0), wide_number(0.0)}};
     ask(box->around, box->near, &found->asked, fold_overlaps);
@@ -77,7 +78,7 @@ void resolve_start(const body *box, progress *state, wide_mask sinks, wide_mask 
     overlaps found;
     found.sinks = sinks;
     find_overlaps(box, at, active, &found);
-    const wide_mask flags = found.flags;
+    const wide_flags flags = found.flags;
     state->flags |= flags;
     active &= wide_greater(found.deepest.distance, 0.0) & ~has_flag(state, TUFF_MOVE_UNLOADED);
     /* Wedged, it stays where it is, and its contacts still block. */
@@ -87,7 +88,7 @@ void resolve_start(const body *box, progress *state, wide_mask sinks, wide_mask 
         }
         find_overlaps(box, at, active, &found);
         const wide_mask clear = active & wide_equal(found.deepest.distance, 0.0);
-        const wide_mask freed = clear & WIDE_TEST((found.flags & ~flags) == 0);
+        const wide_mask freed = clear & ~wide_nonzero(found.flags & ~flags);
         copy_vector(state->at, at, freed);
         if (box->senses) {
             sense_along(box, state, found.deepest.normal, wide_number(0.0), freed);

@@ -46,7 +46,7 @@ static wide_mask misses_slab(const top_search *tops, const convex_slot *slot, wi
     FOR_LANES (lane, ships ? wide_bits(near) : 0) {
         const int32_t row = ~slot->name[lane].piece;
         const ship *one = row >= 0 ? ship_at_end(tops->box->around->job, (size_t)row) : NULL;
-        wide_put_bits(&turned, (int)lane, -(int64_t)(one && !one->is_aligned));
+        wide_put_mask(&turned, (int)lane, one && !one->is_aligned);
     }
     if (!wide_any(turned)) {
         return turned;

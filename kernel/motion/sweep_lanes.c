@@ -100,7 +100,7 @@ static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask
 static void keep_slopes(impact *first, const wide_convex *shape, const obstacle_name names[WIDE],
                         wide_mask wins, wide_mask ties) {
     FOR_LANES (lane, wide_bits(ties)) {
-        wide_put_bits(&wins, (int)lane, -(int64_t)name_precedes(&names[lane], &first->name[lane]));
+        wide_put_mask(&wins, (int)lane, name_precedes(&names[lane], &first->name[lane]));
     }
     FOR_LANES (lane, wide_bits(wins)) {
         first->name[lane] = names[lane];

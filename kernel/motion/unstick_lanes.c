@@ -128,5 +128,5 @@ void unstick_body(const body *box, progress *state, wide limit, wide_mask active
         }
         open &= ~freed & wide_less(reach, limit);
     }
-    state->flags |= active & ~freed & TUFF_MOVE_STUCK;
+    state->flags |= wide_flag(active & ~freed, TUFF_MOVE_STUCK);
 }

@@ -15,14 +15,22 @@
 #define WIDE 1
 #endif
 
+/* wide_flags holds an integer in each lane. */
 #if LANES == 1
 typedef double wide;
-typedef int64_t wide_mask;
-#define WIDE_TEST(comparison) (-(wide_mask)(comparison))
+typedef int64_t wide_flags, wide_mask;
+#define WIDE_TEST(a, operator, predicate, b) (-(wide_mask)((a) operator(b)))
 #else
 typedef half_f64 wide;
-typedef int64_t wide_mask __attribute__((vector_size(sizeof(wide))));
-#define WIDE_TEST(comparison) ((wide_mask)(comparison))
+typedef int64_t wide_flags __attribute__((vector_size(sizeof(wide))));
+#if LANES == 16
+/** A bit for each lane. As a vector, it is not promoted to an int. */
+typedef uint8_t wide_mask __attribute__((vector_size(1)));
+#define WIDE_TEST(a, operator, predicate, b) ((wide_mask){_mm512_cmp_pd_mask(a, b, predicate)})
+#else
+typedef wide_flags wide_mask;
+#define WIDE_TEST(a, operator, predicate, b) ((wide_mask)((a) operator(b)))
+#endif
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
@@ -33,11 +41,11 @@ typedef int64_t wide_mask __attribute__((vector_size(sizeof(wide))));
 
 /* In these, either side may be a plain number. */
 #define WIDE_LIKE(a) ((a) - (wide){0})
-#define wide_less(a, b) WIDE_TEST(WIDE_LIKE(a) < WIDE_LIKE(b))
+#define wide_less(a, b) WIDE_TEST(WIDE_LIKE(a), <, _CMP_LT_OQ, WIDE_LIKE(b))
 #define wide_greater(a, b) wide_less(b, a)
-#define wide_at_most(a, b) WIDE_TEST(WIDE_LIKE(a) <= WIDE_LIKE(b))
+#define wide_at_most(a, b) WIDE_TEST(WIDE_LIKE(a), <=, _CMP_LE_OQ, WIDE_LIKE(b))
 #define wide_at_least(a, b) wide_at_most(b, a)
-#define wide_equal(a, b) WIDE_TEST(WIDE_LIKE(a) == WIDE_LIKE(b))
+#define wide_equal(a, b) WIDE_TEST(WIDE_LIKE(a), ==, _CMP_EQ_OQ, WIDE_LIKE(b))
 #define wide_select(mask, a, b) wide_blend(mask, WIDE_LIKE(a), WIDE_LIKE(b))
 #define wide_min(a, b) wide_lesser(WIDE_LIKE(a), WIDE_LIKE(b))
 #define wide_max(a, b) wide_larger(WIDE_LIKE(a), WIDE_LIKE(b))
@@ -107,10 +115,10 @@ ALWAYS_INLINE void wide_store_f32(float *to, wide value) {
     memcpy(to, &narrow, sizeof narrow);
 }
 
-ALWAYS_INLINE wide_mask wide_load_bits(const int32_t *from) {
+ALWAYS_INLINE wide_flags wide_load_flags(const int32_t *from) {
     wide_i32 value;
     memcpy(&value, from, sizeof value);
-    return WIDE_CONVERT(value, wide_mask);
+    return WIDE_CONVERT(value, wide_flags);
 }
 
 ALWAYS_INLINE double wide_get(wide value, int lane) {
@@ -123,15 +131,48 @@ ALWAYS_INLINE void wide_put(wide *to, int lane, double value) {
     memcpy((double *)to + lane, &value, sizeof value);
 }
 
-/* A mask's lanes can also hold flags. */
-ALWAYS_INLINE int64_t wide_get_bits(wide_mask mask, int lane) {
+ALWAYS_INLINE int64_t wide_get_flags(wide_flags flags, int lane) {
     int64_t values[WIDE];
-    memcpy(values, &mask, sizeof mask);
+    memcpy(values, &flags, sizeof flags);
     return values[lane];
 }
 
-ALWAYS_INLINE void wide_put_bits(wide_mask *to, int lane, int64_t bits) {
-    memcpy((int64_t *)to + lane, &bits, sizeof bits);
+ALWAYS_INLINE void wide_put_flags(wide_flags *to, int lane, int64_t flags) {
+    memcpy((int64_t *)to + lane, &flags, sizeof flags);
+}
+
+#if LANES == 16
+ALWAYS_INLINE void wide_put_mask(wide_mask *to, int lane, bool value) {
+    (*to)[0] = (uint8_t)(((*to)[0] & ~(1 << lane)) | value << lane);
+}
+/** `flags` where the mask is set, and zero elsewhere. */
+ALWAYS_INLINE wide_flags wide_keep(wide_mask mask, wide_flags flags) {
+    return (wide_flags)_mm512_maskz_mov_epi64(mask[0], (simd_int)flags);
+}
+ALWAYS_INLINE wide_mask wide_nonzero(wide_flags flags) {
+    return (wide_mask){_mm512_test_epi64_mask((simd_int)flags, (simd_int)flags)};
+}
+ALWAYS_INLINE wide_mask wide_where(bool condition) {
+    return (wide_mask){(uint8_t)-condition};
+}
+#else
+ALWAYS_INLINE void wide_put_mask(wide_mask *to, int lane, bool value) {
+    wide_put_flags(to, lane, -(int64_t)value);
+}
+ALWAYS_INLINE wide_flags wide_keep(wide_mask mask, wide_flags flags) {
+    return mask & flags;
+}
+ALWAYS_INLINE wide_mask wide_nonzero(wide_flags flags) {
+    return WIDE_TEST(flags, !=, _CMP_NEQ_OQ, 0);
+}
+ALWAYS_INLINE wide_mask wide_where(bool condition) {
+    return (wide_mask){0} - (int64_t)condition;
+}
+#endif
+
+/** wide_keep() for one number. */
+ALWAYS_INLINE wide_flags wide_flag(wide_mask mask, int64_t flags) {
+    return wide_keep(mask, flags - (wide_flags){0});
 }
 
 #if LANES == 1
@@ -156,7 +197,7 @@ ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
 #else
 ALWAYS_INLINE wide wide_blend(wide_mask mask, wide a, wide b) {
 #if LANES == 16
-    return (wide)((mask & (wide_mask)a) | (~mask & (wide_mask)b));
+    return SIMD(mask_blend_pd)(mask[0], b, a);
 #else
     return (wide)SIMD(blendv_pd)((simd_double)b, (simd_double)a, (simd_double)mask);
 #endif
@@ -176,14 +217,14 @@ ALWAYS_INLINE wide wide_larger(wide a, wide b) {
 #endif
 }
 ALWAYS_INLINE wide wide_abs(wide a) {
-    return (wide)((wide_mask)a & INT64_MAX);
+    return (wide)((wide_flags)a & INT64_MAX);
 }
 ALWAYS_INLINE wide wide_sqrt(wide a) {
     return (wide)SIMD(sqrt_pd)((simd_double)a);
 }
 ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
 #if LANES == 16
-    return _mm512_movepi64_mask((simd_int)mask);
+    return mask[0];
 #else
     return (unsigned)SIMD(movemask_pd)((simd_double)mask);
 #endif
@@ -192,10 +233,6 @@ ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
 
 ALWAYS_INLINE bool wide_any(wide_mask mask) {
     return wide_bits(mask) != 0;
-}
-
-ALWAYS_INLINE wide_mask wide_where(bool condition) {
-    return (wide_mask){0} - (int64_t)condition;
 }
 
 /** To the nearest multiple of a power of two, and the even one on a tie. */
