@@ -93,6 +93,20 @@ ALWAYS_INLINE lane_f32 gap_to_outline(const outlines *found, const lane_i32 cent
     return gap * (1.0f / OUTLINE_PLANE_ONE);
 }
 
+/** Where a box lies clear of a sloped outline's plane. */
+ALWAYS_INLINE lane_mask limits_clear_plane(const outlines *found, outline_limits limits) {
+    const lane_i32 corner = OUTLINE_WORD(found->cell[0], found->cell[1], found->cell[2]) * OUTLINE_ONE;
+    const int32_t field = (1 << OUTLINE_FIELD_BITS) - 1, guard = 1 << (OUTLINE_FIELD_BITS - 1);
+    lane_f32 gap = lane_to_f32(found->plane[1] >> 16) * -OUTLINE_ONE;
+    FOR_AXES (a) {
+        const lane_i32 normal = found->plane[a / 2] << (a == 1 ? 0 : 16) >> 16,
+                       low = guard - OUTLINE_ONE - ((limits.below + corner) >> a * OUTLINE_FIELD_BITS & field),
+                       high = ((limits.above - corner) >> a * OUTLINE_FIELD_BITS & field) - (guard + OUTLINE_ONE - 1);
+        gap += lane_to_f32(normal) * lane_to_f32(lane_select(lane_less(normal, 0), high, low));
+    }
+    return found->sloped & lane_greater(gap, OUTLINE_PLANE_DOUBT * OUTLINE_PLANE_ONE * OUTLINE_ONE);
+}
+
 /** For rows that are points or upright boxes. Returns where the outline tells whether they overlap
  *  the block, and sets `met` where they do. */
 ALWAYS_INLINE lane_mask cores_meet_outlines(const tile *rows, const outlines *found,

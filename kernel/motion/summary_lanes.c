@@ -76,10 +76,15 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
         highest = lane_select(in_reach, lane_max(highest, lane_select(under, top + 1, top)), highest);
         near |= in_reach;
     }
-    const lane_mask live = found->live & lane_at_least(limits[0], 0),
-                    tall = lane_equal(found->first[0] & OUTLINE_EXACT, 0) & outline_meets(found, 0, (outline_limits){limits[0], limits[1] - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}),
-                    sloped = live & near & found->sloped, rough = sloped | (live & tall), known = rough | (live & found->exact);
-    raise_highest(sum, found->row, lane_select(known, lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
+    const outline_limits reach = {limits[0], limits[1]};
+    const lane_mask live = found->live & lane_at_least(reach.above, 0), sloped = live & near & found->sloped;
+    /* One of many pieces that rises well above the feet is seldom a floor, so its bounds will do. */
+    const lane_mask rough = sloped | (live & lane_equal(found->first[0] & OUTLINE_EXACT, 0) &
+                      outline_meets(found, 0, (outline_limits){reach.above, reach.below - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}));
+    const lane_mask known = rough | (live & found->exact), clear = mask_any(sloped) ? limits_clear_plane(found, reach) : sloped;
+    /* What is not a box counts as a step higher, so that it is never taken for level ground. */
+    raise_highest(sum, found->row,
+                  lane_select(mask_without(known, clear), lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
     if (mask_any(sloped)) {
         int32_t rows[LANES], facings[LANES];
         lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));

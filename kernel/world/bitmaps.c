@@ -171,6 +171,7 @@ static bool update_chunk(transaction *edit, const int64_t chunk[3], bool own_cel
             return false;
         }
     }
+    tuff_stock_pair_up(&world->heap.allocator, &world->stock, &entry, old);
     const uint32_t shown = (entry.bits[SOLID_BITS] != &tuff_empty_occupancy ? ENTRY_CUBES : 0) |
                            (entry.bits[PARTIAL_BITS] != &tuff_empty_occupancy ? ENTRY_SENSORS : 0);
     entry.flags =
