@@ -123,8 +123,8 @@ ALWAYS_INLINE lane_mask is_inland(const lane_i32 chunk[3]) {
            lane_greater(lane_min(lane_min(chunk[0], chunk[1]), chunk[2]), -LANE_CHUNK_LIMIT);
 }
 
-/** The rows with these numbers after `first`. Only doubles clear of the world's edge are usable, and
- *  the other lanes hold junk. */
+/** The rows with these numbers after `first`. Only doubles clear of the world's edge are usable,
+ * and the other lanes hold junk. */
 ALWAYS_INLINE lane_place load_listed_places(const tuff_positions *from, size_t first,
                                             const int32_t numbers[LANES]) {
     const void *const arrays[3] = {from->x, from->y, from->z};

@@ -20,7 +20,8 @@ typedef struct entity_search {
     /** Its coarse half extents, with the group's if that has one size: in steps, or for a path as
      *  times. Then the tag bits of which a record needs one, or bit 0 for any. */
     quad reach[TILE_BUFFER];
-    quad slowness[TILE_BUFFER];   /**< For a path, the time that a coarse step takes. */
+    quad slowness[TILE_BUFFER]; /**< For a path, the time for a coarse step; then its first horizon.
+                                 */
     int32_t ignored[TILE_BUFFER]; /**< The store's row that it ignores, or -1. */
 
     /* Runs, first of keys and then of records. */

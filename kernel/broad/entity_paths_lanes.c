@@ -65,7 +65,7 @@ ALWAYS_INLINE int begin_paths(entity_search *self, const cell_grid *grid, const 
     }
     keep_for_rows(self->center, numbers, rows->center, rows->forbidden);
     keep_for_rows(self->reach, numbers, times, rows->needed);
-    keep_for_rows(self->slowness, numbers, slowness, lane_int(0));
+    keep_for_rows(self->slowness, numbers, slowness, lane_bits_of(rows->inverse[3]));
 
     /* A stride's box fits two columns each way, unless the row is too wide for that. */
     const float column = (float)(1 << grid->shift[2]);

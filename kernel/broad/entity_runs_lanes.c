@@ -4,6 +4,8 @@
 
 /** How many runs ahead a scan fetches records. */
 #define SCAN_AHEAD 12
+/** It is quicker to gather the records of runs no longer than this. */
+#define SHORT_RUN (LANES / 8)
 /** A group up to this size is taken to be in the cache. */
 #define CACHED_MEMBERS 4096
 
@@ -53,7 +55,8 @@ void LANE_NAME(offer_entities)(entity_search *self) {
     }
     pad_matches(self, count);
     const entity_bounds bounds = bounds_of_entities(entities);
-    for (int i = LANES; group->totals.count > CACHED_MEMBERS && i < count; i++) {
+    for (int i = LANES; !finder->ignores_boxes && group->totals.count > CACHED_MEMBERS && i < count;
+         i++) {
         FOR_AXES (a) {
             __builtin_prefetch(bounds.center[a] + (self->match_word[i] & ROW_MASK));
         }
@@ -65,6 +68,11 @@ void LANE_NAME(offer_entities)(entity_search *self) {
     for (int at = 0; at < count; at += LANES) {
         found.row = self->match_row + at;
         found.piece = lane_load(self->match_word + at) & ROW_MASK;
+        if (finder->ignores_boxes) {
+            found.live = mask_first(count - at);
+            finder->collect(finder, &found);
+            continue;
+        }
         lane_store(self->match_word + at, found.piece);
         lane_i32 chunk[4];
         lane_gather_records(finder->rows->chunk, found.row, chunk);
@@ -136,10 +144,63 @@ ALWAYS_INLINE void scan_runs(entity_search *self, int count, bool travels, bool 
     self->match_count = matches;
 }
 
+/** Tests records, each against its own row. */
+static void test_records(entity_search *self, int32_t *rows, int32_t *numbers, int count) {
+    const entity_index *index = &self->entities->index;
+    const bool one_size = self->group->one_size, ignores = self->finder->scene->ignore_by_row;
+    int matches = self->match_count;
+    lane_store(rows + count, lane_int(rows[0]));
+    lane_store(numbers + count, lane_int(numbers[0]));
+    for (int at = 0; at < count; at += LANES) {
+        const lane_i32 row = lane_load(rows + at);
+        lane_i32 record[4], half[4] = {0}, center[4], reach[4], offset[3];
+        lane_gather_records(index->records, numbers + at, record);
+        lane_gather_records(self->center, rows + at, center);
+        lane_gather_records(self->reach, rows + at, reach);
+        if (!one_size) {
+            lane_gather_records(index->halves, numbers + at, half);
+        }
+        lane_mask live = mask_first(count - at) &
+                         word_allows(record[3], center[3], reach[3],
+                                     ignores ? lane_gather(self->ignored, row) : lane_int(-1));
+        FOR_AXES (a) {
+            offset[a] = record[a] - center[a];
+        }
+        if (self->travels) {
+            lane_f32 slowness[4], times[3];
+            lane_gather_quads(self->slowness, rows + at, slowness);
+            FOR_AXES (a) {
+                times[a] = lane_to_f32(half[a]) * lane_abs(slowness[a]) + lane_from_bits(reach[a]);
+            }
+            live &= near_path(offset, slowness, times, slowness[3]);
+        } else {
+            live &= near_box(offset, (const lane_i32[3]){half[0] + reach[0], half[1] + reach[1],
+                                                         half[2] + reach[2]});
+        }
+        matches = add_matches(self, matches, live, row, record[3]);
+    }
+    self->match_count = matches;
+}
+
+/** For runs that would leave most lanes empty, and so are none longer than a vector. */
+static void scan_short_runs(entity_search *self, int count) {
+    int32_t rows[WAITING_ROOM], numbers[WAITING_ROOM];
+    for (int i = 0, waiting = 0; i < count; i++) {
+        lane_store(rows + waiting, lane_int(self->run_row[i]));
+        lane_store(numbers + waiting, lane_numbers() + self->run_begin[i]);
+        waiting += self->run_end[i] - self->run_begin[i];
+        if (waiting >= WAITING_ROWS || i == count - 1) {
+            test_records(self, rows, numbers, waiting);
+            waiting = 0;
+        }
+    }
+}
+
 void LANE_NAME(scan_entity_runs)(entity_search *self) {
     const uint32_t *table = self->group->table;
     const int count = self->run_count;
-    int kept = 0;
+    int kept = 0, long_runs = 0;
+    lane_mask too_long = mask_where(false);
     self->run_count = 0;
     lane_store(self->run_begin + count, lane_int(0));
     lane_store(self->run_end + count, lane_int(0));
@@ -147,11 +208,15 @@ void LANE_NAME(scan_entity_runs)(entity_search *self) {
         const lane_i32 begin = lane_gather(table, lane_load(self->run_begin + at)),
                        end = lane_gather(table, lane_load(self->run_end + at));
         const lane_mask some = lane_less(begin, end);
+        long_runs += mask_count(lane_greater(end - begin, SHORT_RUN));
+        too_long |= lane_greater(end - begin, LANES);
         append_lanes(self->run_row, kept, some, lane_load(self->run_row + at));
         append_lanes(self->run_begin, kept, some, begin);
         kept = append_lanes(self->run_end, kept, some, end);
     }
-    if (self->travels && self->group->one_size) {
+    if (SHORT_RUN > 0 && long_runs * 4 < kept && !mask_any(too_long)) {
+        scan_short_runs(self, kept);
+    } else if (self->travels && self->group->one_size) {
         scan_runs(self, kept, true, true);
     } else if (self->travels) {
         scan_runs(self, kept, true, false);

@@ -76,7 +76,8 @@ ALWAYS_INLINE void load_outlines(const search *finder, const int32_t ids[LANES],
     found->last[1] = lane_select(found->sloped, words[1], words[3]);
     found->plane[0] = words[2];
     found->plane[1] = words[3];
-    found->live = found->present & lane_equal(words[0] & (finder->scene->sensors ? OUTLINE_SENSORS : 0), 0);
+    found->live =
+        found->present & lane_equal(words[0] & (finder->scene->sensors ? OUTLINE_SENSORS : 0), 0);
     found->exact = found->live & lane_nonzero(words[0] & OUTLINE_EXACT) &
                    rows_accept_outlines(finder, lane_load(found->row));
 }
@@ -95,13 +96,16 @@ ALWAYS_INLINE lane_f32 gap_to_outline(const outlines *found, const lane_i32 cent
 
 /** Where a box lies clear of a sloped outline's plane. */
 ALWAYS_INLINE lane_mask limits_clear_plane(const outlines *found, outline_limits limits) {
-    const lane_i32 corner = OUTLINE_WORD(found->cell[0], found->cell[1], found->cell[2]) * OUTLINE_ONE;
+    const lane_i32 corner =
+        OUTLINE_WORD(found->cell[0], found->cell[1], found->cell[2]) * OUTLINE_ONE;
     const int32_t field = (1 << OUTLINE_FIELD_BITS) - 1, guard = 1 << (OUTLINE_FIELD_BITS - 1);
     lane_f32 gap = lane_to_f32(found->plane[1] >> 16) * -OUTLINE_ONE;
     FOR_AXES (a) {
         const lane_i32 normal = found->plane[a / 2] << (a == 1 ? 0 : 16) >> 16,
-                       low = guard - OUTLINE_ONE - ((limits.below + corner) >> a * OUTLINE_FIELD_BITS & field),
-                       high = ((limits.above - corner) >> a * OUTLINE_FIELD_BITS & field) - (guard + OUTLINE_ONE - 1);
+                       low = guard - OUTLINE_ONE -
+                             ((limits.below + corner) >> a * OUTLINE_FIELD_BITS & field),
+                       high = ((limits.above - corner) >> a * OUTLINE_FIELD_BITS & field) -
+                              (guard + OUTLINE_ONE - 1);
         gap += lane_to_f32(normal) * lane_to_f32(lane_select(lane_less(normal, 0), high, low));
     }
     return found->sloped & lane_greater(gap, OUTLINE_PLANE_DOUBT * OUTLINE_PLANE_ONE * OUTLINE_ONE);
@@ -117,8 +121,8 @@ ALWAYS_INLINE lane_mask cores_meet_outlines(const tile *rows, const outlines *fo
     lane_gather_quads(rows->extent, found->row, half);
     const lane_mask small = lane_at_most(lane_largest(half), MAX_OUTLINED_SIZE / 2.0f);
     FOR_AXES (a) {
-        const lane_i32 core =
-            lane_max(lane_round(lane_select(small, half[a], 0.0f) * (float)GRID_ONE) - GRID_TOUCH, 0);
+        const lane_i32 core = lane_max(
+            lane_round(lane_select(small, half[a], 0.0f) * (float)GRID_ONE) - GRID_TOUCH, 0);
         first[a] = center[a] - core;
         last[a] = center[a] + core;
     }

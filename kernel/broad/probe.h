@@ -152,8 +152,8 @@ ALWAYS_INLINE void fetch_probe(const scene *seen, const entry_places *places,
     aim->rows = mask_any(aim->active & lane_at_least(aim->depth, 2)) ? PROBE_WIDTH : 2;
     for (int z = 0; z < aim->rows; z += 2) {
         if (LANES > 1) {
-        /* Or the compiler finds every lane's addresses before the loop, and spills them. */
-        FORGET_MEMORY();
+            /* Or the compiler finds every lane's addresses before the loop, and spills them. */
+            FORGET_MEMORY();
         }
         if (aim->has_partial) {
             fetch_words(places, columns, z, BITMAP_COUNT, aim);

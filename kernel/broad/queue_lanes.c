@@ -190,9 +190,10 @@ static void look_up_cells(candidate_queue *queue, cell_queue *cells) {
                 continue;
             }
         }
-        const lane_i32 span = lane_gather(spans, lane_load(ids + at)), first = span >> SPAN_FIRST_SHIFT,
-                       end = first + (span & SPAN_COUNT);
-        open &= lane_equal((lane_load(cells->first + at) & OVERHANGS_ONLY) * SPAN_OVERHANGS & ~span, 0);
+        const lane_i32 span = lane_gather(spans, lane_load(ids + at)),
+                       first = span >> SPAN_FIRST_SHIFT, end = first + (span & SPAN_COUNT);
+        open &=
+            lane_equal((lane_load(cells->first + at) & OVERHANGS_ONLY) * SPAN_OVERHANGS & ~span, 0);
         push_cells(&queue->blocks, open & lane_less(first, end), lane_load(found.row), found.cell,
                    &first, &end);
         if (queue->blocks.count >= QUEUE_ROWS) {

@@ -47,6 +47,8 @@ typedef struct search {
     bool finishes_rows;
     /** Set when nothing that a finished row is offered could change its result. */
     bool drops_finished;
+    /** Set when the candidates from entities need only their `row`, `piece` and `live`. */
+    bool ignores_boxes;
 } search;
 
 /* Each takes a padded list, and has offered everything by the time that it returns. Rows whose
@@ -80,6 +82,16 @@ void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool tr
 void LANE_NAME(search_ships_in_frames)(const search *finder, const ship *frames,
                                        const row_list *list, bool travels, ship_visitor visit,
                                        void *user);
+/** Appends `count` rows, each in the frame of its own ship, but for those that cannot reach it. The
+ *  other lanes must name a row and a ship too. */
+void LANE_NAME(board_ships)(ship_tile *to, const scene *outer, const tile *from,
+                            const int32_t numbers[LANES], const ship *const frames[LANES],
+                            int count, bool travels);
+/** Makes the scene and the lists of a tile that has at least one row. */
+void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer);
+/** Makes a settled tile of rows that do not travel. False if none reaches the ship. */
+bool LANE_NAME(board_one_ship)(ship_tile *to, const search *outer, const int32_t *numbers,
+                               int count, const ship *frame);
 /** search_entities_in_bounds() with the bounds of ships too, for lists that look into each later.
  */
 void LANE_NAME(search_boxes_and_ship_bounds)(search *finder, const row_list *list);

@@ -18,18 +18,19 @@ typedef struct ship_tile {
     row_list lists[COLLIDER_KINDS]; /**< Padded. */
 } ship_tile;
 
-/** Whether rows in these two ships' frames may share a tile. */
-static inline bool ships_share_tile(const ship *one, const ship *other) {
-    return one->grid->blocks == other->grid->blocks && one->is_area == other->is_area;
-}
+/** Bounds that hold a turned collider whatever the rounding, for numbers or lanes. They are yet to
+ *  be put on the grid. */
+#define PADDED_EXTENT(extent) ((extent) * (1.0 + 0x1p-19) + 2 * TOUCH)
 
-/** Sets the kind, shape, rotation and bounds of a row. */
-void tuff_set_turned_box(tile *to, int at, tuff_quat rotation, const float half[3]);
-/** Appends a row, unless it cannot reach the ship. Start from a `count` of 0. */
-void tuff_board_ship(ship_tile *to, const scene *outer, const tile *from, int32_t row,
-                     const ship *frame, bool travels);
-/** Makes the scene and the lists of a tile that has at least one row. */
-void tuff_settle_ship_tile(ship_tile *aboard, const scene *outer);
+/** A capsule or a turned box, as a tile has it. */
+typedef struct turned_collider {
+    quad shape, rotation;
+    float extent[3];
+} turned_collider;
+
+turned_collider tuff_turned_box(tuff_quat rotation, const float half[3]);
+/** A row that is a capsule or a turned box, in a ship's frame. */
+turned_collider tuff_turn_collider(const ship *frame, const tile *from, int32_t row);
 
 /** Takes a settled tile. It may bring in the outer rows' horizons. */
 typedef void (*ship_visitor)(void *user, ship_tile *aboard);

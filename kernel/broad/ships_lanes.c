@@ -16,8 +16,17 @@ typedef struct pair_search {
 static void collect_pairs(search *finder, const candidates *found) {
     _Static_assert(TILE_ROWS <= 256, "a row is a byte");
     pair_search *self = (pair_search *)finder;
+    const lane_i32 key = found->piece << 8 | lane_load(found->row);
     int32_t keys[LANES];
-    lane_store(keys, found->piece << 8 | lane_load(found->row));
+    if (self->least == 0 && self->found + LANES <= MOST_PAIRS) {
+        const int count = append_lanes(keys, 0, found->live, key);
+        for (size_t i = 0; i < LANES; i++) {
+            self->keys[self->found + i] = (uint32_t)keys[i];
+        }
+        self->found += (size_t)count;
+        return;
+    }
+    lane_store(keys, key);
     FOR_LANES (lane, mask_bits(found->live)) {
         if ((uint32_t)keys[lane] >= self->least) {
             tuff_keep_lowest(self->keys, MOST_PAIRS, self->found++, (uint32_t)keys[lane]);
@@ -31,14 +40,6 @@ static const ship *ship_of_key(const scene *seen, uint64_t key) {
 
 /** Brings together the pairs that may share a tile. */
 static void sort_by_table(const scene *seen, uint64_t *keys, size_t count) {
-    size_t alike = 1;
-    while (alike < count &&
-           ships_share_tile(ship_of_key(seen, keys[0]), ship_of_key(seen, keys[alike]))) {
-        alike++;
-    }
-    if (alike >= count) {
-        return;
-    }
     for (size_t i = 0; i < count; i++) {
         const ship *one = ship_of_key(seen, keys[i]);
         keys[i] |= hash_mix((uintptr_t)one->grid->blocks, one->is_area) << 32;
@@ -46,23 +47,46 @@ static void sort_by_table(const scene *seen, uint64_t *keys, size_t count) {
     tuff_sort_keys(keys, count);
 }
 
+/** Boards up to a vector of pairs, as far as they are `alike`, and returns how many it has taken.
+ */
+ALWAYS_INLINE int board_pairs(const search *finder, const pair_search *pairs, const uint64_t *keys,
+                              int count, const ship *alike, bool travels, ship_tile *aboard) {
+    const scene *seen = finder->scene;
+    const fleet *all = &seen->ships->fleet;
+    const ship *stored = pairs->frames ? pairs->frames : all->ships, *frames[LANES];
+    int32_t rows[LANES];
+    for (int i = 0; !all->is_alike && i < count; i++) {
+        count = ships_are_alike(alike, ship_of_key(seen, keys[i])) ? count : i;
+    }
+    if (count == 0) {
+        return 0;
+    }
+    for (int i = 0; i < LANES; i++) {
+        const uint32_t key = (uint32_t)keys[i < count ? i : 0];
+        rows[i] = key & 0xFF;
+        frames[i] = stored + all->number[key >> 8] - 1;
+    }
+    LANE_NAME(board_ships)(aboard, seen, finder->rows, rows, frames, count, travels);
+    return count;
+}
+
 static NOINLINE void visit_pairs(const search *finder, pair_search *pairs, bool travels,
                                  ship_visitor visit, void *user) {
     const scene *seen = finder->scene;
-    const size_t count = min_size(pairs->found, MOST_PAIRS);
+    const int count = (int)min_size(pairs->found, MOST_PAIRS);
     ship_tile aboard;
-    sort_by_table(seen, pairs->keys, count);
-    for (size_t i = 0; i < count;) {
-        for (aboard.count = 0; i < count && aboard.count < TILE_ROWS; i++) {
-            const ship *next = ship_of_key(seen, pairs->keys[i]);
-            next = pairs->frames ? pairs->frames + (next - seen->ships->fleet.ships) : next;
-            if (aboard.count > 0 && !ships_share_tile(aboard.ship[0], next)) {
-                break;
-            }
-            tuff_board_ship(&aboard, seen, finder->rows, (uint8_t)pairs->keys[i], next, travels);
+    if (!seen->ships->fleet.is_alike) {
+        sort_by_table(seen, pairs->keys, (size_t)count);
+    }
+    for (int done = 0; done < count;) {
+        const ship *alike = ship_of_key(seen, pairs->keys[done]);
+        aboard.count = 0;
+        for (int taken = 1; taken > 0; done += taken) {
+            const int most = (int)min_i64(min_i64(count - done, TILE_ROWS - aboard.count), LANES);
+            taken = board_pairs(finder, pairs, pairs->keys + done, most, alike, travels, &aboard);
         }
         if (aboard.count > 0) {
-            tuff_settle_ship_tile(&aboard, seen);
+            LANE_NAME(settle_ship_tile)(&aboard, seen);
             visit(user, &aboard);
         }
     }
@@ -82,7 +106,8 @@ void LANE_NAME(search_ships_in_frames)(const search *finder, const ship *frames,
     const scene bounds = scene_of_ship_bounds(finder->scene);
     pair_search pairs;
     row_list some;
-    pairs.search = (search){.scene = &bounds, .rows = finder->rows, .collect = collect_pairs};
+    pairs.search = (search){
+        .scene = &bounds, .rows = finder->rows, .collect = collect_pairs, .ignores_boxes = true};
     pairs.least = 0;
     pairs.frames = frames;
     /* Too many pairs are met with fewer rows, and for a single row a page at a time. */

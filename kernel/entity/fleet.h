@@ -13,9 +13,11 @@ typedef struct ship {
 
     /* Its frame, which follows from those and from its row at each commit. */
     place origin;
-    double turn[3][3]; /**< From the grid's axes to the world's. */
+    /* Lanes load these four at a time. */
+    double turn[3][3];  /**< From the grid's axes to the world's. */
+    double position[3]; /**< Its origin again, which a double holds exactly. */
     /** Its blocks' cells or its prop's solid, and then with overhangs too, in its own frame. */
-    float cells[2][3], bounds[2][3];
+    double cells[2][3], bounds[2][3];
     bool is_aligned; /**< It is turned by whole quarter turns. */
     bool is_prop, is_area;
 } ship;
@@ -31,6 +33,7 @@ typedef struct fleet {
     size_t center_capacity[3], half_capacity[3];
     /** A bit for each group of the index that has a ship, and for each that has nothing else. */
     uint32_t groups, whole_groups;
+    bool is_alike; /**< Any two are, by ships_are_alike(). */
 
     /** The grids that can be edited, most of them once, and the sum of their versions when the
      *  ships were measured. Queries read these while one of them may be measuring again. */
@@ -39,6 +42,11 @@ typedef struct fleet {
     _Atomic uint64_t versions;
     atomic_bool is_measuring;
 } fleet;
+
+/** Whether rows in these two ships' frames may share a tile. */
+static inline bool ships_are_alike(const ship *one, const ship *other) {
+    return one->grid->blocks == other->grid->blocks && one->is_area == other->is_area;
+}
 
 /** A vector's parts along the ship's axes. */
 static inline void into_ship(const ship *frame, const double from[3], double to[3]) {

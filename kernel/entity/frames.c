@@ -17,14 +17,17 @@ static void measure(ship *one) {
     for (int a = 0; a < 3; a++) {
         one->cells[0][a] = is_empty ? 0.0f : prop ? (float)prop->min[a] : (float)cells.min[a];
         one->cells[1][a] = is_empty ? 0.0f : prop ? (float)prop->max[a] : (float)(cells.max[a] + 1);
-        one->bounds[0][a] = one->cells[0][a] - (float)grid->usage.reach_down[a];
-        one->bounds[1][a] = one->cells[1][a] + (float)grid->usage.reach_up[a];
+        one->bounds[0][a] = one->cells[0][a] - grid->usage.reach_down[a];
+        one->bounds[1][a] = one->cells[1][a] + grid->usage.reach_up[a];
     }
 }
 
 void tuff_place_ship(ship *one, tuff_dvec3 position) {
     int zeros = 0;
     place_from_f64(position.x, position.y, position.z, &one->origin);
+    for (int a = 0; a < 3; a++) {
+        one->position[a] = (double)one->origin.at[a] * GRID_STEP;
+    }
     rotation_matrix(one->rotation, one->turn);
     for (int i = 0; i < 9; i++) {
         zeros += one->turn[i / 3][i % 3] == 0.0;
@@ -41,8 +44,8 @@ void tuff_place_ship(ship *one, tuff_dvec3 position) {
 static void find_bounds(const ship *one, double upright_center[3], float upright_half[3]) {
     double middle[3], half[3];
     for (int a = 0; a < 3; a++) {
-        middle[a] = ((double)one->bounds[0][a] + one->bounds[1][a]) / 2;
-        half[a] = ((double)one->bounds[1][a] - one->bounds[0][a]) / 2;
+        middle[a] = (one->bounds[0][a] + one->bounds[1][a]) / 2;
+        half[a] = (one->bounds[1][a] - one->bounds[0][a]) / 2;
     }
     const place center = place_of_ship_point(one, middle);
     for (int a = 0; a < 3; a++) {
@@ -68,6 +71,13 @@ static uint64_t sum_versions(const fleet *all) {
         sum += all->watched[i]->version;
     }
     return sum;
+}
+
+static void compare_ships(fleet *all) {
+    all->is_alike = true;
+    for (size_t i = 1; i < all->count; i++) {
+        all->is_alike &= ships_are_alike(all->ships, all->ships + i);
+    }
 }
 
 static void watch_grids(fleet *all) {
@@ -102,6 +112,7 @@ size_t tuff_place_fleet(tuff_entities *entities) {
         one->is_area = rows->kind[one->row] == TUFF_ENTITY_AREA;
         write_bounds(all, one);
     }
+    compare_ships(all);
     watch_grids(all);
     return SIZE_MAX;
 }
@@ -136,6 +147,7 @@ static NOINLINE tuff_status measure_again(tuff_context *context, tuff_entities *
         }
         write_bounds(all, one);
     }
+    compare_ships(all);
     if (changed) {
         /* Not through the host's hook, whose threads may be the ones that wait. */
         tuff_index_build(&(tuff_context){.kernels = context->kernels}, entities, ALL_KINDS);

@@ -249,7 +249,8 @@ ALWAYS_INLINE wide_interval cross_bounds(const wide_bounds *bounds, const box_pa
     const wide level = wide_max(near[0], near[2]);
     const wide_mask by_y = wide_at_least(near[1], level), by_z = wide_greater(near[2], near[0]);
     return (wide_interval){
-        wide_max(level, near[1]), wide_min(wide_min(far[0], far[1]), far[2]),
+        wide_max(level, near[1]),
+        wide_min(wide_min(far[0], far[1]), far[2]),
         wide_max(wide_max(near[0] - path->lag[0], near[1] - path->lag[1]), near[2] - path->lag[2]),
         wide_select(by_y, 1.0, wide_select(by_z, 2.0, 0.0)),
         wide_abs(wide_select(by_y, path->inverse[1],
@@ -266,8 +267,12 @@ ALWAYS_INLINE wide_interval cross_bounds_on_axis(const wide_bounds *bounds, cons
     const wide above = bounds->min[axis] - path->core.max[axis],
                below = path->core.min[axis] - bounds->max[axis],
                enter = wide_select(forward, above, below);
-    return (wide_interval){enter, wide_select(in_line, -wide_select(forward, below, above), -NEVER),
-                           enter - path->lag[axis], wide_number(axis), wide_number(1.0), enter};
+    return (wide_interval){enter,
+                           wide_select(in_line, -wide_select(forward, below, above), -NEVER),
+                           enter - path->lag[axis],
+                           wide_number(axis),
+                           wide_number(1.0),
+                           enter};
 }
 
 /** The lanes whose intervals matter, unless they are empty or touch only after `limit`. */
@@ -285,7 +290,8 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
     wide_plane plane = convex->first;
     for (uint32_t i = 0;; plane = hull_plane(&convex->hulls, i, true)) {
         const wide_mask exposed = wide_less((double)i, convex->exposed_count);
-        cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count), &box, path->direction);
+        cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count),
+                    &box, path->direction);
         if (++i >= convex->hulls.planes ||
             !wide_any(cutoff.wanted & wide_at_most(wide_max(slopes.enter, 0.0), slopes.exit) &
                       wide_at_most(slopes.touch, cutoff.limit))) {
@@ -295,13 +301,14 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
     const wide seam = wide_select(slopes.buried, 0.0, SEAM_ROUNDING * slopes.pace);
     const wide_mask wins = wide_less(slopes.pace, 1.0 / ALONG_PLANE) &
                            wide_at_least(slopes.enter + seam, inside->enter);
-    /* Only a slope that leans towards the face which is entered can lie in front of others' faces in
-     * that plane. A wedge's upright side must not hide the floor that is level with its top. */
+    /* Only a slope that leans towards the face which is entered can lie in front of others' faces
+     * in that plane. A wedge's upright side must not hide the floor that is level with its top. */
     wide_mask leans = wide_where(false);
     FOR_AXES (a) {
         normal[a] = slopes.normal[a];
-        leans |= wide_equal(inside->face, (double)a) &
-                 wide_less(normal[a] * path->direction[a], -NEGLIGIBLE * wide_abs(path->direction[a]));
+        leans |=
+            wide_equal(inside->face, (double)a) &
+            wide_less(normal[a] * path->direction[a], -NEGLIGIBLE * wide_abs(path->direction[a]));
     }
     const wide earliest = wide_select(leans, -NEVER, inside->enter);
     inside->enter = wide_max(inside->enter, slopes.enter);

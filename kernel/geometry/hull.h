@@ -188,10 +188,12 @@ ALWAYS_INLINE void cross_slope(slope_interval *inside, const wide_plane *plane, 
     FOR_AXES (a) {
         inside->normal[a] = wide_select(last, plane->normal[a], inside->normal[a]);
     }
-    inside->touch = wide_max(inside->touch, wide_select(closes, box_gap(plane, box) * pace, -NEVER));
-    inside->exit = wide_min(
-        inside->exit,
-        wide_select(opens, time, wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
+    inside->touch =
+        wide_max(inside->touch, wide_select(closes, box_gap(plane, box) * pace, -NEVER));
+    inside->exit =
+        wide_min(inside->exit,
+                 wide_select(opens, time,
+                             wide_select(~closes & wide_greater(gap, 0.0), -2.0 * NEVER, NEVER)));
     inside->depth = wide_min(inside->depth, wide_select(closes | opens, -gap, NEVER));
 }
 
@@ -204,7 +206,8 @@ ALWAYS_INLINE slope_interval cross_slopes(const wide_hulls *hulls, const wide_bo
     }
     for (uint32_t i = 0; i < (with_bevels ? hulls->planes : hulls->faces); i++) {
         const wide_plane plane = hull_plane(hulls, i, with_bevels);
-        cross_slope(&inside, &plane, wide_less((double)i, wide_of(exposed_counts)), wide_where(false), box, direction);
+        cross_slope(&inside, &plane, wide_less((double)i, wide_of(exposed_counts)),
+                    wide_where(false), box, direction);
     }
     return inside;
 }

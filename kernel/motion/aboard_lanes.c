@@ -202,9 +202,10 @@ void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask m
         seen = around->turned.clearings;
         FOR_LANES (lane, wide_bits(mask)) {
             if (names[lane].piece < 0) {
-                put_hull(shape, (int)lane, turned_hull(
-                    around, row_of_lane(box, (int)lane),
-                    ship_at_end(around->job, entity_row_of(&names[lane])), names[lane].cell[1]));
+                put_hull(shape, (int)lane,
+                         turned_hull(around, row_of_lane(box, (int)lane),
+                                     ship_at_end(around->job, entity_row_of(&names[lane])),
+                                     names[lane].cell[1]));
             }
         }
     }

@@ -18,14 +18,16 @@ ALWAYS_INLINE wide_mask move_on_axis(const body *box, progress *state, int axis,
     state->velocity[axis] =
         wide_select(hit.found & wide_greater(state->velocity[axis] * distance, 0.0), 0.0,
                     state->velocity[axis]);
-    state->flags |= wide_keep(blocked, blocked_flag(axis, distance) | wide_flag(lands, TUFF_MOVE_GROUNDED));
+    state->flags |=
+        wide_keep(blocked, blocked_flag(axis, distance) | wide_flag(lands, TUFF_MOVE_GROUNDED));
     note_wall(state, hit.normal, blocked & ~lands);
     if (axis != 1 && hit.has_slopes) {
         const wide_mask walkable = can_walk_on(box, hit.normal[1]);
         state->flags |=
             wide_keep(hit.sloped, wide_flag(walkable, MET_RAMP) |
-                          wide_flag(~walkable & wide_greater(hit.normal[1], NEGLIGIBLE), MET_STEEP_SLOPE) |
-                          wide_flag(wide_less(hit.normal[1], -NEGLIGIBLE), MET_ROOF));
+                                      wide_flag(~walkable & wide_greater(hit.normal[1], NEGLIGIBLE),
+                                                MET_STEEP_SLOPE) |
+                                      wide_flag(wide_less(hit.normal[1], -NEGLIGIBLE), MET_ROOF));
     }
     return blocked;
 }

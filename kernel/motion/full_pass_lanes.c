@@ -82,7 +82,8 @@ static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int coun
                               piece_plane *turned_planes) {
     move_group group;
     surroundings *around = &group.around;
-    const wide common_cosine = cosine_of_degrees(wide_number(job->in.movers ? 0.0f : job->mover.max_slope));
+    const wide common_cosine =
+        cosine_of_degrees(wide_number(job->in.movers ? 0.0f : job->mover.max_slope));
     int sound = 0;
     around->job = job;
     around->turned.planes = turned_planes;
@@ -93,7 +94,8 @@ static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int coun
         read_group(&group, rows + done, some);
         for (int i = 0; i * WIDE < some; i++) {
             move_vector *vector = &group.vectors[i];
-            vector->box.ground_cosine = job->in.movers ? cosine_of_degrees(vector->max_slope) : common_cosine;
+            vector->box.ground_cosine =
+                job->in.movers ? cosine_of_degrees(vector->max_slope) : common_cosine;
             all_small &= prepare(around, vector, &around->near[i]);
         }
         const int together = all_small ? GROUP_ROWS : GROUP_ROWS / 2;

@@ -22,7 +22,8 @@ typedef struct move_group {
 
 /** Reads up to GROUP_ROWS rows from a padded list, and writes out those that are invalid. */
 void read_group(move_group *group, const int32_t *numbers, int count);
-/** Writes the vector that begins at row `first`, and returns how many rows are still in the world. */
+/** Writes the vector that begins at row `first`, and returns how many rows are still in the world.
+ */
 int write_vector_of_group(const move_group *group, int first, const progress *state,
                           const support *under);
 

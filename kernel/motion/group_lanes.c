@@ -30,7 +30,8 @@ static void put_mover(given_moves *to, unsigned lane, const tuff_mover *mover) {
 }
 
 /** Returns the lanes whose movers are sound. */
-ALWAYS_INLINE lane_mask read_movers(const move_job *job, const int32_t numbers[LANES], given_moves *to) {
+ALWAYS_INLINE lane_mask read_movers(const move_job *job, const int32_t numbers[LANES],
+                                    given_moves *to) {
     const tuff_mover *common = &job->mover;
     unsigned sound = ALL_LANE_BITS;
     lane_store_f32(to->step, lane_float(common->step));
@@ -69,7 +70,8 @@ static void read_listed_vectors(const tuff_vectors *from, tuff_vec3 common,
 }
 
 /** Returns the lanes that need no closer look. */
-ALWAYS_INLINE lane_mask read_ordinary_rows(const move_job *job, const int32_t numbers[LANES], given_moves *to) {
+ALWAYS_INLINE lane_mask read_ordinary_rows(const move_job *job, const int32_t numbers[LANES],
+                                           given_moves *to) {
     lane_place center = load_listed_places(&job->in.center, 0, numbers);
     read_listed_vectors(&job->in.halves, job->in.half, numbers, to->half);
     read_listed_vectors(&job->in.motion, (tuff_vec3){0}, numbers, to->motion);
@@ -83,7 +85,8 @@ ALWAYS_INLINE lane_mask read_ordinary_rows(const move_job *job, const int32_t nu
     FOR_AXES (a) {
         const lane_f32 given = lane_load_f32(to->half[a]);
         const lane_mask fits = lane_at_least(given, 0.0f) & lane_at_most(given, (float)DIM);
-        const lane_i32 half = lane_max(lane_round(lane_select(fits, given, 0.0f) * (float)GRID_ONE), GRID_TOUCH);
+        const lane_i32 half =
+            lane_max(lane_round(lane_select(fits, given, 0.0f) * (float)GRID_ONE), GRID_TOUCH);
         ordinary &= fits & lane_at_most(lane_abs(lane_load_f32(to->motion[a])), ORDINARY_MOTION) &
                     lane_at_most(lane_abs(lane_load_f32(to->velocity[a])), FLT_MAX);
         lane_store_f32(to->half[a], lane_to_f32(half) * (float)GRID_STEP);
@@ -95,7 +98,8 @@ ALWAYS_INLINE lane_mask read_ordinary_rows(const move_job *job, const int32_t nu
 }
 
 /** A row that is invalid or not `wanted` becomes a harmless one. */
-static NOINLINE void read_other_row(const move_job *job, size_t number, bool wanted, unsigned lane, given_moves *to) {
+static NOINLINE void read_other_row(const move_job *job, size_t number, bool wanted, unsigned lane,
+                                    given_moves *to) {
     move_row row;
     const bool valid = wanted && !tuff_read_move(job, number, &row);
     if (!valid) {
@@ -148,7 +152,8 @@ ALWAYS_INLINE void keep_for_search(surroundings *around, int first, const given_
         lane_store(around->home_by_axis[a] + first, chunk[a]);
     }
     const lane_i32 layers = lane_load(from->layers), mask = lane_load(from->mask);
-    store_whole_quads(around->rows.chunk + first, chunk, classes_refused(&around->job->scene, layers, mask));
+    store_whole_quads(around->rows.chunk + first, chunk,
+                      classes_refused(&around->job->scene, layers, mask));
     memcpy(around->home + first, around->rows.chunk + first, LANES * sizeof(quad));
     store_whole_quads(around->start + first, local, lane_int(0));
     store_vector_quads(around->half + first, half, lane_float(0.0f));
@@ -186,9 +191,11 @@ void read_group(move_group *group, const int32_t *numbers, int count) {
         given_moves given;
         const lane_mask ordinary = read_ordinary_rows(job, numbers + first, &given);
         FOR_LANES (lane, mask_bits(mask_not(ordinary))) {
-            read_other_row(job, (size_t)numbers[first + (int)lane], first + (int)lane < count, lane, &given);
+            read_other_row(job, (size_t)numbers[first + (int)lane], first + (int)lane < count, lane,
+                           &given);
         }
-        if (job->scene.rule_by_row || job->previous_flags || job->in.ignore || job->scene.world_by_row) {
+        if (job->scene.rule_by_row || job->previous_flags || job->in.ignore ||
+            job->scene.world_by_row) {
             read_extras(around, first, (int)min_i64(count - first, LANES), &given);
         }
         lane_store(given.options, lane_keep(mask_first(count - first), lane_load(given.options)));
@@ -230,7 +237,8 @@ static void write_support(const surroundings *around, int row, size_t number, co
 }
 
 /** For any form, and at the world's edge. False if the box has left the world. */
-static NOINLINE bool write_other_place(const surroundings *around, int row, const wide at[3], double lowered) {
+static NOINLINE bool write_other_place(const surroundings *around, int row, const wide at[3],
+                                       double lowered) {
     const size_t number = (size_t)around->numbers[row];
     place end;
     FOR_AXES (a) {
@@ -253,21 +261,26 @@ ALWAYS_INLINE unsigned write_places(const move_group *group, int first, const wi
     const tuff_positions_out to = around->job->out.center;
     void *const arrays[3] = {to.x, to.y, to.z};
     const wide lowered = around->job->at_feet ? vector->box.half[1] : wide_number(0.0);
-    unsigned sound = wide_bits(vector->active), ordinary = to.x && to.form == TUFF_FORM_F64 ? sound : 0;
+    unsigned sound = wide_bits(vector->active),
+             ordinary = to.x && to.form == TUFF_FORM_F64 ? sound : 0;
     double ends[3][WIDE];
     FOR_AXES (a) {
-        const wide end = wide_load_i32(around->home_by_axis[a] + first) * DIM + (a == 1 ? at[a] - lowered : at[a]);
+        const wide end = wide_load_i32(around->home_by_axis[a] + first) * DIM +
+                         (a == 1 ? at[a] - lowered : at[a]);
         ordinary &= wide_bits(wide_less(wide_abs(end), (double)LANE_CHUNK_LIMIT * DIM));
         wide_store(ends[a], end);
     }
     FOR_LANES (lane, ordinary) {
-        const size_t offset = row_offset((size_t)around->numbers[first + (int)lane], to.stride, sizeof(double));
+        const size_t offset =
+            row_offset((size_t)around->numbers[first + (int)lane], to.stride, sizeof(double));
         FOR_AXES (a) {
             memcpy((char *)arrays[a] + offset, &ends[a][lane], sizeof(double));
         }
     }
     FOR_LANES (lane, sound & ~ordinary) {
-        sound ^= (unsigned)!write_other_place(around, first + (int)lane, at, wide_get(lowered, (int)lane)) << lane;
+        sound ^= (unsigned)!write_other_place(around, first + (int)lane, at,
+                                              wide_get(lowered, (int)lane))
+                 << lane;
     }
     return sound;
 }
@@ -300,7 +313,8 @@ int write_vector_of_group(const move_group *group, int first, const progress *st
     const move_job *job = group->around.job;
     const unsigned sound = write_places(group, first, state->at);
     const bool is_detailed = job->out.sensed || job->out.stepped || job->out.velocity.x ||
-                             job->out.ground_normal.x || job->wall_normal.x || job->crushed_by || under->named;
+                             job->out.ground_normal.x || job->wall_normal.x || job->crushed_by ||
+                             under->named;
     FOR_LANES (lane, sound) {
         const uint16_t flags = (uint16_t)wide_get_flags(state->flags, (int)lane);
         WRITE_ROW(job->out.flags, (size_t)group->around.numbers[first + (int)lane], flags);

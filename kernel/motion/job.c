@@ -148,7 +148,8 @@ static void clear_rare_results(const move_job *job, size_t first, int count) {
 }
 
 /** Runs the quick pass, and returns how many rows it settled. Lists the others by kind, padded. */
-static NOINLINE int settle_span(const move_job *job, size_t first, int count, int32_t *rows, int *left_count) {
+static NOINLINE int settle_span(const move_job *job, size_t first, int count, int32_t *rows,
+                                int *left_count) {
     left_moves left;
     int starts[LEFT_KINDS + 1] = {0};
     left.count = 0;

@@ -51,7 +51,13 @@ typedef struct move_job {
 
 /* A vector costs what its dearest lane does, and what any lane does, so these are kept apart.
  * The lowest bit of a kind goes by the axis that the row takes first. */
-enum { LEFT_BLOCKED = 0, LEFT_STEPPING = 2, LEFT_CLIMBING = 4, LEFT_DESCENDING = 6, LEFT_KINDS = 8 };
+enum {
+    LEFT_BLOCKED = 0,
+    LEFT_STEPPING = 2,
+    LEFT_CLIMBING = 4,
+    LEFT_DESCENDING = 6,
+    LEFT_KINDS = 8
+};
 
 /** The rows that the quick pass has left: each one's place in the span times LEFT_KINDS, plus its
  *  kind. */

@@ -18,7 +18,11 @@
 #define GROUP_ROWS 32
 #define GROUP_VECTORS (GROUP_ROWS / WIDE)
 
-enum { BOX_SLOTS = 24 * GROUP_VECTORS, CONVEX_SLOTS = 6 * GROUP_VECTORS, SENSOR_SLOTS = 3 * GROUP_VECTORS };
+enum {
+    BOX_SLOTS = 24 * GROUP_VECTORS,
+    CONVEX_SLOTS = 6 * GROUP_VECTORS,
+    SENSOR_SLOTS = 3 * GROUP_VECTORS
+};
 typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
 
 /** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. A ship's
@@ -104,7 +108,7 @@ typedef struct placed_obstacle {
 typedef struct surroundings {
     search finder;
     const move_job *job;
-    int32_t home[GROUP_ROWS][4]; /**< Each row's chunk, */
+    int32_t home[GROUP_ROWS][4];         /**< Each row's chunk, */
     int32_t home_by_axis[3][GROUP_ROWS]; /**< and the same for lanes. */
     quad start[GROUP_ROWS], half[GROUP_ROWS];
     const int32_t *numbers; /**< In the batch. */

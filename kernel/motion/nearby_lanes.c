@@ -80,7 +80,8 @@ ALWAYS_INLINE void put_bounds(wide_bounds *bounds, int lane, const obstacle *fou
     }
 }
 
-ALWAYS_INLINE void put_convex(wide_convex *shape, int lane, const obstacle *found, const piece *hull) {
+ALWAYS_INLINE void put_convex(wide_convex *shape, int lane, const obstacle *found,
+                              const piece *hull) {
     put_bounds(&shape->bounds, lane, found);
     FOR_AXES (a) {
         wide_put(&shape->origin[a], lane, found->name.cell[a]);
@@ -114,7 +115,7 @@ static bool yields_to(const surroundings *around, int row, size_t other) {
 }
 
 ALWAYS_INLINE void keep_other(surroundings *around, const candidates *from, unsigned index,
-                                obstacle found) {
+                              obstacle found) {
     const int row = from->row[index], lane = row % WIDE;
     const int32_t traits = lane_get(from->traits, index);
     const piece *hull = traits & PIECE_HULL
@@ -194,7 +195,7 @@ static lane_mask sense_at_start(surroundings *around, const candidates *found, l
         wide_flags *sensed = &around->near[found->row[index] / WIDE].sensed;
         const int lane = found->row[index] % WIDE;
         wide_put_flags(sensed, lane,
-                      wide_get_flags(*sensed, lane) | (uint32_t)lane_get(found->layers, index));
+                       wide_get_flags(*sensed, lane) | (uint32_t)lane_get(found->layers, index));
     }
     return sensors;
 }
@@ -280,7 +281,9 @@ static void collect(search *finder, const candidates *found) {
     }
     FOR_LANES (i, mask_bits(live) & ~plain) {
         keep_other(around, found, i,
-                   (obstacle){{min[0][i], min[1][i], min[2][i]}, {max[0][i], max[1][i], max[2][i]}, names[i]});
+                   (obstacle){{min[0][i], min[1][i], min[2][i]},
+                              {max[0][i], max[1][i], max[2][i]},
+                              names[i]});
     }
     if (around->asked && (around->asked->travels || around->asked->ends_early) &&
         is_time_to_fold(around)) {
@@ -288,20 +291,28 @@ static void collect(search *finder, const candidates *found) {
     }
 }
 
-/** Sets some rows of the tile from a vector that begins at `first`. A centre beyond the world's edge
- *  is brought back, and its extent grown. */
+/** Sets some rows of the tile from a vector that begins at `first`. A centre beyond the world's
+ * edge is brought back, and its extent grown. */
 static void aim_rows(surroundings *around, int first, unsigned lanes, const wide center[3],
                      const wide extent[3]) {
     tile *rows = &around->rows;
     int32_t chunks[3][WIDE], centers[3][WIDE];
     float extents[3][WIDE];
     FOR_AXES (a) {
-        const wide home = wide_load_i32(around->home_by_axis[a] + first), at = wide_on_grid(center[a]);
-        const wide chunk = !around->asked ? home : wide_min(wide_max(home + wide_round(at * (1.0 / DIM) - 0.5, 1.0), INT32_MIN), INT32_MAX),
-                   local = at - (chunk - home) * DIM, kept = wide_min(wide_max(local, -4.0), DIM + 4.0);
+        const wide home = wide_load_i32(around->home_by_axis[a] + first),
+                   at = wide_on_grid(center[a]);
+        const wide chunk = !around->asked
+                               ? home
+                               : wide_min(wide_max(home + wide_round(at * (1.0 / DIM) - 0.5, 1.0),
+                                                   INT32_MIN),
+                                          INT32_MAX),
+                   local = at - (chunk - home) * DIM,
+                   kept = wide_min(wide_max(local, -4.0), DIM + 4.0);
         wide_store_i32(chunks[a], chunk);
         wide_store_i32(centers[a], kept * GRID_ONE);
-        wide_store_f32(extents[a], wide_on_grid((extent[a] + wide_abs(local - kept) + SEARCH_MARGIN) * (1.0 + SEARCH_ROUNDING)));
+        wide_store_f32(extents[a],
+                       wide_on_grid((extent[a] + wide_abs(local - kept) + SEARCH_MARGIN) *
+                                    (1.0 + SEARCH_ROUNDING)));
     }
     FOR_LANES (lane, lanes) {
         const int row = first + (int)lane;
@@ -317,8 +328,8 @@ static void aim_rows(surroundings *around, int first, unsigned lanes, const wide
 }
 
 /** Adds the rows to a list. */
-static void aim_at_bounds(surroundings *around, int first, unsigned lanes, const wide_bounds *region,
-                          row_list *list) {
+static void aim_at_bounds(surroundings *around, int first, unsigned lanes,
+                          const wide_bounds *region, row_list *list) {
     wide center[3], extent[3];
     FOR_AXES (a) {
         center[a] = (region->min[a] + region->max[a]) * 0.5;
@@ -382,7 +393,8 @@ static void search_rows(surroundings *around, row_list *list, bool along_paths) 
 }
 
 void gather_nearby(surroundings *around, int first, int count) {
-    const int vectors = (count + WIDE - 1) / WIDE, shares = (int)max_i64(vectors, GROUP_VECTORS / 2);
+    const int vectors = (count + WIDE - 1) / WIDE,
+              shares = (int)max_i64(vectors, GROUP_VECTORS / 2);
     row_list list;
     around->finder =
         (search){.scene = &around->job->scene, .rows = &around->rows, .collect = collect};
@@ -407,7 +419,8 @@ void gather_nearby(surroundings *around, int first, int count) {
             open_slot(near, LIST_BOXES, near->opened[LIST_BOXES]++);
         }
         near->sensed = (wide_flags){0};
-        aim_at_bounds(around, first + i * WIDE, near->present & ~near->lacks_solids, &near->region, &list);
+        aim_at_bounds(around, first + i * WIDE, near->present & ~near->lacks_solids, &near->region,
+                      &list);
     }
     search_rows(around, &list, false);
 }

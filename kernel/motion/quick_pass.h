@@ -23,7 +23,7 @@ typedef struct lane_move {
     lane_i32 sensed, near_sensors; /**< As in the summary, for the fluids that the bits tell. */
     lane_mask wanted, supported;
     lane_mask sure;      /**< Cleared where it takes the full pass. */
-    lane_i32 refused; /**< As in the tile. */
+    lane_i32 refused;    /**< As in the tile. */
     bool is_near_others; /**< Some lane has a part in the summary. */
     bool is_described;   /**< The summary and the tile have its rows, for pieces of any kind. */
 } lane_move;
@@ -44,8 +44,8 @@ typedef struct summary {
     _Alignas(64) int32_t highest[SPAN_ROWS];
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
-    /** Odd where the bounds of a hull are in reach, with the X and Z of one's outline's normal in its
-     *  halves. The last takes what is written for none. */
+    /** Odd where the bounds of a hull are in reach, with the X and Z of one's outline's normal in
+     * its halves. The last takes what is written for none. */
     int32_t near_hulls[SPAN_ROWS + 1];
 } summary;
 
@@ -72,7 +72,8 @@ ALWAYS_INLINE void reach_of(const lane_move *move, lane_i32 low[3], lane_i32 hig
     }
 }
 
-/** The first and last step that its core is over all the way. On Y, those of its core at the start. */
+/** The first and last step that its core is over all the way. On Y, those of its core at the start.
+ */
 ALWAYS_INLINE void footprint_of(const move_job *job, const lane_move *move, lane_i32 first[3],
                                 lane_i32 last[3]) {
     /* In axes mode a floor matters only where the box comes down, unless more is asked about it. */
@@ -89,7 +90,8 @@ ALWAYS_INLINE void footprint_of(const move_job *job, const lane_move *move, lane
     }
 }
 
-/** Gives a vector of rows an empty summary, and readies it for the outlines near its `small` rows. */
+/** Gives a vector of rows an empty summary, and readies it for the outlines near its `small` rows.
+ */
 ALWAYS_INLINE void open_summary(summary *sum, int done, lane_mask small) {
     lane_move *move = &sum->moves[done / LANES];
     lane_i32 low[3], high[3], first[3], last[3];
@@ -100,7 +102,8 @@ ALWAYS_INLINE void open_summary(summary *sum, int done, lane_mask small) {
     }
     first[1] = low[1];
     last[1] = high[1];
-    const outline_limits reach = limits_of_steps(low, high), footprint = limits_of_steps(first, last);
+    const outline_limits reach = limits_of_steps(low, high),
+                         footprint = limits_of_steps(first, last);
     lane_store_records(sum->limits + done, lane_select(small, reach.above & INT32_MAX, -1),
                        reach.below, footprint.above, footprint.below);
     store_whole_quads(sum->finder.rows->chunk + done, move->start.chunk, move->refused);

@@ -94,7 +94,7 @@ ALWAYS_INLINE void load_move(const move_job *job, lane_rows rows, const lane_set
     move->wanted = rows_to_move(job, rows);
     /* Near the world's edge a move may leave it. */
     lane_mask sure = move->wanted & move->start.usable & settings->small & settings->valid &
-        mask_where(!job->scene.skips_short_cuts) & is_inland(move->start.chunk);
+                     mask_where(!job->scene.skips_short_cuts) & is_inland(move->start.chunk);
     FOR_AXES (a) {
         const lane_mask fits = lane_at_most(lane_abs(motion[a]), MAX_QUICK_LENGTH);
         move->motion[a] = steps_of(motion[a], fits);
@@ -345,15 +345,22 @@ ALWAYS_INLINE void leave_rows(const span *from, int done, lane_mask unsettled, i
     lane_i32 kind = lane_int(LEFT_STEPPING);
     if (move->is_near_others) {
         const lane_i32 facing = lane_load(from->sum.near_hulls + done),
-                       rise = (lane_load(from->sum.highest + done) >> 1) - (move->start.local[1] - move->half[1]);
-        const lane_mask climbs = (lane_less((facing << 16) ^ move->motion[0], 0) & lane_nonzero(facing & 0xFFFE)) |
-                                 (lane_less(facing ^ move->motion[2], 0) & lane_nonzero(facing >> 16));
-        kind = lane_select(lane_nonzero(facing), lane_select(climbs, lane_int(LEFT_CLIMBING), LEFT_DESCENDING),
+                       rise = (lane_load(from->sum.highest + done) >> 1) -
+                              (move->start.local[1] - move->half[1]);
+        const lane_mask climbs =
+            (lane_less((facing << 16) ^ move->motion[0], 0) & lane_nonzero(facing & 0xFFFE)) |
+            (lane_less(facing ^ move->motion[2], 0) & lane_nonzero(facing >> 16));
+        kind = lane_select(lane_nonzero(facing),
+                           lane_select(climbs, lane_int(LEFT_CLIMBING), LEFT_DESCENDING),
                            lane_flag(lane_at_most(rise, move->step), LEFT_STEPPING));
     }
     /* Kinds that lie side by side then share that axis. */
-    kind |= lane_keep(has_option(move, OPTION_AXES), lane_flag(lane_less(lane_abs(move->motion[0]), lane_abs(move->motion[2])), 1) ^ (kind >> 1 & 1));
-    to->count = append_lanes(to->rows, to->count, unsettled, (lane_numbers() + offset) * LEFT_KINDS + kind);
+    kind |=
+        lane_keep(has_option(move, OPTION_AXES),
+                  lane_flag(lane_less(lane_abs(move->motion[0]), lane_abs(move->motion[2])), 1) ^
+                      (kind >> 1 & 1));
+    to->count =
+        append_lanes(to->rows, to->count, unsettled, (lane_numbers() + offset) * LEFT_KINDS + kind);
 }
 
 int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_moves *left) {

@@ -15,7 +15,9 @@ static void fold_sensors(question *asked, const nearby *near) {
         wide normal[3];
         const wide_interval inside =
             cross_convex(&slot->shape, &sense->path, asked->active, normal);
-        sense->layers |= wide_keep(asked->active & is_met(&inside) & wide_at_most(inside.enter, sense->time), slot->layers);
+        sense->layers |=
+            wide_keep(asked->active & is_met(&inside) & wide_at_most(inside.enter, sense->time),
+                      slot->layers);
     }
 }
 

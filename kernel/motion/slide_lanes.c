@@ -26,26 +26,29 @@ ALWAYS_INLINE void begin_slide(slide *sliding, wide_mask wants_base) {
 
 ALWAYS_INLINE wide_flags side_opposed(const wide normal[3], const wide wish[3], int axis) {
     return wide_keep(wide_greater(wide_abs(normal[axis]), SIDE_THRESHOLD) &
-           wide_less(normal[axis] * wish[axis], 0.0), blocked_flag(axis, wish[axis]));
+                         wide_less(normal[axis] * wish[axis], 0.0),
+                     blocked_flag(axis, wish[axis]));
 }
 
 ALWAYS_INLINE wide_flags sides_blocked(const wide normal[3], wide_mask walkable,
-                                      const wide wish[3]) {
+                                       const wide wish[3]) {
     const wide_mask overhead = wide_less(normal[1], -SIDE_THRESHOLD);
     return wide_flag(walkable & wide_less(wish[1], 0.0), TUFF_BLOCKED_NEG_Y) |
-           wide_flag(overhead, MET_ROOF) | wide_flag(overhead & wide_greater(wish[1], 0.0), TUFF_BLOCKED_POS_Y) |
+           wide_flag(overhead, MET_ROOF) |
+           wide_flag(overhead & wide_greater(wish[1], 0.0), TUFF_BLOCKED_POS_Y) |
            wide_keep(~walkable, side_opposed(normal, wish, 0) | side_opposed(normal, wish, 2));
 }
 
 /** Ground blocks a side only with the help of something else, such as a ceiling. */
 static wide_flags sides_blocked_by_ground(const surfaces *touching, const wide wish[3],
-                                         const wide motion[3]) {
+                                          const wide motion[3]) {
     wide_flags flags = {0};
     for (int a = 0; a < 3; a += 2) {
         const wide_mask lost =
             wide_less(motion[a] * wish[a], wish[a] * wish[a] * (1.0 - SIDE_THRESHOLD));
         for (int i = 0; i < touching->count; i++) {
-            flags |= wide_keep(lost & touching->list[i].walkable, side_opposed(touching->list[i].normal, wish, a));
+            flags |= wide_keep(lost & touching->list[i].walkable,
+                               side_opposed(touching->list[i].normal, wish, a));
         }
     }
     return flags;

@@ -34,7 +34,8 @@ static NOINLINE void note_overlap(overlaps *found, const wide_convex *shape, wid
         inside &= ~one_way | (found->sinks & wide_at_most(up.distance, CONTACT_DEPTH));
     }
     const wide_mask deep = wide_greater(way.distance, CONTACT_DEPTH);
-    found->flags |= wide_flag(inside & deep & missing, TUFF_MOVE_UNLOADED) | wide_flag(inside & deep & ~missing, TUFF_MOVE_STUCK);
+    found->flags |= wide_flag(inside & deep & missing, TUFF_MOVE_UNLOADED) |
+                    wide_flag(inside & deep & ~missing, TUFF_MOVE_STUCK);
     keep_shorter(&found->deepest, inside & ~deep & is_deeper(&way, &found->deepest), way.distance,
                  way.normal);
 }

@@ -70,21 +70,31 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
     lane_gather_records(sum->limits, found->row, limits);
     UNROLLED
     for (int box = 0; box < 2; box++) {
-        const lane_mask in_reach = outline_meets(found, box, (outline_limits){limits[0], limits[1]}),
+        const lane_mask in_reach =
+                            outline_meets(found, box, (outline_limits){limits[0], limits[1]}),
                         under = outline_meets(found, box, (outline_limits){limits[2], limits[3]});
         const lane_i32 top = top_of_outline(found, box) * 2;
-        highest = lane_select(in_reach, lane_max(highest, lane_select(under, top + 1, top)), highest);
+        highest =
+            lane_select(in_reach, lane_max(highest, lane_select(under, top + 1, top)), highest);
         near |= in_reach;
     }
     const outline_limits reach = {limits[0], limits[1]};
-    const lane_mask live = found->live & lane_at_least(reach.above, 0), sloped = live & near & found->sloped;
-    /* One of many pieces that rises well above the feet is seldom a floor, so its bounds will do. */
-    const lane_mask rough = sloped | (live & lane_equal(found->first[0] & OUTLINE_EXACT, 0) &
-                      outline_meets(found, 0, (outline_limits){reach.above, reach.below - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}));
-    const lane_mask known = rough | (live & found->exact), clear = mask_any(sloped) ? limits_clear_plane(found, reach) : sloped;
+    const lane_mask live = found->live & lane_at_least(reach.above, 0),
+                    sloped = live & near & found->sloped;
+    /* One of many pieces that rises well above the feet is seldom a floor, so its bounds will do.
+     */
+    const lane_mask rough =
+        sloped |
+        (live & lane_equal(found->first[0] & OUTLINE_EXACT, 0) &
+         outline_meets(
+             found, 0,
+             (outline_limits){reach.above, reach.below - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}));
+    const lane_mask known = rough | (live & found->exact),
+                    clear = mask_any(sloped) ? limits_clear_plane(found, reach) : sloped;
     /* What is not a box counts as a step higher, so that it is never taken for level ground. */
     raise_highest(sum, found->row,
-                  lane_select(mask_without(known, clear), lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
+                  lane_select(mask_without(known, clear),
+                              lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
     if (mask_any(sloped)) {
         int32_t rows[LANES], facings[LANES];
         lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));
@@ -161,7 +171,8 @@ static void sum_up(search *finder, const candidates *found) {
 }
 
 void begin_summary(summary *sum, const move_job *job, tile *rows) {
-    sum->finder = (search){.scene = &job->scene, .rows = rows, .collect = sum_up, .collect_outlines = sum_up_outlines};
+    sum->finder = (search){
+        .scene = &job->scene, .rows = rows, .collect = sum_up, .collect_outlines = sum_up_outlines};
     sum->job = job;
 }
 

@@ -96,7 +96,8 @@ static stop meet_convex(const sweep *moving, const wide_convex *shape, wide_mask
     return meet_within_bounds(moving, shape, inside, one_way, wanted & comes_near(moving, &inside));
 }
 
-/** Keeps the piece of each slope that wins, for a slide on it. Of two that tie, the name decides. */
+/** Keeps the piece of each slope that wins, for a slide on it. Of two that tie, the name decides.
+ */
 static void keep_slopes(impact *first, const wide_convex *shape, const obstacle_name names[WIDE],
                         wide_mask wins, wide_mask ties) {
     FOR_LANES (lane, wide_bits(ties)) {
@@ -116,7 +117,8 @@ ALWAYS_INLINE void offer(const sweep *moving, const stop *at, const wide_convex 
                          const obstacle_name names[WIDE], bool on_axis) {
     impact *first = moving->first;
     /* The flattest wins, and the small parts tell all other normals apart. */
-    const wide lean = at->normal[0] * (core_nudge[0] * 0x1p8) + at->normal[2] * (core_nudge[2] * 0x1p4) - at->normal[1];
+    const wide lean = at->normal[0] * (core_nudge[0] * 0x1p8) +
+                      at->normal[2] * (core_nudge[2] * 0x1p4) - at->normal[1];
     const wide_mask sloped = at->found & wide_equal(at->face, FACE_SLOPED),
                     level = sloped & wide_equal(at->rank, first->rank) &
                             wide_equal(at->face, first->face) & wide_equal(at->time, first->time),
@@ -157,7 +159,8 @@ ALWAYS_INLINE wide_bounds swept_bounds(const question *asked) {
     return swept;
 }
 
-ALWAYS_INLINE void fold_the_rest(sweep *moving, const nearby *near, wide_mask inside, bool on_axis) {
+ALWAYS_INLINE void fold_the_rest(sweep *moving, const nearby *near, wide_mask inside,
+                                 bool on_axis) {
     if (UNLIKELY(wide_any(inside & moving->asked.active))) {
         fold_boxes_from_inside(moving, near);
     }
@@ -207,12 +210,13 @@ static void fold_on_axis(question *asked, const nearby *near) {
     wide_mask any_inside = wide_where(false);
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
         const wide_interval box = cross_bounds_on_axis(&near->boxes[i].bounds, path, axis);
-        const wide_mask ahead = wide_at_least(box.exit, 0.0), outside = wide_greater(box.enter, 0.0);
+        const wide_mask ahead = wide_at_least(box.exit, 0.0),
+                        outside = wide_greater(box.enter, 0.0);
         any_inside |= ahead & ~outside;
         nearest = wide_min(nearest, wide_select(ahead & outside, box.enter, NEVER));
     }
-    const wide_interval inside = {nearest, nearest, nearest - path->lag[axis], wide_number(axis),
-                                  wide_number(1.0), nearest};
+    const wide_interval inside = {nearest,           nearest,          nearest - path->lag[axis],
+                                  wide_number(axis), wide_number(1.0), nearest};
     const wide time = wide_max(inside.touch, 0.0);
     impact *first = moving->first;
     const wide_mask wins =

@@ -53,7 +53,7 @@ static double chord_of_spin(const ship *one, float seconds) {
 float tuff_reach_of_spin(const ship *one, float seconds) {
     double corner[3];
     for (int a = 0; a < 3; a++) {
-        corner[a] = max_f64(fabsf(one->bounds[0][a]), fabsf(one->bounds[1][a]));
+        corner[a] = max_f64(fabs(one->bounds[0][a]), fabs(one->bounds[1][a]));
     }
     const double chord = chord_of_spin(one, seconds);
     return chord > 0.0 ? (float)((chord + 0x1p-20) * sqrt(dot3(corner, corner))) : 0.0f;

@@ -24,9 +24,9 @@
 typedef struct block_queue {
     quad cell[BLOCK_ROOM];
     int32_t strip[BLOCK_ROOM];
-    int32_t part[BLOCK_ROOM]; /**< The first that the row overlaps, or NO_PART. */
+    int32_t part[BLOCK_ROOM];                 /**< The first that the row overlaps, or NO_PART. */
     int32_t open[BLOCK_ROOM], id[BLOCK_ROOM]; /**< Those whose types are being looked at. */
-    uint8_t entry[BLOCK_ROOM]; /**< As in the packed list. */
+    uint8_t entry[BLOCK_ROOM];                /**< As in the packed list. */
 } block_queue;
 
 typedef struct tree_search {
@@ -83,7 +83,9 @@ static void test_pieces(const contact_stream *stream, block_queue *blocks, int32
         FOR_LANES (lane, any_kind_meets(&stream->search, stream->kinds, &found)) {
             const int32_t block = owners[at + (int)lane], part = traits[lane] & PIECE_PART;
             if (UNLIKELY(traits[lane] & PIECE_BRANCH)) {
-                blocks->part[block] = part < blocks->part[block] ? first_part_in_tree(stream, blocks->cell[block].whole) : blocks->part[block];
+                blocks->part[block] = part < blocks->part[block]
+                                          ? first_part_in_tree(stream, blocks->cell[block].whole)
+                                          : blocks->part[block];
             } else {
                 blocks->part[block] = (int32_t)min_i64(blocks->part[block], part);
             }
@@ -105,7 +107,8 @@ static int test_outlines(const contact_stream *stream, block_queue *blocks, int 
         lane_mask met;
         load_blocks(blocks, blocks->open + at, found.cell, rows);
         load_outlines(&stream->search, blocks->id + at, &found);
-        const lane_mask open = mask_without(found.present, cores_meet_outlines(stream->search.rows, &found, &met));
+        const lane_mask open =
+            mask_without(found.present, cores_meet_outlines(stream->search.rows, &found, &met));
         lane_spill(places, lane_select(met, block, SPARE_BLOCK));
         UNROLLED
         for (int i = 0; i < LANES; i++) {
@@ -122,7 +125,8 @@ static void test_types(const contact_stream *stream, block_queue *blocks, int co
     /* In a loop of its own, so that the cache misses overlap. */
     for (int i = 0; i < count; i++) {
         const int32_t block = blocks->open[i];
-        blocks->id[i] = block_in_strip(&stream->strips, blocks->strip[block], blocks->cell[block].whole);
+        blocks->id[i] =
+            block_in_strip(&stream->strips, blocks->strip[block], blocks->cell[block].whole);
     }
     if (all_upright(stream) && seen->solids && !seen->skips_short_cuts) {
         count = test_outlines(stream, blocks, count);
@@ -198,7 +202,9 @@ ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t
         uint64_t matches = 0;
         UNROLLED
         for (int at = 0; at < SCAN_BYTES; at += LANE_BYTES) {
-            matches |= (uint64_t)lane_reject_entries(entries + at, strips->low_x[strip], strips->high_x[strip]) << at;
+            matches |= (uint64_t)lane_reject_entries(entries + at, strips->low_x[strip],
+                                                     strips->high_x[strip])
+                       << at;
         }
         matches = ~matches & (((uint64_t)1 << min_i64(length, SCAN_BYTES)) - 1);
         const ptrdiff_t end = count + __builtin_popcountll(matches);
@@ -251,8 +257,8 @@ void LANE_NAME(scan_strips)(contact_stream *stream) {
             count = fill_strip(strips, i, &blocks, count);
         } else {
             const uint16_t *start = chunk->row_start + strips->first[i];
-            count = scan_strip(strips, i, chunk->list + start[0], start[strips->depth[i]] - start[0],
-                               &blocks, count);
+            count = scan_strip(strips, i, chunk->list + start[0],
+                               start[strips->depth[i]] - start[0], &blocks, count);
         }
         if (UNLIKELY(count >= BLOCK_BATCH)) {
             test_blocks(stream, &blocks, count);

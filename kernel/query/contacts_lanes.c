@@ -79,7 +79,8 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
     aim_probe(seen, view, lane_numbers() + at, home, low, high,
               lane_less(lane_load(rows->kind + at), COLLIDER_INVALID), aim);
     aim->across = sideways ? aim->owners : aim->across;
-    *width = high[0] - aim->corner[0];
+    /* The world's edge may have cut a wider row down to fit. */
+    *width = lane_min(high[0] - aim->corner[0], PROBE_WIDTH - 1);
 }
 
 /** Of the cells that were taken in so, only partial ones matter, and only if the row's own cells
@@ -161,8 +162,9 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
                                    mask_without(lane_less(kind, COLLIDER_INVALID), aims[i].active);
             const lane_i32 *corner = probe.corner;
             store_whole_quads(probed->probe + at, homes[i],
-                              (corner[0] & 0xFF) | (corner[1] & 0xFF) << 8 | (corner[2] & 0xFF) << 16 |
-                                  (widths[i] & 3) << 24 | aims[i].depth << 28);
+                              (corner[0] & 0xFF) | (corner[1] & 0xFF) << 8 |
+                                  (corner[2] & 0xFF) << 16 | (widths[i] & 3) << 24 |
+                                  aims[i].depth << 28);
             keep_words(probed, at, &probe, aims[i].rows > 2);
             name_strips(probed, at, strips);
             add_rows(&probed->busy, busy, lane_numbers() + at);
@@ -194,13 +196,14 @@ ALWAYS_INLINE void fetch_strips(const entry_places *places, strip_queue *strips,
         const chunk_entry *entry = entry_at(places, i);
         KEEP_SCALAR(entry);
         strips->chunk[at + i] = entry;
-        fetch_soon(entry->blocks, offsetof(chunk_blocks, row_start) + (uint32_t)strips->first[at + i] * sizeof(uint16_t));
+        fetch_soon(entry->blocks, offsetof(chunk_blocks, row_start) +
+                                      (uint32_t)strips->first[at + i] * sizeof(uint16_t));
     }
 }
 
 /** Scans the named strips of probed rows. */
 static void scan_probed_strips(contact_stream *stream, const probed_rows *probed, int32_t *names,
-                                int count) {
+                               int count) {
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
     const world_view view = view_of(seen, rows);
@@ -229,7 +232,8 @@ static void scan_probed_strips(contact_stream *stream, const probed_rows *probed
         from[1] = lane_select(stacked, (name & 3) | (name >> 2 & 4), name & 7);
         UNROLLED
         for (int a = 0; a < 3; a += 2) {
-            const lane_i32 near = cells_in_first_chunk(corner[a]), last = home[3] >> (24 + 2 * a) & 3;
+            const lane_i32 near = cells_in_first_chunk(corner[a]),
+                           last = home[3] >> (24 + 2 * a) & 3;
             const lane_mask is_near = lane_equal(chunk & (1 + a / 2), 0);
             from[a] = lane_select(is_near, lane_int(0), near);
             to[a] = lane_select(is_near, lane_min(last, near - 1), last);
@@ -237,7 +241,8 @@ static void scan_probed_strips(contact_stream *stream, const probed_rows *probed
         FOR_AXES (a) {
             cell[a] = corner[a] + from[a];
         }
-        const lane_i32 first = (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK), x = cell[0] & DIM_MASK;
+        const lane_i32 first = (cell[1] & DIM_MASK) * DIM + (cell[2] & DIM_MASK),
+                       x = cell[0] & DIM_MASK;
         lane_spill(strips->first + at, first);
         locate_cells(&view, row, home, cell, mask_where(true), &places, 0);
         store_whole_quads(strips->corner + at, cell, row);
@@ -247,7 +252,8 @@ static void scan_probed_strips(contact_stream *stream, const probed_rows *probed
         lane_store(strips->low_x + at, x * EACH_BYTE);
         lane_store(strips->high_x + at, ((corner[0] + to[0]) & DIM_MASK) * EACH_BYTE);
         lane_store(strips->ahead + at,
-                   lane_select(lane_nonzero(layers[1]), (first * DIM + x) * 2 + (int32_t)offsetof(chunk_blocks, ids),
+                   lane_select(lane_nonzero(layers[1]),
+                               (first * DIM + x) * 2 + (int32_t)offsetof(chunk_blocks, ids),
                                first * 2 + (int32_t)offsetof(chunk_blocks, row_start)));
         fetch_strips(&places, strips, at);
     }

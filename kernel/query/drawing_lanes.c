@@ -106,11 +106,8 @@ static void draw_blocks(drawing_search *self) {
 
 static NOINLINE void draw_ship(const drawing_search *outer, const ship *frame) {
     ship_tile aboard;
-    aboard.count = 0;
-    tuff_board_ship(&aboard, outer->search.scene, outer->search.rows, outer->row, frame, false);
-    if (aboard.count > 0) {
+    if (LANE_NAME(board_one_ship)(&aboard, &outer->search, &outer->row, 1, frame)) {
         drawing_search self;
-        tuff_settle_ship_tile(&aboard, outer->search.scene);
         self.search =
             (search){.scene = &aboard.scene, .rows = &aboard.rows, .collect = collect_marks};
         self.test = overlap_test_for((collider_kind)aboard.rows.kind[0]);

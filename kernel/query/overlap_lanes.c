@@ -192,7 +192,8 @@ static void find_typed_points(const overlap_search *overlap, point_cells *points
 
 /** Reads a vector of a list's points into the tile. */
 ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t numbers[LANES]) {
-    const lane_place points = load_listed_places(&overlap->asked->colliders.position, overlap->first, numbers);
+    const lane_place points =
+        load_listed_places(&overlap->asked->colliders.position, overlap->first, numbers);
     tile *rows = overlap->best.search.rows;
     quad made[2][LANES];
     store_whole_quads(made[0], points.chunk, lane_int(0));

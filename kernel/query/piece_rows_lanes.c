@@ -219,13 +219,8 @@ static void meet_aboard(void *user, ship_tile *aboard) {
 
 static NOINLINE void meet_only(piece_search *self, const row_list *list) {
     ship_tile aboard;
-    aboard.count = 0;
-    for (int i = 0; i < list->count; i++) {
-        tuff_board_ship(&aboard, self->search.scene, self->search.rows, list->rows[i],
-                        self->own->job->only, false);
-    }
-    if (aboard.count > 0) {
-        tuff_settle_ship_tile(&aboard, self->search.scene);
+    if (LANE_NAME(board_one_ship)(&aboard, &self->search, list->rows, list->count,
+                                  self->own->job->only)) {
         meet_aboard(self, &aboard);
     }
 }

@@ -49,7 +49,11 @@ static void add_row(sailing *self, const own_piece *added) {
     rows->inverse[row] = job->inverse;
     *horizon_of(rows, row) = self->horizon;
     rows->ignore[row] = job->entities->rows.id[job->row];
-    tuff_set_turned_box(rows, row, own->frame.rotation, half);
+    const turned_collider box = tuff_turned_box(own->frame.rotation, half);
+    rows->kind[row] = COLLIDER_TURNED;
+    rows->shape[row] = box.shape;
+    rows->rotation[row] = box.rotation;
+    rows->extent[row] = (quad){.real = {box.extent[0], box.extent[1], box.extent[2], 0.0f}};
 }
 
 /** Boxes are cast in lanes, as any turned box is. */

@@ -133,12 +133,9 @@ void LANE_NAME(list_ship_contacts)(contact_stream *stream, int32_t row, const sh
     list_sink *sink = stream->sink;
     const size_t before = sink->count;
     ship_tile aboard;
-    aboard.count = 0;
-    tuff_board_ship(&aboard, seen, stream->search.rows, row, frame, false);
-    if (aboard.count == 0) {
+    if (!LANE_NAME(board_one_ship)(&aboard, &stream->search, &row, 1, frame)) {
         return;
     }
-    tuff_settle_ship_tile(&aboard, seen);
     contacts_aboard self;
     self.search = (search){.scene = &aboard.scene, .rows = &aboard.rows, .collect = collect_marks};
     self.test = overlap_test_for((collider_kind)aboard.rows.kind[0]);

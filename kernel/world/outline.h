@@ -1,5 +1,6 @@
 /* A block type's outline: its solid pieces as two boxes on a grid of 1/32 block, or as one box and
- * a plane, in four words. Most types are just that, and then the outline stands in for their pieces. */
+ * a plane, in four words. Most types are just that, and then the outline stands in for their
+ * pieces. */
 #ifndef TUFF_WORLD_OUTLINE_H
 #define TUFF_WORLD_OUTLINE_H
 

@@ -144,12 +144,12 @@ static uint32_t append_run(heap *owner, piece_table *table, const block_type *ty
     size_t at = first;
     for (uint32_t i = 0; i < type->part_count; i++) {
         const block_part *part = &type->parts[i];
-        const packed_piece blank = {.traits = i | (part->sensor ? PIECE_SENSOR : 0) |
-                                              (part->one_way ? PIECE_ONE_WAY : 0) |
- (part->layers.mask | part->layers.audio_mask ? PIECE_MASKED : 0),
-                                    .layers = part->layers.layers,
-                                    .mask = part->layers.mask,
-                                    .audio_mask = part->layers.audio_mask};
+        const packed_piece blank = {
+            .traits = i | (part->sensor ? PIECE_SENSOR : 0) | (part->one_way ? PIECE_ONE_WAY : 0) |
+                      (part->layers.mask | part->layers.audio_mask ? PIECE_MASKED : 0),
+            .layers = part->layers.layers,
+            .mask = part->layers.mask,
+            .audio_mask = part->layers.audio_mask};
         const uint32_t count = part->solid->piece_count, each = flat ? 1 : count;
         for (uint32_t done = 0; done < count; done += each) {
             pack_pieces(table, at++, &blank, part->solid->pieces + done, each);

@@ -43,8 +43,8 @@ typedef struct packed_piece {
 typedef struct piece_table {
     packed_piece *pieces;
     size_t count, capacity;
-    size_t unused;   /**< Entries that no type uses any more. */
-    uint32_t *spans; /**< By block id. */
+    size_t unused;     /**< Entries that no type uses any more. */
+    uint32_t *spans;   /**< By block id. */
     outline *outlines; /**< By block id. */
     size_t span_capacity, outline_capacity;
     /** The layers that any exact outline has had, and those that all have had. */

@@ -18,7 +18,8 @@ static void add_spare(bitmap_stock *stock, spare_bitmap *spare) {
 
 /** Makes do with what it gets. */
 static void add_spares(const tuff_allocator *allocator, bitmap_stock *stock, int count) {
-    for (spare_bitmap *spare; count-- > 0 && (spare = tuff_shared_create(allocator, sizeof *spare));) {
+    for (spare_bitmap *spare;
+         count-- > 0 && (spare = tuff_shared_create(allocator, sizeof *spare));) {
         add_spare(stock, spare);
     }
 }
@@ -41,7 +42,8 @@ occupancy *tuff_stock_take(const tuff_allocator *allocator, bitmap_stock *stock,
 }
 
 static bool share_page(const occupancy *one, const occupancy *other) {
-    return ((uintptr_t)&one->columns[COLUMN_BYTES / 2] ^ (uintptr_t)&other->columns[COLUMN_BYTES / 2]) < MEMORY_PAGE;
+    return ((uintptr_t)&one->columns[COLUMN_BYTES / 2] ^
+            (uintptr_t)&other->columns[COLUMN_BYTES / 2]) < MEMORY_PAGE;
 }
 
 /** The link to the first of two spares in a row that share a page, or NULL. */
@@ -58,7 +60,8 @@ void tuff_stock_pair_up(const tuff_allocator *allocator, bitmap_stock *stock, ch
                         const chunk_entry *old) {
     if (2 * sizeof(occupancy) > MEMORY_PAGE || stock->taken < LARGE_WORLD ||
         memcmp(entry->bits, old->bits, sizeof old->bits) == 0 ||
-        !occupancy_is_writable(entry->bits[SOLID_BITS]) || !occupancy_is_writable(entry->bits[PARTIAL_BITS]) ||
+        !occupancy_is_writable(entry->bits[SOLID_BITS]) ||
+        !occupancy_is_writable(entry->bits[PARTIAL_BITS]) ||
         share_page(entry->bits[SOLID_BITS], entry->bits[PARTIAL_BITS])) {
         return;
     }

@@ -18,18 +18,15 @@ typedef struct usage {
     uint8_t reach_down[3], reach_up[3];
 } usage;
 
+/** Every field is a set of bits. */
 static inline void add_usage(usage *sum, const usage *more) {
-    sum->cube_classes |= more->cube_classes;
-    sum->reached |= more->reached;
-    sum->partial |= more->partial;
-    sum->partial_solids |= more->partial_solids;
-    sum->fluid_classes |= more->fluid_classes;
-    sum->sensors |= more->sensors;
-    sum->sensors_overhang |= more->sensors_overhang;
-    for (int a = 0; a < 3; a++) {
-        sum->reach_down[a] |= more->reach_down[a];
-        sum->reach_up[a] |= more->reach_up[a];
+    uint8_t bytes[2][sizeof(usage)];
+    memcpy(bytes[0], sum, sizeof(usage));
+    memcpy(bytes[1], more, sizeof(usage));
+    for (size_t i = 0; i < sizeof(usage); i++) {
+        bytes[0][i] |= bytes[1][i];
     }
+    memcpy(sum, bytes[0], sizeof(usage));
 }
 
 struct tuff_world {

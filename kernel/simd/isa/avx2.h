@@ -29,13 +29,14 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
     return (lane_i32)SIMD(i32gather_epi32)((const int32_t *)words, (simd_int)index, 4);
 }
 
-ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing, const int32_t index[LANES],
-                                     lane_f32 out[4]) {
+ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing,
+                                            const int32_t index[LANES], lane_f32 out[4]) {
     const float *words = quads;
     simd_float rows[4];
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        rows[i] = SIMD(loadu2_m128)(words + (size_t)index[i + 4] * spacing * 4, words + (size_t)index[i] * spacing * 4);
+        rows[i] = SIMD(loadu2_m128)(words + (size_t)index[i + 4] * spacing * 4,
+                                    words + (size_t)index[i] * spacing * 4);
     }
     transpose_quads(rows, out);
 }

@@ -90,16 +90,19 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
     return (lane_i32)_mm512_i32gather_epi32((simd_int)index, words, 4);
 }
 
-ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing, const int32_t index[LANES],
-                                     lane_f32 out[4]) {
+ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing,
+                                            const int32_t index[LANES], lane_f32 out[4]) {
     const float *words = quads;
     simd_float rows[4];
     UNROLLED
     for (int i = 0; i < 4; i++) {
         rows[i] = _mm512_castps128_ps512(_mm_loadu_ps(words + (size_t)index[i] * spacing * 4));
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(words + (size_t)index[i + 4] * spacing * 4), 1);
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(words + (size_t)index[i + 8] * spacing * 4), 2);
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(words + (size_t)index[i + 12] * spacing * 4), 3);
+        rows[i] = _mm512_insertf32x4(rows[i],
+                                     _mm_loadu_ps(words + (size_t)index[i + 4] * spacing * 4), 1);
+        rows[i] = _mm512_insertf32x4(rows[i],
+                                     _mm_loadu_ps(words + (size_t)index[i + 8] * spacing * 4), 2);
+        rows[i] = _mm512_insertf32x4(rows[i],
+                                     _mm_loadu_ps(words + (size_t)index[i + 12] * spacing * 4), 3);
     }
     transpose_quads(rows, out);
 }

@@ -103,8 +103,8 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
 
 /** Reads the four words that each lane's index names, such as a plane, and spreads them over four
  *  vectors. That is much quicker than four gathers. An index counts in `spacing` quads. */
-ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing, const int32_t index[LANES],
-                                     lane_f32 out[4]) {
+ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing,
+                                            const int32_t index[LANES], lane_f32 out[4]) {
     const float *words = quads;
     UNROLLED
     for (int i = 0; i < 4; i++) {
@@ -138,8 +138,8 @@ ALWAYS_INLINE void lane_store_u16(uint16_t *to, lane_i32 value) {
     memcpy(to, &narrow, sizeof narrow);
 }
 
-/** A bit for each of LANE_BYTES list entries whose X lies outside a range. Each end of that is given
- *  in all four bytes of a word. */
+/** A bit for each of LANE_BYTES list entries whose X lies outside a range. Each end of that is
+ * given in all four bytes of a word. */
 ALWAYS_INLINE uint32_t lane_reject_entries(const uint8_t *entries, int32_t lows, int32_t highs) {
     const uint64_t ones = 0x0101010101010101u, twice = 0x100000001u;
     uint64_t x;

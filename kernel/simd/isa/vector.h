@@ -126,7 +126,8 @@ ALWAYS_INLINE uint32_t lane_reject_entries(const uint8_t *entries, int32_t lows,
     lane_i8 x;
     memcpy(&x, entries, sizeof x);
     x &= DIM_MASK;
-    const lane_i8 signs = (x - (lane_i8)(lows - (four_bytes){0})) | ((lane_i8)(highs - (four_bytes){0}) - x);
+    const lane_i8 signs =
+        (x - (lane_i8)(lows - (four_bytes){0})) | ((lane_i8)(highs - (four_bytes){0}) - x);
 #if LANES == 4
     return (uint32_t)SIMD(movemask_epi8)((simd_int)signs);
 #else

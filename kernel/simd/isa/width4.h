@@ -102,8 +102,8 @@ ALWAYS_INLINE lane_i32 lane_gather(const void *words, lane_i32 index) {
     return (lane_i32){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
 }
 
-ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing, const int32_t index[LANES],
-                                     lane_f32 out[4]) {
+ALWAYS_INLINE void lane_gather_spaced_quads(const void *quads, size_t spacing,
+                                            const int32_t index[LANES], lane_f32 out[4]) {
     const float *words = quads;
     simd_float rows[4];
     UNROLLED
