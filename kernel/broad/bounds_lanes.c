@@ -25,7 +25,10 @@ void LANE_NAME(open_ranges)(candidate_queue *queue) {
         }
         for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
             const lane_probe probe = read_probe(seen, &aims[i]);
-            if (mask_any(probe.any_cube)) {
+            if (queue->finder->collect_cubes) {
+                const lane_probe copy = probe;
+                queue->finder->collect_cubes(queue->finder, &copy, ranges->row + at);
+            } else if (mask_any(probe.any_cube)) {
                 queue_words(queue, &queue->cube_words, probe.any_cube, lane_load(ranges->row + at),
                             probe.corner, probe.cubes);
             }

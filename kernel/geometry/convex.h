@@ -1,12 +1,11 @@
 /* An upright box against convex obstacles, in doubles, as the mover needs it. An obstacle is its
- * bounds less what lies outside a list of sloped planes, which may be empty. */
+ * bounds less what lies outside a list of sloped planes, which may be empty, or outside the slabs
+ * of a turned box. */
 #ifndef TUFF_GEOMETRY_CONVEX_H
 #define TUFF_GEOMETRY_CONVEX_H
 
-#include "geometry/hull.h"
+#include "geometry/slabs.h"
 
-/** A part of a normal or a crease that is smaller than this is none. */
-#define NEGLIGIBLE 1e-6
 /** Motion slower than this across a plane is along it. */
 #define ALONG_PLANE 1e-12
 /** The planes of neighbouring pieces may differ by this much, which bares a sliver of the faces
@@ -19,7 +18,7 @@ typedef struct wide_bounds {
     wide min[3], max[3];
 } wide_bounds;
 
-/** The planes are measured from `origin`. */
+/** The planes and slabs are measured from `origin`. */
 typedef struct wide_convex {
     wide_bounds bounds;
     wide origin[3];
@@ -27,6 +26,8 @@ typedef struct wide_convex {
     /* From those hulls, in lanes. Most have only the one plane. */
     wide_plane first;
     wide exposed_count, face_count;
+    wide_mask is_turned;
+    wide_slabs slabs; /**< Unset while no lane is turned. */
 } wide_convex;
 
 /** A box that is at `center + direction * time`. Its half extents are at least TOUCH. */
@@ -49,11 +50,6 @@ typedef struct wide_interval {
     wide rank;  /**< `enter`, or for a slope that wins near ties a little less. */
 } wide_interval;
 
-/** A way out of an obstacle. */
-typedef struct wide_exit {
-    wide distance, normal[3];
-} wide_exit;
-
 /** For the lanes that have no hull, among others that do. */
 static const piece_plane plane_around_all = {{0.0, 0.0, 0.0}, NEVER};
 static const piece no_hull = {.planes = &plane_around_all};
@@ -68,6 +64,12 @@ ALWAYS_INLINE void clear_hulls(wide_convex *convex) {
     }
     convex->first.distance = wide_number(NEVER);
     convex->exposed_count = convex->face_count = wide_number(0.0);
+    convex->is_turned = wide_where(false);
+}
+
+/** Whether any lane is more than its bounds. */
+ALWAYS_INLINE bool has_slopes(const wide_convex *convex) {
+    return convex->hulls.planes | wide_bits(convex->is_turned);
 }
 
 ALWAYS_INLINE void put_hull(wide_convex *convex, int lane, const piece *hull) {
@@ -79,6 +81,39 @@ ALWAYS_INLINE void put_hull(wide_convex *convex, int lane, const piece *hull) {
     wide_put(&convex->first.distance, lane, hull->planes->distance);
     wide_put(&convex->exposed_count, lane, hull->exposed_count);
     wide_put(&convex->face_count, lane, hull->face_count);
+}
+
+ALWAYS_INLINE void put_slabs(wide_convex *convex, int lane, const double turn[3][3],
+                             const double half[3]) {
+    if (!wide_any(convex->is_turned)) {
+        convex->slabs = (wide_slabs){0};
+    }
+    wide_put_mask(&convex->is_turned, lane, true);
+    FOR_AXES (a) {
+        wide_put(&convex->slabs.half[a], lane, half[a]);
+        FOR_AXES (i) {
+            wide_put(&convex->slabs.turn[i][a], lane, turn[i][a]);
+        }
+    }
+}
+
+ALWAYS_INLINE void copy_whole_convex(wide_convex *to, const wide_convex *from) {
+    memcpy(to, from, offsetof(wide_convex, slabs));
+    if (wide_any(from->is_turned)) {
+        to->slabs = from->slabs;
+    }
+}
+
+ALWAYS_INLINE void copy_slabs(wide_convex *to, const wide_convex *from, wide_mask mask) {
+    if (!wide_any(to->is_turned)) {
+        to->slabs = from->slabs;
+    }
+    FOR_AXES (a) {
+        to->slabs.half[a] = wide_select(mask, from->slabs.half[a], to->slabs.half[a]);
+        FOR_AXES (i) {
+            to->slabs.turn[i][a] = wide_select(mask, from->slabs.turn[i][a], to->slabs.turn[i][a]);
+        }
+    }
 }
 
 ALWAYS_INLINE void copy_convex(wide_convex *to, const wide_convex *from, wide_mask mask) {
@@ -95,6 +130,10 @@ ALWAYS_INLINE void copy_convex(wide_convex *to, const wide_convex *from, wide_ma
         to->hulls.hull[lane] = from->hulls.hull[lane];
     }
     to->hulls.planes = larger_count(to->hulls.planes, from->hulls.planes);
+    if (wide_any(from->is_turned & mask)) {
+        copy_slabs(to, from, mask);
+    }
+    to->is_turned = (to->is_turned & ~mask) | (from->is_turned & mask);
 }
 
 ALWAYS_INLINE wide_plane convex_plane(const wide_convex *convex, uint32_t number) {
@@ -133,7 +172,7 @@ ALWAYS_INLINE wide_box box_seen_from(const wide_convex *convex, const wide cente
 ALWAYS_INLINE wide_mask convex_overlaps(const wide_convex *convex, const wide_bounds *core,
                                         const wide center[3], const wide half[3]) {
     wide_mask near = bounds_overlap(&convex->bounds, core);
-    if (!convex->hulls.planes || !wide_any(near)) {
+    if (!has_slopes(convex) || !wide_any(near)) {
         return near;
     }
     const wide_box box = box_seen_from(convex, center, half);
@@ -141,15 +180,10 @@ ALWAYS_INLINE wide_mask convex_overlaps(const wide_convex *convex, const wide_bo
         const wide_plane plane = convex_plane(convex, i);
         near &= wide_at_most(core_gap(&plane, &box), 0.0);
     }
-    return near;
-}
-
-ALWAYS_INLINE void keep_shorter(wide_exit *way, wide_mask shorter, wide distance,
-                                const wide normal[3]) {
-    way->distance = wide_select(shorter, distance, way->distance);
-    FOR_AXES (a) {
-        way->normal[a] = wide_select(shorter, normal[a], way->normal[a]);
+    if (wide_any(near & convex->is_turned)) {
+        near &= ~convex->is_turned | core_in_slabs(&convex->slabs, &box, near & convex->is_turned);
     }
+    return near;
 }
 
 /** How far a box must go along an axis to be clear of some bounds. */
@@ -182,6 +216,9 @@ ALWAYS_INLINE wide_exit shortest_exit(const wide_convex *convex, const wide cent
         const wide distance = -box_gap(&plane, &box);
         keep_shorter(&way, wide_less(distance, way.distance), distance, plane.normal);
     }
+    if (wide_any(convex->is_turned)) {
+        shorten_exit(&convex->slabs, &box, convex->is_turned, &way);
+    }
     return way;
 }
 
@@ -199,6 +236,9 @@ ALWAYS_INLINE wide_exit exit_on_axis(const wide_convex *convex, const wide cente
         }
         const wide distance = -box_gap(&plane, &box) / wide_select(leaves, rate, 1.0);
         keep_shorter(&way, leaves & wide_less(distance, way.distance), distance, plane.normal);
+    }
+    if (wide_any(convex->is_turned)) {
+        shorten_exit_on_axis(&convex->slabs, &box, axis, forward, convex->is_turned, &way);
     }
     return way;
 }
@@ -275,11 +315,14 @@ ALWAYS_INLINE wide_interval cross_bounds_on_axis(const wide_bounds *bounds, cons
                            enter};
 }
 
-/** The lanes whose intervals matter, unless they are empty or touch only after `limit`. */
-typedef struct slope_cutoff {
-    wide_mask wanted;
-    wide limit;
-} slope_cutoff;
+/** It works on copies, so that the caller's can stay in registers. */
+ALWAYS_INLINE slope_interval cross_turned(const wide_convex *convex, const box_path *path,
+                                          slope_cutoff cutoff, slope_interval slopes) {
+    const wide_box box = box_seen_from(convex, path->center, path->half);
+    cutoff.wanted &= convex->is_turned;
+    cross_slabs(&convex->slabs, &box, path->direction, &cutoff, &slopes);
+    return slopes;
+}
 
 /** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
  *  It stops once no lane matters. */
@@ -288,7 +331,7 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
     const wide_box box = box_seen_from(convex, path->center, path->half);
     slope_interval slopes = inside_no_slopes();
     wide_plane plane = convex->first;
-    for (uint32_t i = 0;; plane = hull_plane(&convex->hulls, i, true)) {
+    for (uint32_t i = 0; convex->hulls.planes; plane = hull_plane(&convex->hulls, i, true)) {
         const wide_mask exposed = wide_less((double)i, convex->exposed_count);
         cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count),
                     &box, path->direction);
@@ -297,6 +340,9 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                       wide_at_most(slopes.touch, cutoff.limit))) {
             break;
         }
+    }
+    if (wide_any(cutoff.wanted & convex->is_turned)) {
+        slopes = cross_turned(convex, path, cutoff, slopes);
     }
     const wide seam = wide_select(slopes.buried, 0.0, SEAM_ROUNDING * slopes.pace);
     const wide_mask wins = wide_less(slopes.pace, 1.0 / ALONG_PLANE) &
@@ -323,16 +369,18 @@ ALWAYS_INLINE wide_mask is_met(const wide_interval *inside) {
     return wide_at_most(wide_max(inside->enter, 0.0), inside->exit);
 }
 
-/** The lanes that miss even the bounds may get only the interval in those. */
+/** The lanes that miss even the bounds may get only the interval in those. An exit after `watched`
+ *  may be later than the true one. */
 ALWAYS_INLINE wide_interval cross_convex(const wide_convex *convex, const box_path *path,
-                                         wide_mask wanted, wide normal[3]) {
+                                         wide_mask wanted, wide watched, wide normal[3]) {
     wide_interval inside = cross_bounds(&convex->bounds, path);
     FOR_AXES (a) {
         normal[a] = wide_number(0.0);
     }
     wanted &= is_met(&inside);
-    if (convex->hulls.planes && wide_any(wanted)) {
-        cross_planes(convex, path, (slope_cutoff){wanted, wide_number(NEVER)}, &inside, normal);
+    if (has_slopes(convex) && wide_any(wanted)) {
+        cross_planes(convex, path, (slope_cutoff){wanted, wide_number(NEVER), watched}, &inside,
+                     normal);
     }
     return inside;
 }

@@ -1,6 +1,8 @@
 /* Gathers the pieces of ships. Each becomes an obstacle in the world's axes, where it ends the
  * tick, so that the rest of the mover treats it like a slope of the world. */
+#include "broad/probe.h"
 #include "motion/body.h"
+#include "motion/deck.h"
 #include "motion/voyage.h"
 
 /** What a turn may add to a box's reach, in chords: enough for steep ground under a corner. */
@@ -8,16 +10,27 @@
 /** More than a grid is tall. */
 #define COLUMN (8 * TUFF_MAX_SHIP_REACH)
 
-/** It holds the piece's form too, and keeps the order of the world's names. */
-static obstacle_name name_aboard(const ship *frame, const int32_t cell[3], int32_t form) {
-    return (obstacle_name){{(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2, form, cell[2]},
+/** Above a piece's number, a name says how many more cells it spans along X and along Z. */
+#define SIZE_SHIFT (31 - SPAN_FIRST_SHIFT)
+
+/** It keeps the order of the world's names. */
+static obstacle_name name_aboard(const ship *frame, const plate *cells, int32_t number) {
+    const int32_t *cell = cells->cell;
+    return (obstacle_name){{(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2,
+                            number | (cells->more[0] | cells->more[2] << PLATE_BITS) << SIZE_SHIFT,
+                            cell[2]},
                            ~(int32_t)frame->row};
 }
 
+static int32_t number_of_name(const obstacle_name *name) {
+    return name->cell[1] & ((1 << SIZE_SHIFT) - 1);
+}
+
 static plate plate_of_name(const obstacle_name *name) {
+    const int32_t size = name->cell[1] >> SIZE_SHIFT;
     return (plate){
         {name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2, name->cell[2]},
-        {more_cells_of_form(name->cell[1], 0), 0, more_cells_of_form(name->cell[1], 2)}};
+        {size & (PLATE_SIDE - 1), 0, size >> PLATE_BITS}};
 }
 
 /** A point that is measured from a row's chunk, in a ship's frame. */
@@ -54,10 +67,10 @@ static void make_room(surroundings *around, nearby *asking) {
     store->clearings++;
 }
 
-static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t form) {
+static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t number) {
     turned_store *store = &around->turned;
     for (int i = store->count - 1; i >= 0; i--) {
-        if (store->pieces[i].frame == frame && store->pieces[i].form == form) {
+        if (store->pieces[i].frame == frame && store->pieces[i].number == number) {
             return &store->pieces[i].hull;
         }
     }
@@ -65,7 +78,7 @@ static const piece *turned_hull(surroundings *around, int row, const ship *frame
         make_room(around, &around->near[row / WIDE]);
     }
     turned_piece *made = &store->pieces[store->count++];
-    tuff_turn_piece(frame, form, store->planes + store->plane_count, made);
+    tuff_turn_piece(frame, number, store->planes + store->plane_count, made);
     store->plane_count += (int)made->hull.plane_count;
     return &made->hull;
 }
@@ -96,80 +109,163 @@ static bool is_wanted(const surroundings *around, int row, const voyage *trip,
     return touches;
 }
 
-/** Whether a row's slots have a cell's piece, as part of a plate. */
-static bool has_piece(const surroundings *around, int row, const ship *frame, const int32_t cell[3],
-                      int32_t number) {
+static bool has_obstacle(const surroundings *around, int row, const obstacle_name *name) {
     const nearby *near = &around->near[row / WIDE];
+    bool found = false;
     for (int i = 0; i < near->count[LIST_CONVEXES][row % WIDE]; i++) {
-        const obstacle_name *name = &near->convexes[i].name[row % WIDE];
-        if (name->piece == ~(int32_t)frame->row && number_of_form(name->cell[1]) == number) {
-            const plate whole = plate_of_name(name);
-            if (plate_holds(&whole, cell)) {
-                return true;
-            }
-        }
+        found |= memcmp(&near->convexes[i].name[row % WIDE], name, sizeof *name) == 0;
     }
-    return false;
+    return found;
 }
+
+/** A row of the tile aboard. */
+typedef struct passenger {
+    surroundings *around;
+    int row; /**< In the group. */
+    const ship *frame;
+    const voyage *trip;
+    double origin[3]; /**< The ship's, from the corner of the row's own chunk. */
+    bool has_plates;
+    deck_view deck;
+} passenger;
 
 /** Plates are laid around where the row starts, so that every search for it finds the same ones. */
-static plate find_plate(const surroundings *around, int row, const ship *frame,
-                        const int32_t cell[3]) {
-    const int32_t *start = around->start[row].whole;
-    double middle[3];
-    point_aboard(
-        around, row, frame,
-        (const double[3]){start[0] * GRID_STEP, start[1] * GRID_STEP, start[2] * GRID_STEP},
-        middle);
-    return tuff_find_plate(frame->grid, cell, middle);
+ALWAYS_INLINE passenger passenger_of(const boarding *self, int32_t at) {
+    const scene *seen = &self->aboard->scene;
+    const tile *rows = &self->aboard->rows;
+    const ship *frame = self->aboard->ship[at];
+    passenger who = {.around = self->around,
+                     .row = self->aboard->outer_row[at],
+                     .frame = frame,
+                     .trip = voyage_of(&self->around->job->others, frame),
+                     .has_plates = !frame->is_aligned && !frame->is_area,
+                     .deck = {frame->grid, seen->rule, (uint32_t)rows->chunk[at].whole[3], {0}}};
+    double offset[3], middle[3];
+    if (seen->rule_by_row) {
+        who.deck.rule.layers = rows->layers[at];
+        who.deck.rule.mask = rows->mask[at];
+    }
+    origin_from_chunk(frame, who.around->home[who.row], who.origin);
+    FOR_AXES (a) {
+        offset[a] = who.around->start[who.row].whole[a] * GRID_STEP - who.origin[a];
+    }
+    into_ship(frame, offset, middle);
+    center_squares(&who.deck, middle);
+    return who;
 }
 
-static void keep_piece(const boarding *self, const candidates *from, unsigned index) {
-    surroundings *around = self->around;
-    const int32_t at = from->row[index], row = self->aboard->outer_row[at],
-                  number = lane_get(from->piece, index);
-    const ship *frame = self->aboard->ship[at];
-    plate cells = {0};
+ALWAYS_INLINE void place_box(const ship *frame, const packed_piece *source, const plate *cells,
+                             placed_obstacle *found) {
+    double middle[3];
     FOR_AXES (a) {
-        cells.cell[a] =
-            self->aboard->rows.chunk[at].whole[a] * DIM + lane_get(from->box.cell[a], index);
+        found->half[a] = ((source->max[a] - source->min[a]) * GRID_STEP + cells->more[a]) / 2;
+        middle[a] = cells->cell[a] + source->min[a] * GRID_STEP + found->half[a];
     }
-    if (!frame->is_aligned && !frame->is_area &&
-        piece_joins_up(&frame->grid->blocks->pieces.pieces[number])) {
-        if (has_piece(around, row, frame, cells.cell, number)) {
-            return;
-        }
-        cells = find_plate(around, row, frame, cells.cell);
-    }
-    const int32_t form = form_of(number, &cells), *cell = cells.cell;
-    const voyage *trip = voyage_of(&around->job->others, frame);
-    const piece *hull = turned_hull(around, row, frame, form);
-    placed_obstacle found = {.name = name_aboard(frame, cell, form),
-                             .hull = hull->plane_count > 0 ? hull : &no_hull,
-                             .traits = lane_get(from->traits, index),
-                             .moves = trip != NULL};
-    double origin[3];
-    origin_from_chunk(frame, around->home[row], origin);
-    out_of_ship(frame, (const double[3]){cell[0], cell[1], cell[2]}, found.origin);
+    out_of_ship(frame, middle, found->origin);
     FOR_AXES (a) {
-        found.origin[a] += origin[a];
-        found.min[a] = found.origin[a] + hull->min[a];
-        found.max[a] = found.origin[a] + hull->max[a];
+        const double *turn = frame->turn[a];
+        found->max[a] =
+            dot3((const double[3]){fabs(turn[0]), fabs(turn[1]), fabs(turn[2])}, found->half);
+        found->min[a] = -found->max[a];
     }
-    if (frame->is_area) {
-        found.traits |= PIECE_SENSOR;
-        found.layers = around->job->scene.entities->rows.collision_layers[frame->row];
-    } else if (found.traits & PIECE_SENSOR) {
-        found.layers = (tuff_layers)lane_get(from->layers, index);
+    found->hull = &no_hull;
+    found->turn = frame->is_aligned ? NULL : frame->turn;
+}
+
+static void place_hull(const passenger *who, int32_t number, const int32_t cell[3],
+                       placed_obstacle *found) {
+    const piece *hull = turned_hull(who->around, who->row, who->frame, number);
+    out_of_ship(who->frame, (const double[3]){cell[0], cell[1], cell[2]}, found->origin);
+    memcpy(found->min, hull->min, sizeof found->min);
+    memcpy(found->max, hull->max, sizeof found->max);
+    found->hull = hull->plane_count > 0 ? hull : &no_hull;
+    found->turn = NULL;
+}
+
+/** Returns the cells that it has dealt with. */
+static plate keep_piece(const passenger *who, const int32_t cell[3], int32_t number) {
+    surroundings *around = who->around;
+    const ship *frame = who->frame;
+    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number];
+    plate cells = {{cell[0], cell[1], cell[2]}, {0}};
+    if (who->has_plates && piece_joins_up(source)) {
+        cells = tuff_find_plate(&who->deck, cell, &number);
     }
-    if (is_wanted(around, row, trip, origin, &found)) {
-        keep_obstacle(around, row, &found);
+    placed_obstacle found;
+    found.name = name_aboard(frame, &cells, number);
+    if (who->has_plates && has_obstacle(around, who->row, &found.name)) {
+        return cells;
     }
+    found.traits = (int32_t)source->traits | (frame->is_area ? PIECE_SENSOR : 0);
+    found.layers = frame->is_area ? around->job->scene.entities->rows.collision_layers[frame->row]
+                                  : source->layers;
+    found.moves = who->trip != NULL;
+    if (source->traits & PIECE_HULL) {
+        place_hull(who, number, cell, &found);
+    } else {
+        place_box(frame, source, &cells, &found);
+    }
+    FOR_AXES (a) {
+        found.origin[a] += who->origin[a];
+        found.min[a] += found.origin[a];
+        found.max[a] += found.origin[a];
+    }
+    if (is_wanted(around, who->row, who->trip, who->origin, &found)) {
+        keep_obstacle(around, who->row, &found);
+    }
+    return cells;
 }
 
 static void collect_pieces(search *finder, const candidates *found) {
-    FOR_LANES (index, mask_bits(found->live)) {
-        keep_piece((const boarding *)finder, found, index);
+    FOR_LANES (lane, mask_bits(found->live)) {
+        const int32_t at = found->row[lane];
+        const passenger who = passenger_of((const boarding *)finder, at);
+        int32_t cell[3];
+        FOR_AXES (a) {
+            cell[a] = finder->rows->chunk[at].whole[a] * DIM + lane_get(found->box.cell[a], lane);
+        }
+        keep_piece(&who, cell, lane_get(found->piece, lane));
+    }
+}
+
+/** Clears a plate's cells in the words of a probe whose lowest cell is `corner`. */
+ALWAYS_INLINE void cross_off(const plate *cells, const int32_t corner[3], uint32_t *words) {
+    const int64_t x = cells->cell[0] - corner[0], z = cells->cell[2] - corner[2];
+    const uint64_t run = (uint64_t)0x01010101 >> 8 * (PLATE_SIDE - 1 - cells->more[0]);
+    const uint32_t across = (uint32_t)(run << 8 * (x + PLATE_SIDE) >> 8 * PLATE_SIDE)
+                            << (cells->cell[1] - corner[1]);
+    UNROLLED
+    for (int i = 0; i < PROBE_WIDTH; i++) {
+        words[i] &= (uint64_t)(i - z) <= (uint64_t)cells->more[2] ? ~across : ~0u;
+    }
+}
+
+/** Layer by layer from below, so that decks share the first slot. */
+static void collect_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
+    quad corners[LANES], cubes[LANES];
+    store_whole_quads(corners, probe->corner, lane_int(0));
+    store_whole_quads(cubes, probe->cubes, probe->cubes[3]);
+    FOR_LANES (lane, mask_bits(probe->any_cube)) {
+        const passenger who = passenger_of((const boarding *)finder, rows[lane]);
+        uint32_t words[PROBE_WIDTH], any;
+        int32_t corner[3];
+        memcpy(words, &cubes[lane], sizeof words);
+        FOR_AXES (a) {
+            corner[a] = finder->rows->chunk[rows[lane]].whole[a] * DIM + corners[lane].whole[a];
+        }
+        while ((any = words[0] | words[1] | words[2] | words[3]) != 0) {
+            const int y = __builtin_ctz(any | any >> 8 | any >> 16 | any >> 24);
+            uint32_t layer = 0;
+            UNROLLED
+            for (int z = 0; z < PROBE_WIDTH; z++) {
+                layer |= (words[z] >> y & 0x01010101) << z;
+            }
+            const int bit = __builtin_ctz(layer);
+            const plate cells = keep_piece(
+                &who, (const int32_t[3]){corner[0] + bit / 8, corner[1] + y, corner[2] + bit % 8},
+                CUBE_PIECE);
+            cross_off(&cells, corner, words);
+        }
     }
 }
 
@@ -180,7 +276,10 @@ typedef struct ship_visit {
 
 static void visit_ships(void *user, ship_tile *aboard) {
     const ship_visit *visit = user;
-    boarding self = {{.scene = &aboard->scene, .rows = &aboard->rows, .collect = collect_pieces},
+    boarding self = {{.scene = &aboard->scene,
+                      .rows = &aboard->rows,
+                      .collect = collect_pieces,
+                      .collect_cubes = collect_cubes},
                      visit->around,
                      aboard};
     LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_BOX, visit->travels);
@@ -205,7 +304,7 @@ void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask m
                 put_hull(shape, (int)lane,
                          turned_hull(around, row_of_lane(box, (int)lane),
                                      ship_at_end(around->job, entity_row_of(&names[lane])),
-                                     names[lane].cell[1]));
+                                     number_of_name(&names[lane])));
             }
         }
     }

@@ -142,7 +142,8 @@ static void fold_pushers(question *asked, const nearby *near) {
         }
         begin_box_path(&path, from, half, direction);
         wide_mask met = asked->active & slot->moves;
-        const wide_interval inside = cross_convex(&slot->shape, &path, met, normal);
+        const wide_interval inside =
+            cross_convex(&slot->shape, &path, met, wide_number(0.0), normal);
         met &= is_met(&inside);
         if (!wide_any(met)) {
             continue;

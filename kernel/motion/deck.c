@@ -1,42 +1,88 @@
 #include "motion/deck.h"
 
-#define ONE_ROW ((1u << PLATE_SIDE) - 1)
+/* A square's cells are bits, with cell (x, z) in bit 8x + z. */
+#define FIRST_OF_RUNS 0x01010101u
 
-/** A bit for each cell of a square that holds this block, row by row along X. */
-static unsigned cells_with_block(const tuff_world *grid, const int64_t corner[3], tuff_block id) {
-    const chunk_entry *entry = NULL;
-    const bool in_one_chunk =
-        max_i64(corner[0] & DIM_MASK, corner[2] & DIM_MASK) <= DIM - PLATE_SIDE;
-    unsigned same = 0;
-    for (int bit = 0; bit < PLATE_SIDE * PLATE_SIDE; bit++) {
-        const int64_t cell[3] = {corner[0] + bit % PLATE_SIDE, corner[1],
-                                 corner[2] + bit / PLATE_SIDE};
-        if (bit == 0 || !in_one_chunk) {
-            entry = world_entry_at(grid, cell);
+static tuff_block block_in_square(const tuff_world *grid, const int64_t corner[3], int bit) {
+    return world_block_at(grid,
+                          (const int64_t[3]){corner[0] + bit / 8, corner[1], corner[2] + bit % 8});
+}
+
+static uint32_t read_square(const occupancy *bits, const int64_t corner[3]) {
+    uint32_t square = 0;
+    for (int z = 0; z < PLATE_SIDE; z++) {
+        square |= (occupancy_columns(bits, (int)(corner[0] & DIM_MASK), (int)(corner[1] & DIM_MASK),
+                                     (int)(corner[2] & DIM_MASK) + z) &
+                   FIRST_OF_RUNS)
+                  << z;
+    }
+    return square;
+}
+
+static bool has_whole_cube(const deck_view *view, tuff_block id) {
+    const piece_table *table = &view->grid->blocks->pieces;
+    const packed_piece *first = table->pieces + (table->spans[id] >> SPAN_FIRST_SHIFT);
+    for (const packed_piece *one = first; one < first + (table->spans[id] & SPAN_COUNT); one++) {
+        if (is_whole_cube(one) &&
+            rule_accepts(&view->rule, &(layer_set){one->layers, one->mask, one->audio_mask})) {
+            return true;
         }
-        same |= (unsigned)(entry_block(entry, cell_index_of(cell)) == id) << bit;
+    }
+    return false;
+}
+
+static uint32_t cells_with_cubes(const deck_view *view, const int64_t corner[3]) {
+    const chunk_entry *entry = world_entry_at(view->grid, corner);
+    uint32_t cubes = read_square(entry->bits[SOLID_BITS], corner), unsure = cubes;
+    if (!(entry->flags & view->refused)) {
+        unsure &= view->grid->usage.partial ? read_square(entry->bits[PARTIAL_BITS], corner) : 0;
+    }
+    for (; unsure; unsure &= unsure - 1) {
+        const int bit = __builtin_ctz(unsure);
+        cubes ^= (uint32_t)!has_whole_cube(view, block_in_square(view->grid, corner, bit)) << bit;
+    }
+    return cubes;
+}
+
+static uint32_t cells_with_block(const tuff_world *grid, const int64_t corner[3], tuff_block id) {
+    uint32_t same = read_square(world_entry_at(grid, corner)->bits[SOLID_BITS], corner);
+    for (uint32_t left = same; left; left &= left - 1) {
+        const int bit = __builtin_ctz(left);
+        same ^= (uint32_t)(block_in_square(grid, corner, bit) != id) << bit;
     }
     return same;
 }
 
-plate tuff_find_plate(const tuff_world *grid, const int32_t cell[3], const double middle[3]) {
-    int64_t corner[3] = {cell[0], cell[1], cell[2]};
-    const tuff_block id = world_block_at(grid, corner);
-    for (int a = 0; a < 3; a += 2) {
-        corner[a] -= (cell[a] - floor_i64(middle[a] + 0.5) + PLATE_SIDE / 2) & (PLATE_SIDE - 1);
-    }
-    /* Each plate is the first run that is left, and as many rows as have all of that run. */
-    for (unsigned left = cells_with_block(grid, corner, id);;) {
-        const int first = __builtin_ctz(left), x = first % PLATE_SIDE;
-        const int width = __builtin_ctz(~(left >> first & ONE_ROW >> x));
-        plate found = {{(int32_t)corner[0] + x, cell[1], (int32_t)corner[2] + first / PLATE_SIDE},
-                       {width - 1, 0, -1}};
-        for (unsigned run = ((1u << width) - 1) << first; (left & run) == run; run <<= PLATE_SIDE) {
-            left ^= run;
-            found.more[2]++;
+/** Each plate is the first run along Z that is left, and as many more as have all of that run. */
+static plate cut_plate(uint32_t left, const int64_t corner[3], int wanted) {
+    for (;;) {
+        const int first = __builtin_ctz(left), depth = __builtin_ctz(~(left >> first));
+        const uint32_t run = (1u << depth) - 1;
+        /* Bit 4 of a run's byte is set if it lacks none, and the byte after the last lacks all. */
+        const uint32_t whole = ((left >> first & run * FIRST_OF_RUNS) + (16 - run) * FIRST_OF_RUNS);
+        const int width = __builtin_ctzll(~(uint64_t)whole & 0x1010101010) / 8;
+        const uint32_t cells = run * (FIRST_OF_RUNS >> 8 * (PLATE_SIDE - width)) << first;
+        if (cells >> wanted & 1) {
+            return (plate){{(int32_t)corner[0] + first / 8, (int32_t)corner[1],
+                            (int32_t)corner[2] + first % 8},
+                           {width - 1, 0, depth - 1}};
         }
-        if (plate_holds(&found, cell)) {
-            return found;
+        left ^= cells;
+    }
+}
+
+plate tuff_find_plate(const deck_view *view, const int32_t cell[3], int32_t *number) {
+    const int x = (cell[0] - view->corner[0]) & (PLATE_SIDE - 1),
+              z = (cell[2] - view->corner[2]) & (PLATE_SIDE - 1), bit = 8 * x + z;
+    const int64_t corner[3] = {cell[0] - x, cell[1], cell[2] - z};
+    if (*number == CUBE_PIECE || is_whole_cube(&view->grid->blocks->pieces.pieces[*number])) {
+        const uint32_t cubes = cells_with_cubes(view, corner);
+        if (cubes >> bit & 1) {
+            *number = CUBE_PIECE;
+            return cut_plate(cubes, corner, bit);
         }
     }
+    return cut_plate(
+        cells_with_block(view->grid, corner, block_in_square(view->grid, corner, bit)) | 1u << bit,
+        corner, bit);
 }

@@ -1,5 +1,5 @@
-/* A turned block has two dozen planes, and a box that slides over it must stop at each seam. So the
- * mover joins equal blocks that lie side by side in a turned ship into one plate. */
+/* A box that slides over a turned deck must stop at each seam. So the mover joins whole cubes, or
+ * else equal blocks, that lie side by side in a turned ship into one plate. */
 #ifndef TUFF_MOTION_DECK_H
 #define TUFF_MOTION_DECK_H
 
@@ -21,16 +21,28 @@ static inline bool piece_joins_up(const packed_piece *source) {
            source->max[2] == GRID_ONE;
 }
 
-static inline bool plate_holds(const plate *whole, const int32_t cell[3]) {
-    bool holds = true;
-    for (int a = 0; a < 3; a++) {
-        holds &= (uint32_t)(cell[a] - whole->cell[a]) <= (uint32_t)whole->more[a];
+/** How a row sees a grid. */
+typedef struct deck_view {
+    const tuff_world *grid;
+    layer_rule rule;
+    uint32_t refused;  /**< As in the tile. */
+    int32_t corner[3]; /**< On X and Z, of one of the squares that plates are cut from. */
+} deck_view;
+
+/** Leaves as few seams near a point as it can. */
+static inline void center_squares(deck_view *view, const double middle[3]) {
+    for (int a = 0; a < 3; a += 2) {
+        view->corner[a] = (int32_t)floor_i64(middle[a] + 0.5) - PLATE_SIDE / 2;
     }
-    return holds;
 }
 
-/** The plate that holds a cell. Plates never overlap, and follow from the grid and from `middle`
- *  alone, a point that they leave as few seams near as they can. */
-plate tuff_find_plate(const tuff_world *grid, const int32_t cell[3], const double middle[3]);
+static inline bool is_whole_cube(const packed_piece *source) {
+    return piece_joins_up(source) && !(source->traits & (PIECE_ONE_WAY | PIECE_BRANCH)) &&
+           source->min[1] == 0 && source->max[1] == GRID_ONE;
+}
+
+/** The plate that holds a piece which joins up. Plates of one kind never overlap, and follow from
+ *  the view alone. If it is one of cubes, `number` becomes CUBE_PIECE. */
+plate tuff_find_plate(const deck_view *view, const int32_t cell[3], int32_t *number);
 
 #endif

@@ -10,6 +10,9 @@
 /** A region of no more than this seldom needs all the slots that it could have. */
 #define SMALL_VOLUME 20.0
 
+/** A box that is carried further than this has what is near it gathered again. */
+#define MOST_CARRIED 0.5
+
 /** By its series, because libm's cosine differs between platforms. */
 static wide cosine_of_degrees(wide degrees) {
     static const double factors[] = {1.0 / 240, 1.0 / 182, 1.0 / 132, 1.0 / 90,
@@ -33,9 +36,18 @@ static bool prepare(surroundings *around, move_vector *vector, nearby *near) {
     box->passes_moving = false;
     box->displaced = wide_where(false);
     near->present = wide_bits(vector->active);
+    const wide radius = job->scene.ships ? wide_sqrt(wide_dot(vector->motion, vector->motion)) * 0.5
+                                         : wide_number(0.0);
     wide volume = wide_number(1.0);
     FOR_AXES (a) {
         wide down = wide_min(vector->motion[a], 0.0), up = wide_max(vector->motion[a], 0.0);
+        if (job->scene.ships) {
+            /* Turned along any wall, a motion ends within the sphere that it spans. */
+            const wide carried =
+                wide_number(job->carries ? min_f64(job->others.most[a], MOST_CARRIED) : 0.0);
+            down = vector->motion[a] * 0.5 - radius - carried;
+            up = vector->motion[a] * 0.5 + radius + carried;
+        }
         if (job->unsticks) {
             up = wide_min(vector->limit, 0.5);
             down = -up;

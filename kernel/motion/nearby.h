@@ -91,7 +91,7 @@ typedef struct turned_store {
     int count, plane_count;
     unsigned clearings;
     turned_piece pieces[TURNED_PIECES];
-    piece_plane *planes; /**< TURNED_PLANES of them, if the scene has ships. */
+    piece_plane *planes; /**< TURNED_PLANES of them, or NULL if the scene has no ships. */
 } turned_store;
 
 /** A piece of a ship. */
@@ -99,6 +99,8 @@ typedef struct placed_obstacle {
     double min[3], max[3], origin[3];
     obstacle_name name;
     const piece *hull;
+    const double (*turn)[3]; /**< Set for a turned box, whose centre is `origin`. */
+    double half[3];
     int32_t traits;
     tuff_layers layers;
     bool moves;

@@ -87,6 +87,7 @@ ALWAYS_INLINE void put_convex(wide_convex *shape, int lane, const obstacle *foun
         wide_put(&shape->origin[a], lane, found->name.cell[a]);
     }
     put_hull(shape, lane, hull);
+    wide_put_mask(&shape->is_turned, lane, false);
 }
 
 /** Puts an entity where it ends the tick. Returns whether it moves. */
@@ -158,7 +159,7 @@ void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) 
         sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
         wide_put_flags(&slot->layers, lane, found->layers);
         shape = &slot->shape;
-    } else if (found->moves || one_way || found->hull->plane_count > 0) {
+    } else if (found->moves || one_way || found->hull->plane_count > 0 || found->turn) {
         convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
         wide_put_mask(&slot->one_way, lane, one_way);
         wide_put_mask(&slot->moves, lane, found->moves);
@@ -175,6 +176,9 @@ void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) 
     put_convex(shape, lane, &plain, found->hull);
     FOR_AXES (a) {
         wide_put(&shape->origin[a], lane, found->origin[a]);
+    }
+    if (found->turn) {
+        put_slabs(shape, lane, found->turn, found->half);
     }
 }
 

@@ -14,7 +14,7 @@ static void fold_sensors(question *asked, const nearby *near) {
         const sensor_slot *slot = &near->sensors[i];
         wide normal[3];
         const wide_interval inside =
-            cross_convex(&slot->shape, &sense->path, asked->active, normal);
+            cross_convex(&slot->shape, &sense->path, asked->active, wide_number(0.0), normal);
         sense->layers |=
             wide_keep(asked->active & is_met(&inside) & wide_at_most(inside.enter, sense->time),
                       slot->layers);

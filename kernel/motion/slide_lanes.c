@@ -73,7 +73,7 @@ static wide_mask touch(surfaces *touching, const impact *hit, wide_mask walkable
             if (face->has_slopes) {
                 copy_convex(&face->what, &hit->what, here & hit->sloped);
             } else {
-                face->what = hit->what;
+                copy_whole_convex(&face->what, &hit->what);
             }
             face->has_slopes = true;
             FOR_LANES (lane, wide_bits(here & hit->sloped)) {
@@ -103,22 +103,23 @@ static void note_base(const body *box, slide *sliding, const progress *state, wi
 
 /** Writes when the box will have left each surface, and returns the earliest at which a slide on
  *  one ends. Only a slope can lead a box away from a surface. */
-static wide find_partings(const body *box, const surfaces *touching, const wide at[3],
-                          const wide motion[3], wide partings[MAX_SURFACES]) {
+static wide find_partings(const body *box, surfaces *touching, const wide at[3],
+                          const wide motion[3], wide left, wide partings[MAX_SURFACES]) {
     const wide grown[3] = {box->half[0] + (PAST_PIECE + TOUCH), box->half[1] + (PAST_PIECE + TOUCH),
                            box->half[2] + (PAST_PIECE + TOUCH)};
     wide earliest = wide_number(NEVER), normal[3];
     box_path path;
     begin_box_path(&path, at, grown, motion);
     for (int i = 0; i < touching->count; i++) {
-        const surface *face = &touching->list[i];
+        surface *face = &touching->list[i];
         const wide rate = wide_dot(face->normal, motion);
         const wide_mask leaves = wide_greater(rate, ALONG_PLANE), follows = face->sloped & ~leaves;
         partings[i] = wide_select(leaves, TOUCH / 16 / wide_select(leaves, rate, 1.0), NEVER);
         if (wide_any(follows)) {
-            wide_convex what = face->what;
-            restore_hulls(box, face->name, follows, &what);
-            const wide_interval inside = cross_convex(&what, &path, follows, normal);
+            if (box->around->turned.planes) {
+                restore_hulls(box, face->name, follows & ~face->what.is_turned, &face->what);
+            }
+            const wide_interval inside = cross_convex(&face->what, &path, follows, left, normal);
             const wide end =
                 wide_select(follows, wide_select(is_met(&inside), inside.exit, 0.0), NEVER);
             partings[i] = wide_min(partings[i], end);
@@ -153,7 +154,7 @@ static void slide_along(const body *box, slide *sliding, progress *state, const 
         const wide_mask on_slope = active & clip_motion(box, touching, wish, motion);
         if (wide_any(on_slope)) {
             state->flags |= wide_keep(on_slope, sides_blocked_by_ground(touching, wish, motion));
-            time = wide_min(left, find_partings(box, touching, state->at, motion, partings));
+            time = wide_min(left, find_partings(box, touching, state->at, motion, left, partings));
         }
         active &= wide_at_least(wide_dot(motion, motion) * left * left, LEAST_CUT * LEAST_CUT);
         if (!wide_any(active)) {

@@ -59,6 +59,30 @@ static wide_mask misses_slab(const top_search *tops, const convex_slot *slot, wi
     return turned & ~convex_overlaps(&slot->shape, &tops->slab, center, half);
 }
 
+/** The bounds of a turned box say little about its top. Returns where that is out of reach over the
+ *  whole slab, or is the ground that a slide follows anyway. */
+static wide_mask offers_no_step(const top_search *tops, const wide_convex *shape,
+                                wide_mask turned) {
+    if (!wide_any(turned)) {
+        return turned;
+    }
+    const body *box = tops->box;
+    const wide_box at_base = box_seen_from(shape, tops->base, box->half);
+    wide_top top;
+    top_of_slabs(&shape->slabs, &at_base, &top);
+    wide fall = wide_number(0.0), level = wide_number(0.0);
+    for (int a = 0; a < 3; a += 2) {
+        fall += wide_abs(top.normal[a]) *
+                (2.0 * box->half[a] + wide_abs(tops->goal[a] - tops->base[a]));
+        level += top.normal[a] * top.normal[a];
+    }
+    const wide_mask too_high = wide_greater(-top.gap - fall, tops->limit) &
+                               ~can_walk_on(box, wide_sqrt(level)),
+                    underfoot = top.holds & wide_at_most(wide_abs(top.gap), CONTACT_DEPTH) &
+                                can_walk_on(box, top.normal[1]) & ~box->by_axes;
+    return turned & (too_high | underfoot);
+}
+
 static void fold_tops(question *asked, const nearby *near) {
     top_search *tops = (top_search *)asked;
     const wide feet = tops->base[1] - tops->box->half[1];
@@ -70,9 +94,10 @@ static void fold_tops(question *asked, const nearby *near) {
         const convex_slot *slot = &near->convexes[i];
         wide_mask in_slab = asked->active & ~slot->missing & is_present(tops->box, slot) &
                             bounds_overlap(&slot->shape.bounds, &tops->slab);
+        in_slab &= ~offers_no_step(tops, &slot->shape, in_slab & slot->shape.is_turned);
         in_slab &= ~misses_slab(tops, slot, in_slab);
         note_top(tops, slot->shape.bounds.max[1] - feet, in_slab);
-        if (slot->shape.hulls.planes && wide_any(in_slab)) {
+        if (has_slopes(&slot->shape) && wide_any(in_slab)) {
             note_slope(tops, &slot->shape, tops->base, in_slab);
             note_slope(tops, &slot->shape, tops->goal, in_slab);
             if (wide_any(in_slab & tops->box->by_axes)) {

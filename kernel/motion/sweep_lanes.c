@@ -67,9 +67,9 @@ ALWAYS_INLINE stop meet_within_bounds(const sweep *moving, const wide_convex *sh
     FOR_AXES (a) {
         at.normal[a] = wide_number(0.0);
     }
-    if (shape->hulls.planes) {
-        const slope_cutoff cutoff = {wanted,
-                                     moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit};
+    if (has_slopes(shape)) {
+        const slope_cutoff cutoff = {
+            wanted, moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit, wide_number(0.0)};
         cross_planes(shape, &moving->path, cutoff, &inside, at.normal);
         wanted &= is_met(&inside);
     }
@@ -109,7 +109,7 @@ static void keep_slopes(impact *first, const wide_convex *shape, const obstacle_
     if (first->has_slopes) {
         copy_convex(&first->what, shape, wins);
     } else {
-        first->what = *shape;
+        copy_whole_convex(&first->what, shape);
     }
 }
 

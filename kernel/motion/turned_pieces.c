@@ -5,7 +5,7 @@
 
 typedef struct turning {
     const ship *frame;
-    const piece *hull; /**< NULL for a box. */
+    const piece *hull; /**< NULL to take only its bounds. */
     double min[3], max[3];
     piece_plane *planes;
     uint32_t count;
@@ -93,60 +93,21 @@ static void add_hull(turning *work, piece *out) {
     }
 }
 
-/** Two opposite planes, between which `normal` gives heights from `low` to `high`. */
-static void add_slab(turning *work, const double normal[3], double low, double high) {
-    work->planes[work->count++] = (piece_plane){{normal[0], normal[1], normal[2]}, high};
-    work->planes[work->count++] =
-        (piece_plane){{0.0 - normal[0], 0.0 - normal[1], 0.0 - normal[2]}, -low};
-}
-
-/** The zeros of the rotation tell which of a box's planes repeat others, so none is compared. */
-static void add_box(turning *work, piece *out) {
-    const double(*turn)[3] = work->frame->turn;
-    for (int i = 0; i < 3; i++) {
-        const int a = (i + 1) % 3; /* The deck first: most sweeps miss by that. */
-        const double normal[3] = {turn[0][a], turn[1][a], turn[2][a]};
-        if ((normal[0] == 0.0) + (normal[1] == 0.0) + (normal[2] == 0.0) < 2) {
-            add_slab(work, normal, work->min[a], work->max[a]);
-        }
-    }
-    UNROLLED
-    for (int pair = 0; pair < 9; pair++) {
-        /* The edge along the ship's axis `a`, crossed with the world's axis `i`. */
-        const int a = pair / 3, b = (a + 1) % 3, c = (a + 2) % 3;
-        const int i = pair % 3, j = (i + 1) % 3, k = (i + 2) % 3;
-        if (turn[i][b] == 0.0 || turn[i][c] == 0.0 || turn[j][a] == 0.0 || turn[k][a] == 0.0) {
-            continue;
-        }
-        const double scale = 1.0 / sqrt(turn[j][a] * turn[j][a] + turn[k][a] * turn[k][a]);
-        const double along_b[2] = {-turn[i][c] * work->min[b], -turn[i][c] * work->max[b]},
-                     along_c[2] = {turn[i][b] * work->min[c], turn[i][b] * work->max[c]};
-        double normal[3] = {0};
-        normal[j] = turn[k][a] * scale;
-        normal[k] = -turn[j][a] * scale;
-        add_slab(work, normal,
-                 (min_f64(along_b[0], along_b[1]) + min_f64(along_c[0], along_c[1])) * scale,
-                 (max_f64(along_b[0], along_b[1]) + max_f64(along_c[0], along_c[1])) * scale);
-    }
-    /* Boxes meet exactly, so no plane needs to win near ties. */
-    out->face_count = work->count;
-}
-
-void tuff_turn_piece(const ship *frame, int32_t form, piece_plane *planes, turned_piece *out) {
-    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number_of_form(form)];
-    const piece *hull = source->traits & PIECE_HULL ? source->hull : NULL;
-    turning work = {.frame = frame, .hull = hull, .planes = planes};
-    *out = (turned_piece){.hull.planes = planes, .frame = frame, .form = form};
+void tuff_turn_piece(const ship *frame, int32_t number, piece_plane *planes, turned_piece *out) {
+    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number];
+    turning work = {.frame = frame, .hull = source->hull, .planes = planes};
+    *out = (turned_piece){.hull.planes = planes, .frame = frame, .number = number};
     for (int a = 0; a < 3; a++) {
         work.min[a] = source->min[a] * GRID_STEP;
-        work.max[a] = source->max[a] * GRID_STEP + more_cells_of_form(form, a);
+        work.max[a] = source->max[a] * GRID_STEP;
     }
-    (hull ? add_hull : add_box)(&work, &out->hull);
+    add_hull(&work, &out->hull);
     for (int a = 0; a < 3; a++) {
         const double *axis = frame->turn[a];
         /* A face that stays upright keeps its place on the grid, and so its neighbours. */
         turning bounded = work;
-        bounded.hull = (axis[0] == 0.0) + (axis[1] == 0.0) + (axis[2] == 0.0) == 2 ? NULL : hull;
+        bounded.hull =
+            (axis[0] == 0.0) + (axis[1] == 0.0) + (axis[2] == 0.0) == 2 ? NULL : work.hull;
         out->hull.max[a] = reach_along(&bounded, axis);
         out->hull.min[a] = -reach_along(&bounded, (const double[3]){-axis[0], -axis[1], -axis[2]});
     }
