@@ -315,23 +315,13 @@ ALWAYS_INLINE wide_interval cross_bounds_on_axis(const wide_bounds *bounds, cons
                            enter};
 }
 
-/** It works on copies, so that the caller's can stay in registers. */
-ALWAYS_INLINE slope_interval cross_turned(const wide_convex *convex, const box_path *path,
-                                          slope_cutoff cutoff, slope_interval slopes) {
-    const wide_box box = box_seen_from(convex, path->center, path->half);
-    cutoff.wanted &= convex->is_turned;
-    cross_slabs(&convex->slabs, &box, path->direction, &cutoff, &slopes);
-    return slopes;
-}
-
-/** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
- *  It stops once no lane matters. */
+/** It stops once no lane matters. */
 ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                                 slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
     const wide_box box = box_seen_from(convex, path->center, path->half);
     slope_interval slopes = inside_no_slopes();
     wide_plane plane = convex->first;
-    for (uint32_t i = 0; convex->hulls.planes; plane = hull_plane(&convex->hulls, i, true)) {
+    for (uint32_t i = 0;; plane = hull_plane(&convex->hulls, i, true)) {
         const wide_mask exposed = wide_less((double)i, convex->exposed_count);
         cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count),
                     &box, path->direction);
@@ -340,9 +330,6 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                       wide_at_most(slopes.touch, cutoff.limit))) {
             break;
         }
-    }
-    if (wide_any(cutoff.wanted & convex->is_turned)) {
-        slopes = cross_turned(convex, path, cutoff, slopes);
     }
     const wide seam = wide_select(slopes.buried, 0.0, SEAM_ROUNDING * slopes.pace);
     const wide_mask wins = wide_less(slopes.pace, 1.0 / ALONG_PLANE) &
@@ -365,6 +352,46 @@ ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
     inside->pace = wide_select(wins, slopes.pace, inside->pace);
 }
 
+/** Turned boxes meet exactly, so no slab needs to win near ties. */
+ALWAYS_INLINE void cross_turned(const wide_convex *convex, const box_path *path,
+                                slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
+    const wide center[3] = {path->center[0] - convex->origin[0],
+                            path->center[1] - convex->origin[1],
+                            path->center[2] - convex->origin[2]};
+    slab_interval slabs;
+    slabs.enter = inside->enter;
+    slabs.exit = inside->exit;
+    slabs.touch = inside->touch;
+    const wide_mask met =
+        cross_slabs(&convex->slabs, center, path->half, path->direction, &cutoff, &slabs);
+    inside->exit = wide_select(met, slabs.exit, wide_select(cutoff.wanted, -NEVER, inside->exit));
+    if (!wide_any(met)) {
+        return;
+    }
+    const wide_mask wins = met & wide_less(slabs.pace, 1.0 / ALONG_PLANE);
+    FOR_AXES (a) {
+        normal[a] = wide_select(wins, slabs.normal[a], normal[a]);
+    }
+    inside->enter = wide_select(met, slabs.enter, inside->enter);
+    inside->rank = wide_select(met, slabs.enter, inside->rank);
+    inside->touch = wide_select(met, slabs.touch, inside->touch);
+    inside->face = wide_select(wins, FACE_SLOPED, inside->face);
+    inside->pace = wide_select(wins, slabs.pace, inside->pace);
+}
+
+/** Narrows an interval in the bounds to the one in the obstacle. `normal` is set for FACE_SLOPED.
+ */
+ALWAYS_INLINE void cross_slopes_of(const wide_convex *convex, const box_path *path,
+                                   slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
+    if (convex->hulls.planes) {
+        cross_planes(convex, path, cutoff, inside, normal);
+    }
+    cutoff.wanted &= convex->is_turned;
+    if (wide_any(cutoff.wanted)) {
+        cross_turned(convex, path, cutoff, inside, normal);
+    }
+}
+
 ALWAYS_INLINE wide_mask is_met(const wide_interval *inside) {
     return wide_at_most(wide_max(inside->enter, 0.0), inside->exit);
 }
@@ -378,9 +405,9 @@ ALWAYS_INLINE wide_interval cross_convex(const wide_convex *convex, const box_pa
         normal[a] = wide_number(0.0);
     }
     wanted &= is_met(&inside);
-    if (has_slopes(convex) && wide_any(wanted)) {
-        cross_planes(convex, path, (slope_cutoff){wanted, wide_number(NEVER), watched}, &inside,
-                     normal);
+    if (wide_any(wanted)) {
+        cross_slopes_of(convex, path, (slope_cutoff){wanted, wide_number(NEVER), watched}, &inside,
+                        normal);
     }
     return inside;
 }

@@ -10,8 +10,7 @@
 /** A part of a normal or a crease that is smaller than this is none. */
 #define NEGLIGIBLE 1e-6
 
-/** Upright boxes are measured from its centre. The lanes that are not `present` hold any numbers.
- */
+/** Upright boxes are measured from its centre. */
 typedef struct wide_slabs {
     wide turn[3][3]; /**< From its own axes to the world's. */
     wide half[3];
@@ -44,15 +43,22 @@ typedef struct wide_top {
     wide_mask holds; /**< All of the box's underside is over that face. */
 } wide_top;
 
+/** As a slope_interval. The pace is huge where the core had entered the slabs already. */
+typedef struct slab_interval {
+    wide enter, exit, touch;
+    wide normal[3], pace;
+} slab_interval;
+
 #define cross_slabs LANE_NAME(cross_slabs)
 #define core_in_slabs LANE_NAME(core_in_slabs)
 #define shorten_exit LANE_NAME(shorten_exit)
 #define shorten_exit_on_axis LANE_NAME(shorten_exit_on_axis)
 #define top_of_slabs LANE_NAME(top_of_slabs)
 
-/** Sets the times, the normal and the pace of the lanes that matter. */
-void cross_slabs(const wide_slabs *slabs, const wide_box *box, const wide direction[3],
-                 const slope_cutoff *cutoff, slope_interval *inside);
+/** Narrows the interval of a box at `center`, and returns the lanes that still matter. Only those
+ *  are left with true numbers. */
+wide_mask cross_slabs(const wide_slabs *slabs, const wide center[3], const wide half[3],
+                      const wide direction[3], const slope_cutoff *cutoff, slab_interval *inside);
 wide_mask core_in_slabs(const wide_slabs *slabs, const wide_box *box, wide_mask wanted);
 /** These replace a way out with any that is shorter. */
 void shorten_exit(const wide_slabs *slabs, const wide_box *box, wide_mask wanted, wide_exit *way);

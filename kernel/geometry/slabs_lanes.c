@@ -63,12 +63,7 @@ ALWAYS_INLINE wide length_or_one(const wide vector[3], wide_mask wanted) {
     return wide_sqrt(wide_select(wanted, wide_dot(vector, vector), 1.0));
 }
 
-/** As a slope_interval, but its normal may be of any length and look either way. */
-typedef struct slab_interval {
-    wide enter, exit, touch;
-    wide normal[3], rate;
-} slab_interval;
-
+/** The normal is left of any length, and `pace` as the speed along it. */
 ALWAYS_INLINE void cross_slab(const slab *one, const wide_box *box, const wide direction[3],
                               wide_mask wanted, slab_interval *inside) {
     const wide rate = along_slab(one, direction), offset = along_slab(one, box->core_center),
@@ -79,9 +74,9 @@ ALWAYS_INLINE void cross_slab(const slab *one, const wide_box *box, const wide d
     const wide middle = offset * inverse, enter = middle - reach * pace,
                touch = along_slab(one, box->center) * inverse -
                        (one->radius + reach_in_slab(one, box->half)) * pace;
-    const wide_mask last = moves & wide_greater(enter, inside->enter);
+    const wide_mask last = moves & wide_at_least(enter, inside->enter);
     inside->enter = wide_select(last, enter, inside->enter);
-    inside->rate = wide_select(last, rate, inside->rate);
+    inside->pace = wide_select(last, rate, inside->pace);
     FOR_AXES (a) {
         inside->normal[a] = wide_select(last, one->normal[a], inside->normal[a]);
     }
@@ -113,41 +108,36 @@ ALWAYS_INLINE wide_mask avoids_edges(const wide_slabs *slabs, const wide_box *bo
     return (within[0] & within[1]) | (within[2] & (within[0] | within[1]));
 }
 
-void cross_slabs(const wide_slabs *slabs, const wide_box *box, const wide direction[3],
-                 const slope_cutoff *cutoff, slope_interval *inside) {
-    slab_interval crossed = {
-        .enter = wide_number(-NEVER), .exit = wide_number(NEVER), .touch = wide_number(-NEVER)};
+wide_mask cross_slabs(const wide_slabs *slabs, const wide center[3], const wide half[3],
+                      const wide direction[3], const slope_cutoff *cutoff, slab_interval *inside) {
+    const wide_box box = wide_box_of(center, half);
+    slab_interval crossed = {.enter = inside->enter, .exit = inside->exit, .touch = inside->touch};
     UNROLLED
     for (int number = 0; number < FACE_SLABS; number++) {
         const slab face = slab_of(slabs, number);
-        cross_slab(&face, box, direction, cutoff->wanted, &crossed);
+        cross_slab(&face, &box, direction, cutoff->wanted, &crossed);
+    }
+    wide_mask matters = still_matters(&crossed, cutoff);
+    if (!wide_any(matters)) {
+        return matters;
     }
     const wide begin = wide_max(crossed.enter, 0.0);
     const wide_mask near_edges =
-        still_matters(&crossed, cutoff) &
-        ~avoids_edges(slabs, box, direction, begin, wide_max(begin, cutoff->watched));
+        matters & ~avoids_edges(slabs, &box, direction, begin, wide_max(begin, cutoff->watched));
     if (wide_any(near_edges)) {
         UNROLLED
         for (int number = FACE_SLABS; number < ALL_SLABS; number++) {
             const slab bevel = slab_of(slabs, number);
-            cross_slab(&bevel, box, direction, near_edges, &crossed);
+            cross_slab(&bevel, &box, direction, near_edges, &crossed);
         }
+        matters = still_matters(&crossed, cutoff);
     }
-    inside->enter = wide_select(cutoff->wanted, crossed.enter, inside->enter);
-    inside->exit = wide_select(cutoff->wanted, crossed.exit, inside->exit);
-    inside->touch = wide_select(cutoff->wanted, crossed.touch, inside->touch);
-    /* Boxes meet exactly, so no slab needs to win near ties. */
-    inside->buried |= cutoff->wanted;
-    const wide_mask enters = still_matters(&crossed, cutoff) & ~is_zero(crossed.rate);
-    if (wide_any(enters)) {
-        const wide length = length_or_one(crossed.normal, enters),
-                   scale = wide_select(wide_greater(crossed.rate, 0.0), -1.0, 1.0) / length;
-        FOR_AXES (a) {
-            inside->normal[a] = wide_select(enters, crossed.normal[a] * scale, inside->normal[a]);
-        }
-        inside->pace = wide_select(
-            enters, length / wide_select(enters, wide_abs(crossed.rate), 1.0), inside->pace);
-    }
+    const wide rate = crossed.pace, length = length_or_one(crossed.normal, ~is_zero(rate));
+    scale_vector(crossed.normal, wide_select(wide_greater(rate, 0.0), -1.0, 1.0) / length,
+                 crossed.normal);
+    crossed.pace = length / wide_max(wide_abs(rate), PARALLEL);
+    *inside = crossed;
+    return matters;
 }
 
 wide_mask core_in_slabs(const wide_slabs *slabs, const wide_box *box, wide_mask wanted) {

@@ -14,12 +14,12 @@
 #define SIZE_SHIFT (31 - SPAN_FIRST_SHIFT)
 
 /** It keeps the order of the world's names. */
-static obstacle_name name_aboard(const ship *frame, const plate *cells, int32_t number) {
+static obstacle_name name_aboard(const ship *frame, const plate *cells) {
     const int32_t *cell = cells->cell;
-    return (obstacle_name){{(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2,
-                            number | (cells->more[0] | cells->more[2] << PLATE_BITS) << SIZE_SHIFT,
-                            cell[2]},
-                           ~(int32_t)frame->row};
+    return (obstacle_name){
+        {(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2,
+         cells->number | (cells->more[0] | cells->more[2] << PLATE_BITS) << SIZE_SHIFT, cell[2]},
+        ~(int32_t)frame->row};
 }
 
 static int32_t number_of_name(const obstacle_name *name) {
@@ -30,6 +30,7 @@ static plate plate_of_name(const obstacle_name *name) {
     const int32_t size = name->cell[1] >> SIZE_SHIFT;
     return (plate){
         {name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2, name->cell[2]},
+        number_of_name(name),
         {size & (PLATE_SIDE - 1), 0, size >> PLATE_BITS}};
 }
 
@@ -84,27 +85,37 @@ static const piece *turned_hull(surroundings *around, int row, const ship *frame
 }
 
 /** Whether it touches what was asked about, as that lies or as the ship would take it along. */
-static bool is_wanted(const surroundings *around, int row, const voyage *trip,
-                      const double origin[3], const placed_obstacle *found) {
+ALWAYS_INLINE bool is_wanted(const surroundings *around, int row, const voyage *trip,
+                             const double origin[3], const placed_obstacle *found) {
     const question *asked = around->asked;
     const wide_bounds *region = &around->near[row / WIDE].region;
     const int lane = row % WIDE;
-    double center[3], extent[3], motion[3] = {0};
+    double low[3], high[3], margin = 2 * TOUCH;
     FOR_AXES (a) {
-        const double one = wide_get(asked ? asked->from[a] : region->min[a], lane),
-                     other = wide_get(asked ? asked->to[a] : region->max[a], lane);
-        center[a] = (one + other) / 2;
-        extent[a] = fabs(one - other) / 2 + (asked ? wide_get(asked->half[a], lane) : 0.0);
+        low[a] = wide_get(region->min[a], lane);
+        high[a] = wide_get(region->max[a], lane);
     }
-    double margin = 2 * TOUCH;
+    for (int a = 0; asked && a < 3; a++) {
+        const double from = wide_get(asked->from[a], lane), to = wide_get(asked->to[a], lane);
+        low[a] = min_f64(from, to) - wide_get(asked->half[a], lane);
+        high[a] = max_f64(from, to) + wide_get(asked->half[a], lane);
+    }
     if (trip) {
+        double center[3], extent[3], motion[3];
+        FOR_AXES (a) {
+            center[a] = (low[a] + high[a]) / 2;
+            extent[a] = (high[a] - low[a]) / 2;
+        }
         motion_aboard(trip, origin, center, motion);
         margin += TURN_MARGIN * sqrt(dot3(trip->chord, trip->chord) * dot3(extent, extent));
+        FOR_AXES (a) {
+            low[a] += min_f64(motion[a], 0.0);
+            high[a] += max_f64(motion[a], 0.0);
+        }
     }
     bool touches = true;
     FOR_AXES (a) {
-        touches &= found->min[a] <= center[a] + extent[a] + max_f64(motion[a], 0.0) + margin &&
-                   found->max[a] >= center[a] - extent[a] + min_f64(motion[a], 0.0) - margin;
+        touches &= (found->min[a] <= high[a] + margin) & (found->max[a] >= low[a] - margin);
     }
     return touches;
 }
@@ -130,28 +141,32 @@ typedef struct passenger {
 } passenger;
 
 /** Plates are laid around where the row starts, so that every search for it finds the same ones. */
-ALWAYS_INLINE passenger passenger_of(const boarding *self, int32_t at) {
+ALWAYS_INLINE void meet_passenger(const boarding *self, int32_t at, passenger *who) {
     const scene *seen = &self->aboard->scene;
     const tile *rows = &self->aboard->rows;
     const ship *frame = self->aboard->ship[at];
-    passenger who = {.around = self->around,
-                     .row = self->aboard->outer_row[at],
-                     .frame = frame,
-                     .trip = voyage_of(&self->around->job->others, frame),
-                     .has_plates = !frame->is_aligned && !frame->is_area,
-                     .deck = {frame->grid, seen->rule, (uint32_t)rows->chunk[at].whole[3], {0}}};
+    surroundings *around = self->around;
+    const int row = self->aboard->outer_row[at];
     double offset[3], middle[3];
+    who->around = around;
+    who->row = row;
+    who->frame = frame;
+    who->trip = voyage_of(&around->job->others, frame);
+    who->has_plates = !frame->is_aligned && !frame->is_area;
+    who->deck.grid = frame->grid;
+    who->deck.rule = seen->rule;
+    who->deck.refused = (uint32_t)rows->chunk[at].whole[3];
     if (seen->rule_by_row) {
-        who.deck.rule.layers = rows->layers[at];
-        who.deck.rule.mask = rows->mask[at];
+        who->deck.rule.layers = rows->layers[at];
+        who->deck.rule.mask = rows->mask[at];
     }
-    origin_from_chunk(frame, who.around->home[who.row], who.origin);
     FOR_AXES (a) {
-        offset[a] = who.around->start[who.row].whole[a] * GRID_STEP - who.origin[a];
+        const double origin = frame->position[a] - (double)around->home[row][a] * DIM;
+        who->origin[a] = origin;
+        offset[a] = around->start[row].whole[a] * GRID_STEP - origin;
     }
     into_ship(frame, offset, middle);
-    center_squares(&who.deck, middle);
-    return who;
+    center_squares(&who->deck, middle);
 }
 
 ALWAYS_INLINE void place_box(const ship *frame, const packed_piece *source, const plate *cells,
@@ -182,28 +197,32 @@ static void place_hull(const passenger *who, int32_t number, const int32_t cell[
     found->turn = NULL;
 }
 
-/** Returns the cells that it has dealt with. */
-static plate keep_piece(const passenger *who, const int32_t cell[3], int32_t number) {
+/** Grows one cell to the plate that holds its piece. */
+ALWAYS_INLINE void grow_plate(const passenger *who, plate *cells) {
+    if (who->has_plates &&
+        (cells->number == CUBE_PIECE ||
+         piece_joins_up(&who->deck.grid->blocks->pieces.pieces[cells->number]))) {
+        tuff_grow_plate(&who->deck, cells);
+    }
+}
+
+ALWAYS_INLINE void keep_plate(const passenger *who, const plate *cells) {
     surroundings *around = who->around;
     const ship *frame = who->frame;
-    const packed_piece *source = &frame->grid->blocks->pieces.pieces[number];
-    plate cells = {{cell[0], cell[1], cell[2]}, {0}};
-    if (who->has_plates && piece_joins_up(source)) {
-        cells = tuff_find_plate(&who->deck, cell, &number);
-    }
+    const packed_piece *source = &frame->grid->blocks->pieces.pieces[cells->number];
     placed_obstacle found;
-    found.name = name_aboard(frame, &cells, number);
+    found.name = name_aboard(frame, cells);
     if (who->has_plates && has_obstacle(around, who->row, &found.name)) {
-        return cells;
+        return;
     }
     found.traits = (int32_t)source->traits | (frame->is_area ? PIECE_SENSOR : 0);
     found.layers = frame->is_area ? around->job->scene.entities->rows.collision_layers[frame->row]
                                   : source->layers;
     found.moves = who->trip != NULL;
     if (source->traits & PIECE_HULL) {
-        place_hull(who, number, cell, &found);
+        place_hull(who, cells->number, cells->cell, &found);
     } else {
-        place_box(frame, source, &cells, &found);
+        place_box(frame, source, cells, &found);
     }
     FOR_AXES (a) {
         found.origin[a] += who->origin[a];
@@ -213,59 +232,86 @@ static plate keep_piece(const passenger *who, const int32_t cell[3], int32_t num
     if (is_wanted(around, who->row, who->trip, who->origin, &found)) {
         keep_obstacle(around, who->row, &found);
     }
-    return cells;
 }
 
 static void collect_pieces(search *finder, const candidates *found) {
     FOR_LANES (lane, mask_bits(found->live)) {
         const int32_t at = found->row[lane];
-        const passenger who = passenger_of((const boarding *)finder, at);
-        int32_t cell[3];
+        passenger who;
+        plate cells = {.number = lane_get(found->piece, lane)};
+        meet_passenger((const boarding *)finder, at, &who);
         FOR_AXES (a) {
-            cell[a] = finder->rows->chunk[at].whole[a] * DIM + lane_get(found->box.cell[a], lane);
+            cells.cell[a] =
+                finder->rows->chunk[at].whole[a] * DIM + lane_get(found->box.cell[a], lane);
         }
-        keep_piece(&who, cell, lane_get(found->piece, lane));
+        grow_plate(&who, &cells);
+        keep_plate(&who, &cells);
     }
 }
 
-/** Clears a plate's cells in the words of a probe whose lowest cell is `corner`. */
-ALWAYS_INLINE void cross_off(const plate *cells, const int32_t corner[3], uint32_t *words) {
-    const int64_t x = cells->cell[0] - corner[0], z = cells->cell[2] - corner[2];
-    const uint64_t run = (uint64_t)0x01010101 >> 8 * (PLATE_SIDE - 1 - cells->more[0]);
-    const uint32_t across = (uint32_t)(run << 8 * (x + PLATE_SIDE) >> 8 * PLATE_SIDE)
-                            << (cells->cell[1] - corner[1]);
+/** In a lane that has none, it is the corner. */
+ALWAYS_INLINE void lowest_cube(const lane_i32 corner[3], const lane_i32 words[PROBE_WIDTH],
+                               lane_i32 cell[3]) {
+    const lane_i32 layers = merge_columns(words[0] | words[1] | words[2] | words[3]),
+                   lowest = (layers & -layers) * 0x01010101;
+    first_cell(
+        corner,
+        (const lane_i32[PROBE_WIDTH]){(words[0] & lowest) | lane_flag(lane_equal(layers, 0), 1),
+                                      words[1] & lowest, words[2] & lowest, words[3] & lowest},
+        cell);
+}
+
+/** Clears the cells from `low` to `high`, which may reach beyond the probe, and returns where any
+ *  are left. */
+ALWAYS_INLINE lane_mask cross_off(const lane_i32 low[3], const lane_i32 high[3],
+                                  lane_i32 words[PROBE_WIDTH]) {
+    const lane_i32 across = bits_for_x(lane_max(low[0], 0), lane_min(high[0], PROBE_WIDTH - 1)) &
+                            bits_for_y(low[1], high[1]);
     UNROLLED
-    for (int i = 0; i < PROBE_WIDTH; i++) {
-        words[i] &= (uint64_t)(i - z) <= (uint64_t)cells->more[2] ? ~across : ~0u;
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        words[z] &= ~lane_keep(lane_at_most(low[2], z) & lane_at_least(high[2], z), across);
     }
+    return lane_nonzero(words[0] | words[1] | words[2] | words[3]);
 }
 
-/** Layer by layer from below, so that decks share the first slot. */
+/** A plate for every row at a time, and from below, so that decks share the first slot. */
 static void collect_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
-    quad corners[LANES], cubes[LANES];
-    store_whole_quads(corners, probe->corner, lane_int(0));
-    store_whole_quads(cubes, probe->cubes, probe->cubes[3]);
-    FOR_LANES (lane, mask_bits(probe->any_cube)) {
-        const passenger who = passenger_of((const boarding *)finder, rows[lane]);
-        uint32_t words[PROBE_WIDTH], any;
-        int32_t corner[3];
-        memcpy(words, &cubes[lane], sizeof words);
+    _Static_assert(sizeof(plate) == 2 * sizeof(quad), "a plate is two quads");
+    passenger who[LANES];
+    plate plates[LANES];
+    int32_t quads[LANES];
+    lane_i32 corner[4], words[PROBE_WIDTH], low[4], high[4];
+    unsigned left = mask_bits(probe->any_cube);
+    memcpy(words, probe->cubes, sizeof words);
+    lane_store(quads, lane_numbers() * 2);
+    lane_gather_records(finder->rows->chunk, rows, corner);
+    FOR_AXES (a) {
+        corner[a] = corner[a] * DIM + probe->corner[a];
+    }
+    FOR_LANES (lane, left) {
+        meet_passenger((const boarding *)finder, rows[lane], &who[lane]);
+    }
+    while (left) {
+        quad cells[LANES];
+        lowest_cube(corner, words, low);
+        store_whole_quads(cells, low, lane_int(CUBE_PIECE));
+        UNROLLED
+        for (int i = 0; i < LANES; i++) {
+            memcpy(&plates[i], (const quad[2]){cells[i]}, sizeof(plate));
+        }
+        FOR_LANES (lane, left) {
+            grow_plate(&who[lane], &plates[lane]);
+        }
+        FOR_LANES (lane, left) {
+            keep_plate(&who[lane], &plates[lane]);
+        }
+        lane_gather_records(plates, quads, low);
+        lane_gather_records((const quad *)plates + 1, quads, high);
         FOR_AXES (a) {
-            corner[a] = finder->rows->chunk[rows[lane]].whole[a] * DIM + corners[lane].whole[a];
+            low[a] -= corner[a];
+            high[a] += low[a];
         }
-        while ((any = words[0] | words[1] | words[2] | words[3]) != 0) {
-            const int y = __builtin_ctz(any | any >> 8 | any >> 16 | any >> 24);
-            uint32_t layer = 0;
-            UNROLLED
-            for (int z = 0; z < PROBE_WIDTH; z++) {
-                layer |= (words[z] >> y & 0x01010101) << z;
-            }
-            const int bit = __builtin_ctz(layer);
-            const plate cells = keep_piece(
-                &who, (const int32_t[3]){corner[0] + bit / 8, corner[1] + y, corner[2] + bit % 8},
-                CUBE_PIECE);
-            cross_off(&cells, corner, words);
-        }
+        left = mask_bits(cross_off(low, high, words));
     }
 }
 

@@ -54,7 +54,7 @@ static uint32_t cells_with_block(const tuff_world *grid, const int64_t corner[3]
 }
 
 /** Each plate is the first run along Z that is left, and as many more as have all of that run. */
-static plate cut_plate(uint32_t left, const int64_t corner[3], int wanted) {
+static void cut_plate(uint32_t left, const int64_t corner[3], int wanted, plate *found) {
     for (;;) {
         const int first = __builtin_ctz(left), depth = __builtin_ctz(~(left >> first));
         const uint32_t run = (1u << depth) - 1;
@@ -63,26 +63,30 @@ static plate cut_plate(uint32_t left, const int64_t corner[3], int wanted) {
         const int width = __builtin_ctzll(~(uint64_t)whole & 0x1010101010) / 8;
         const uint32_t cells = run * (FIRST_OF_RUNS >> 8 * (PLATE_SIDE - width)) << first;
         if (cells >> wanted & 1) {
-            return (plate){{(int32_t)corner[0] + first / 8, (int32_t)corner[1],
-                            (int32_t)corner[2] + first % 8},
-                           {width - 1, 0, depth - 1}};
+            found->cell[0] = (int32_t)corner[0] + first / 8;
+            found->cell[2] = (int32_t)corner[2] + first % 8;
+            found->more[0] = width - 1;
+            found->more[2] = depth - 1;
+            return;
         }
         left ^= cells;
     }
 }
 
-plate tuff_find_plate(const deck_view *view, const int32_t cell[3], int32_t *number) {
+void tuff_grow_plate(const deck_view *view, plate *cells) {
+    const int32_t *cell = cells->cell;
     const int x = (cell[0] - view->corner[0]) & (PLATE_SIDE - 1),
               z = (cell[2] - view->corner[2]) & (PLATE_SIDE - 1), bit = 8 * x + z;
     const int64_t corner[3] = {cell[0] - x, cell[1], cell[2] - z};
-    if (*number == CUBE_PIECE || is_whole_cube(&view->grid->blocks->pieces.pieces[*number])) {
-        const uint32_t cubes = cells_with_cubes(view, corner);
-        if (cubes >> bit & 1) {
-            *number = CUBE_PIECE;
-            return cut_plate(cubes, corner, bit);
-        }
+    uint32_t alike = 0;
+    if (cells->number == CUBE_PIECE ||
+        is_whole_cube(&view->grid->blocks->pieces.pieces[cells->number])) {
+        alike = cells_with_cubes(view, corner);
     }
-    return cut_plate(
-        cells_with_block(view->grid, corner, block_in_square(view->grid, corner, bit)) | 1u << bit,
-        corner, bit);
+    if (alike >> bit & 1) {
+        cells->number = CUBE_PIECE;
+    } else {
+        alike = cells_with_block(view->grid, corner, block_in_square(view->grid, corner, bit));
+    }
+    cut_plate(alike | 1u << bit, corner, bit, cells);
 }

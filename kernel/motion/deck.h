@@ -10,8 +10,9 @@
 
 /** A rectangle of cells in one layer. */
 typedef struct plate {
-    int32_t cell[3]; /**< The lowest. */
-    int32_t more[3]; /**< How many follow it along each axis. */
+    int32_t cell[3];              /**< The lowest. */
+    int32_t number;               /**< Of the piece in each. */
+    _Alignas(16) int32_t more[3]; /**< How many follow it along each axis. */
 } plate;
 
 /** Whether a piece is a box that meets its like on all four sides. */
@@ -29,10 +30,10 @@ typedef struct deck_view {
     int32_t corner[3]; /**< On X and Z, of one of the squares that plates are cut from. */
 } deck_view;
 
-/** Leaves as few seams near a point as it can. */
+/** Leaves as few seams near a point as it can. Whole squares are added, so that it rounds down. */
 static inline void center_squares(deck_view *view, const double middle[3]) {
     for (int a = 0; a < 3; a += 2) {
-        view->corner[a] = (int32_t)floor_i64(middle[a] + 0.5) - PLATE_SIDE / 2;
+        view->corner[a] = (int32_t)(middle[a] + (0x1p24 + 0.5)) - PLATE_SIDE / 2;
     }
 }
 
@@ -41,8 +42,8 @@ static inline bool is_whole_cube(const packed_piece *source) {
            source->min[1] == 0 && source->max[1] == GRID_ONE;
 }
 
-/** The plate that holds a piece which joins up. Plates of one kind never overlap, and follow from
- *  the view alone. If it is one of cubes, `number` becomes CUBE_PIECE. */
-plate tuff_find_plate(const deck_view *view, const int32_t cell[3], int32_t *number);
+/** Grows one cell, whose piece joins up, to the plate that holds it. Plates of one kind never
+ *  overlap, and follow from the view alone. One of cubes has CUBE_PIECE. */
+void tuff_grow_plate(const deck_view *view, plate *cells);
 
 #endif

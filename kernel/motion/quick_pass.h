@@ -56,7 +56,7 @@ typedef struct summary {
 void begin_summary(summary *sum, const move_job *job, tile *rows);
 /** Readies the vector that begins at row `done` for candidates. It must have been opened. */
 void describe_rows(summary *sum, int done);
-/** Leaves the rows that are near the bounds of a ship to the full pass. */
+/** Leaves the rows that are near a piece of a ship to the full pass. */
 void sum_up_ships(summary *sum, const row_list *list);
 
 ALWAYS_INLINE lane_mask has_option(const lane_move *move, int32_t option) {

@@ -197,17 +197,46 @@ void describe_rows(summary *sum, int done) {
     move->is_described = true;
 }
 
-static void note_ships(search *finder, const candidates *found) {
+/** A search in the frames of ships. */
+typedef struct ship_survey {
+    search finder;
+    summary *sum;
+    const ship_tile *aboard;
+} ship_survey;
+
+static void note_ship_pieces(search *finder, const candidates *found) {
+    const ship_survey *self = (const ship_survey *)finder;
     FOR_LANES (lane, mask_bits(found->live)) {
-        ((summary *)finder)->highest[found->row[lane]] = (OUT_OF_REACH + 1) * 2;
+        self->sum->highest[self->aboard->outer_row[found->row[lane]]] = (OUT_OF_REACH + 1) * 2;
     }
 }
 
+/** One layer of cubes is a bare deck, and so goes with the ramps. */
+static void note_ship_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
+    const ship_survey *self = (const ship_survey *)finder;
+    const lane_i32 layers =
+        merge_columns(probe->cubes[0] | probe->cubes[1] | probe->cubes[2] | probe->cubes[3]);
+    int32_t is_bare[LANES];
+    lane_spill(is_bare, lane_flag(lane_equal(layers & (layers - 1), 0), 1));
+    FOR_LANES (lane, mask_bits(probe->any_cube)) {
+        const int32_t row = self->aboard->outer_row[rows[lane]];
+        self->sum->highest[row] = (OUT_OF_REACH + 1) * 2;
+        self->sum->near_hulls[row] |= is_bare[lane];
+    }
+}
+
+static void survey_ships(void *user, ship_tile *aboard) {
+    ship_survey self = {{.scene = &aboard->scene,
+                         .rows = &aboard->rows,
+                         .collect = note_ship_pieces,
+                         .collect_cubes = note_ship_cubes},
+                        user,
+                        aboard};
+    LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_BOX, false);
+    LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_TURNED, false);
+}
+
 void sum_up_ships(summary *sum, const row_list *list) {
-    const search usual = sum->finder;
-    const scene bounds = scene_of_ship_bounds(usual.scene);
-    sum->finder.scene = &bounds;
-    sum->finder.collect = note_ships;
-    LANE_NAME(search_entities_in_bounds)(&sum->finder, list);
-    sum->finder = usual;
+    LANE_NAME(search_ships_in_frames)
+    (&sum->finder, sum->job->others.ends, list, false, survey_ships, sum);
 }

@@ -70,7 +70,7 @@ ALWAYS_INLINE stop meet_within_bounds(const sweep *moving, const wide_convex *sh
     if (has_slopes(shape)) {
         const slope_cutoff cutoff = {
             wanted, moving->least_cut < 0.0 ? wide_number(NEVER) : moving->limit, wide_number(0.0)};
-        cross_planes(shape, &moving->path, cutoff, &inside, at.normal);
+        cross_slopes_of(shape, &moving->path, cutoff, &inside, at.normal);
         wanted &= is_met(&inside);
     }
     const wide_mask outside = wide_greater(inside.enter, 0.0),
@@ -173,8 +173,10 @@ ALWAYS_INLINE void fold_the_rest(sweep *moving, const nearby *near, wide_mask in
             moving->asked.active & is_present(moving->box, slot) & comes_near(moving, &bounds);
         if (wide_any(wanted)) {
             stop at = meet_within_bounds(moving, &slot->shape, bounds, slot->one_way, wanted);
-            at.face += wide_select(slot->missing, FACE_MISSING, 0.0);
-            offer(moving, &at, &slot->shape, slot->name, on_axis);
+            if (wide_any(at.found)) {
+                at.face += wide_select(slot->missing, FACE_MISSING, 0.0);
+                offer(moving, &at, &slot->shape, slot->name, on_axis);
+            }
         }
     }
     if (UNLIKELY(moving->box->around->asked)) {

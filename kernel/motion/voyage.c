@@ -83,6 +83,7 @@ void tuff_plan_voyages(const tuff_entities *entities, float *const along[3], flo
         for (int a = 0; a < 3; a++) {
             voyages[i].travel[a] = along[a][stored->row];
             other.origin.at[a] += grid_floor(voyages[i].travel[a]);
+            other.position[a] = grid_to_f64(other.origin.at[a]);
         }
         ends[i] = others->done ? *stored : other;
         find_swing(others->done ? &other : stored, &ends[i], seconds, &voyages[i]);

@@ -28,7 +28,7 @@ static inline const voyage *voyage_of(const entity_motion *others, const ship *e
 /** Where a ship's origin lies, in blocks from the corner of a chunk. */
 static inline void origin_from_chunk(const ship *frame, const int32_t chunk[3], double origin[3]) {
     for (int a = 0; a < 3; a++) {
-        origin[a] = (double)(frame->origin.at[a] - (int64_t)chunk[a] * DIM * GRID_ONE) * GRID_STEP;
+        origin[a] = frame->position[a] - (double)chunk[a] * DIM;
     }
 }
 
