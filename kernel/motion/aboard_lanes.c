@@ -315,6 +315,44 @@ static void collect_cubes(search *finder, const lane_probe *probe, const int32_t
     }
 }
 
+/** Goes by the upright bounds of the cells, and returns a share of the way. */
+static float time_to_cells(search *finder, const candidates *box) {
+    const boarding *self = (const boarding *)finder;
+    const question *asked = self->around->asked;
+    const int at = box->row[0], row = self->aboard->outer_row[at], lane = row % WIDE;
+    const ship *frame = self->aboard->ship[at];
+    double middle[3], size[3], center[3], origin[3], enter = 0.0;
+    double exit = wide_get(asked->horizon, lane);
+    bool is_inside = wide_bits(asked->knows_inside) >> lane & 1;
+    FOR_AXES (a) {
+        const double low = lane_get(box->box.min[a], 0) * GRID_STEP,
+                     high = lane_get(box->box.max[a], 0) * GRID_STEP;
+        middle[a] = finder->rows->chunk[at].whole[a] * DIM + lane_get(box->box.cell[a], 0) +
+                    (low + high) / 2;
+        size[a] = lane_get(box->box.spread[a], 0) + (high - low) / 2;
+    }
+    origin_from_chunk(frame, self->around->home[row], origin);
+    out_of_ship(frame, middle, center);
+    FOR_AXES (a) {
+        const double *turn = frame->turn[a], from = wide_get(asked->from[a], lane);
+        const double offset = origin[a] + center[a] - from, half = wide_get(asked->half[a], lane),
+                     along = wide_get(asked->to[a], lane) - from,
+                     pace = 1.0 / (fabs(along) > ALONG_PLANE ? along : ALONG_PLANE),
+                     own = dot3((const double[3]){fabs(turn[0]), fabs(turn[1]), fabs(turn[2])},
+                                size) +
+                           2.0 * self->around->job->others.most[a];
+        if (asked->travels) {
+            enter = max_f64(enter, offset * pace - (half + own) * fabs(pace));
+            exit = min_f64(exit, offset * pace + (half + own) * fabs(pace));
+        } else if (fabs(offset - along / 2) > half + own + fabs(along) / 2) {
+            return NEVER;
+        }
+        /* A block may overhang its cell by one. */
+        is_inside &= fabs(offset) + own + 2.0 < half;
+    }
+    return enter <= exit && !is_inside ? (float)enter : NEVER;
+}
+
 typedef struct ship_visit {
     surroundings *around;
     bool travels;
@@ -328,6 +366,7 @@ static void visit_ships(void *user, ship_tile *aboard) {
                       .collect_cubes = collect_cubes},
                      visit->around,
                      aboard};
+    self.finder.time_to_box = visit->around->asked ? time_to_cells : NULL;
     LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_BOX, visit->travels);
     LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_TURNED, visit->travels);
 }

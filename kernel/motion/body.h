@@ -139,6 +139,7 @@ ALWAYS_INLINE void begin_question(question *asked, const wide at[3], const wide 
     }
     asked->half = half;
     asked->active = active;
+    asked->knows_inside = wide_where(false);
     asked->travels = asked->senses = asked->ends_early = false;
 }
 

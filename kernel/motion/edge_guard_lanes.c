@@ -2,8 +2,9 @@
 #include "motion/body.h"
 
 /** A slide looks for footing this often along its way, halves the last stride a few times, and
- * stops this far short of the edge. */
+ * stops this far short of the edge. A box that is longer than WIDE_BOX takes strides to match. */
 #define STRIDE 0.25
+#define WIDE_BOX 2.0
 #define HALVINGS 4
 #define EDGE_MARGIN (1.0 / 32)
 /** Minecraft shortens a motion by this much at a time. A longer one than the limit, which would
@@ -32,6 +33,7 @@ static void fold_footing(question *asked, const nearby *near) {
         under->found |= met & ~(slot->one_way & overhead);
         under->near_slope |= met;
     }
+    asked->knows_inside = under->found & under->near_slope;
 }
 
 /** A sliding box is stretched down, and not just lowered, so that rising ground counts too. */
@@ -65,21 +67,27 @@ ALWAYS_INLINE wide_mask has_footing_after(const body *box, const wide at[3], wid
 /** The share of a level motion that can be made before the first edge. */
 static wide safe_share(const body *box, const wide at[3], wide x, wide z, wide_mask active) {
     const wide length = wide_sqrt(x * x + z * z), per_block = 1.0 / wide_max(length, GRID_STEP);
+    const wide own_length =
+                   2.0 * wide_min(box->half[0] / wide_max(wide_abs(x) * per_block, ALONG_PLANE),
+                                  box->half[2] / wide_max(wide_abs(z) * per_block, ALONG_PLANE)),
+               stride = wide_select(wide_greater(own_length, WIDE_BOX), own_length / 4, STRIDE);
     wide safe = wide_number(0.0), unsafe = wide_number(1.0);
     wide_mask at_edge = wide_where(false);
     for (active &= wide_greater(length, 0.0); wide_any(active); active &= wide_less(safe, 1.0)) {
-        const wide next = wide_min(safe + STRIDE * per_block, 1.0);
+        const wide next = wide_min(safe + stride * per_block, 1.0);
         const wide_mask holds = has_footing_after(box, at, x * next, z * next, active);
         safe = wide_select(holds, next, safe);
         unsafe = wide_select(active, next, unsafe);
         at_edge |= active & ~holds;
         active = holds;
     }
-    for (int i = 0; i < HALVINGS && wide_any(at_edge); i++) {
+    active = at_edge;
+    for (wide left = stride; wide_any(active &= wide_greater(left, STRIDE / (1 << HALVINGS)));
+         left /= 2) {
         const wide middle = (safe + unsafe) / 2;
-        const wide_mask holds = has_footing_after(box, at, x * middle, z * middle, at_edge);
+        const wide_mask holds = has_footing_after(box, at, x * middle, z * middle, active);
         safe = wide_select(holds, middle, safe);
-        unsafe = wide_select(holds, unsafe, middle);
+        unsafe = wide_select(active & ~holds, middle, unsafe);
     }
     return wide_select(at_edge, wide_max(safe - EDGE_MARGIN * per_block, 0.0), 1.0);
 }

@@ -77,6 +77,8 @@ typedef struct question {
     wide_mask active;
     /** The share of the way past which nothing matters any more, or ROW_FINISHED. */
     wide horizon;
+    /** Where no more solids that lie wholly inside the box at its start could matter. */
+    wide_mask knows_inside;
     const wide *half;
     bool travels, senses;
     bool ends_early; /**< Whether one that does not travel ever finishes a row. */
@@ -133,12 +135,16 @@ typedef struct surroundings {
 #define ask_sources LANE_NAME(ask_sources)
 #define keep_obstacle LANE_NAME(keep_obstacle)
 #define gather_ships LANE_NAME(gather_ships)
+#define sample_blocks LANE_NAME(sample_blocks)
 #define is_under_center LANE_NAME(is_under_center)
 #define write_ship_support LANE_NAME(write_ship_support)
 
 void keep_obstacle(surroundings *around, int row, const placed_obstacle *found);
 /** The ships' part of a search. */
 void gather_ships(surroundings *around, const row_list *list, bool along_paths);
+/** The blocks' part, for a large box whose row is aimed at its bounds. Returns whether the missing
+ *  chunks are still to be searched. */
+bool sample_blocks(surroundings *around, int row);
 /** Whether an entity's name is that of a ship's cell under `foot`. */
 bool is_under_center(const surroundings *around, int row, const double foot[3],
                      const obstacle_name *name);

@@ -9,6 +9,8 @@
 #define SEARCH_ROUNDING 0x1p-21
 /** A shorter path is cheaper to search by its bounds. */
 #define LONG_PATH 4.0
+/** Of the blocks around a box of more cells than this, only samples are offered. */
+#define LARGE_BOX 4096.0
 #define MOST_TURNS_UNFOLDED 48
 /** Emptying these box slots beforehand saves a branch that is hard to guess. */
 #define USUAL_BOXES (WIDE == 1 ? 0 : 6)
@@ -429,31 +431,70 @@ void gather_nearby(surroundings *around, int first, int count) {
     search_rows(around, &list, false);
 }
 
+static wide_bounds bounds_asked(const question *asked) {
+    wide_bounds region;
+    FOR_AXES (a) {
+        region.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a];
+        region.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a];
+    }
+    return region;
+}
+
+static void search_lanes(surroundings *around, const scene *seen, int first, unsigned lanes) {
+    const wide_bounds region = bounds_asked(around->asked);
+    row_list in_bounds, on_paths;
+    around->finder.scene = seen;
+    in_bounds.count = on_paths.count = 0;
+    lanes ^= aim_along_paths(around, first, lanes, around->asked, &on_paths);
+    aim_at_bounds(around, first, lanes, &region, &in_bounds);
+    search_rows(around, &in_bounds, false);
+    search_rows(around, &on_paths, true);
+}
+
+static NOINLINE void search_for_large_boxes(surroundings *around, const scene *seen, int first,
+                                            unsigned lanes) {
+    const wide_bounds region = bounds_asked(around->asked);
+    scene rest = *seen;
+    row_list aimed;
+    unsigned lack_missing = 0;
+    aimed.count = 0;
+    around->finder.scene = seen;
+    aim_at_bounds(around, first, lanes, &region, &aimed);
+    FOR_LANES (lane, lanes) {
+        lack_missing |= (unsigned)sample_blocks(around, first + (int)lane) << lane;
+    }
+    rest.world = NULL;
+    search_lanes(around, &rest, first, lanes);
+    rest.world = seen->world;
+    rest.entities = NULL;
+    rest.solids = false;
+    search_lanes(around, &rest, first, lack_missing);
+}
+
 void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold fold,
                  unsigned lanes) {
     const int first = (int)(near - around->near) * WIDE;
+    const wide *half = asked->half;
     scene seen = around->job->scene;
-    row_list in_bounds, on_paths;
-    wide_bounds region;
     seen.solids = !asked->senses;
     seen.missing &= !asked->senses;
     seen.sensors &= asked->senses;
     seen.entity_kinds = asked->senses ? SEES_AREAS : SEES_SOLIDS;
     seen.world = seen.solids || seen.sensors ? seen.world : NULL;
-    around->finder.scene = &seen;
     around->asked = asked;
     around->fold = fold;
     around->turns = 0;
-    in_bounds.count = on_paths.count = 0;
-    FOR_AXES (a) {
-        region.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a];
-        region.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a];
-    }
     lanes &= wide_bits(wide_at_least(asked->horizon, 0.0));
-    lanes ^= aim_along_paths(around, first, lanes, asked, &on_paths);
-    aim_at_bounds(around, first, lanes, &region, &in_bounds);
-    search_rows(around, &in_bounds, false);
-    search_rows(around, &on_paths, true);
+    /* How far a box must be pushed does depend on where each block lies. */
+    const unsigned large =
+        seen.world && !around->job->unsticks && !seen.skips_short_cuts
+            ? lanes & wide_bits(wide_greater((half[0] + 0.5) * (half[1] + 0.5) * (half[2] + 0.5),
+                                             LARGE_BOX / 8))
+            : 0;
+    search_lanes(around, &seen, first, lanes & ~large);
+    if (large) {
+        search_for_large_boxes(around, &seen, first, large);
+    }
     fold(asked, near);
     around->finder.scene = &around->job->scene;
     around->asked = NULL;

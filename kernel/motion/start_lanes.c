@@ -36,6 +36,7 @@ static NOINLINE void note_overlap(overlaps *found, const wide_convex *shape, wid
     const wide_mask deep = wide_greater(way.distance, CONTACT_DEPTH);
     found->flags |= wide_flag(inside & deep & missing, TUFF_MOVE_UNLOADED) |
                     wide_flag(inside & deep & ~missing, TUFF_MOVE_STUCK);
+    found->asked.knows_inside |= inside & deep & ~missing;
     keep_shorter(&found->deepest, inside & ~deep & is_deeper(&way, &found->deepest), way.distance,
                  way.normal);
 }

@@ -233,6 +233,7 @@ ALWAYS_INLINE void begin_sweep(sweep *moving, const body *box, wide limit, doubl
                                wide_mask active, impact *hit) {
     begin_question(&moving->asked, moving->path.center, box->half, active);
     moving->asked.travels = true;
+    moving->asked.knows_inside = wide_where(true);
     moving->box = box;
     moving->limit = limit;
     moving->least_cut = least_cut;

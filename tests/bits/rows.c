@@ -270,6 +270,37 @@ Test(same_bits, on_the_general_path) {
     vary(on_the_general_path, 35, 200);
 }
 
+/** Of the blocks around a large box, the mover takes only samples. */
+Test(same_bits, on_the_general_path_for_large_boxes) {
+    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+        scene *s = scene_create(scene_def_from_seed(seed));
+        batch b = batch_random(s, QUERY_MOVE, 16);
+        for (row *r = b.rows; r < b.rows + b.count; r++) {
+            const vec half = vec_snap(random_vec(&s->random, 8, 11), 0.25);
+            const int axis = random_int(&s->random, 0, 2);
+            r->half = vec3_of(half);
+            r->at.v[axis] += (axis == 0 ? -1 : 1) * half.v[axis] * random_int(&s->random, 0, 2);
+        }
+        for (int tick = 0; tick < 3; tick++) {
+            use_general_path(s->context, true);
+            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
+            use_general_path(s->context, false);
+            use_backend(s, seed + (size_t)tick);
+            expect_batch(s, &b, PLAIN_LAYOUT, wanted);
+            for (size_t i = 0; i < b.count; i++) {
+                const vec motion = random_vec(&s->random, i % 8 ? -3 : -90, 1);
+                b.rows[i].direction = b.rows[i].velocity = vec3_of(motion);
+                if (!(wanted[i].flags & TUFF_MOVE_INVALID)) {
+                    b.rows[i].at = vec_snap(wanted[i].point, 0x1p-16);
+                }
+            }
+            free(wanted);
+        }
+        free(b.rows);
+        scene_destroy(s);
+    }
+}
+
 /** Random places seldom rest on a partial block, but boxes that have walked for a while do. */
 Test(same_bits, on_the_general_path_after_walking) {
     for (uint64_t seed = 0; seed < seed_count(35); seed++) {

@@ -56,6 +56,34 @@ Test(moves, a_box_slides_along_wall_and_floor_without_snagging) {
     }
 }
 
+/** For some of these starts it comes to the floor and to the buried side of a wedge at once. */
+Test(moves, a_floor_of_wedges_does_not_turn_a_box_along_their_diagonal) {
+    fill(CELL(-2, -1, -2), CELL(2, -1, 2), SPLIT_CUBE);
+    for (int steps = -1024; steps < 1024; steps++) {
+        const double x = 0.25 + steps * 0x1p-24;
+        const tuff_move_result end =
+            move_box(AT(x, 0.25, 0.25), CUBE(0.25), BY(0.25, -0.125, 0.125));
+        EXPECT_XYZ(end.center, x + 0.25, 0.25, 0.375);
+    }
+}
+
+Test(moves, a_box_of_billions_of_cells_lands_slides_and_is_guarded_as_a_small_one_is) {
+    fill(CELL(-1024, -1, -1024), CELL(1023, -1, 1023), STONE);
+    fill(CELL(-1024, 0, 1020), CELL(1023, 0, 1020), FENCE);
+    put(100, -1, 20, DIRT);
+    tuff_move_result end = move_box(AT(0.5, 1003, -30), CUBE(1000), BY(100, -50, 60));
+    EXPECT_XYZ(end.center, 100.5, 1000, 20.375);
+    EXPECT(end.flags == (TUFF_BLOCKED_NEG_Y | TUFF_BLOCKED_POS_Z | TUFF_MOVE_GROUNDED));
+    EXPECT(end.support_block == DIRT);
+    end = move_box(AT(0, 0, 0), CUBE(4096), BY(1, -2, 3));
+    EXPECT(end.flags == TUFF_MOVE_STUCK && end.center.y == -2);
+    mover.edge_guard = true;
+    end = move_box(AT(0, 1000, 0), CUBE(1000), BY(60000, -1, 0));
+    EXPECT(end.flags & TUFF_MOVE_GROUNDED && end.center.x > 2023.9 && end.center.x < 2024);
+    mover.unloaded = TUFF_UNLOADED_STOP;
+    EXPECT(move_box(AT(0, 4096, 0), CUBE(4096), BY(1, 0, 0)).flags & TUFF_MOVE_UNLOADED);
+}
+
 Test(moves, a_box_passes_a_gap_of_its_own_size) {
     fill(CELL(2, -1, -1), CELL(6, 1, 1), STONE);
     fill(CELL(2, 0, 0), CELL(6, 0, 0), TUFF_AIR);

@@ -9,36 +9,10 @@ FIXTURE(ship_properties);
 
 static const rule everything = {.kind = RULE_QUERY, .layers = UINT32_MAX};
 
-typedef struct pose {
-    vec at;
-    tuff_quat rotation;
-} pose;
-
 static pose random_pose(generator *g, uint64_t seed) {
     const vec at = random_vec(g, -20, 20);
     return (pose){vec_add(at, seed % 2 ? VEC(-1000003, 50, 29999989) : VEC(0, 0, 0)),
                   random_turn(g)};
-}
-
-static vec in_world(pose ship, vec point) {
-    return vec_add(ship.at, turned(ship.rotation, point));
-}
-
-static probe probe_in(pose ship, const tuff_collider *c) {
-    probe p = {.center = unturned(ship.rotation, vec_sub(VEC_OF(c->center), ship.at)),
-               .direction = unturned(ship.rotation, vec_unit(VEC_OF(c->direction))),
-               .length = c->length};
-    const bool is_box = c->kind == TUFF_COLLIDER_BOX || c->kind == TUFF_COLLIDER_TURNED_BOX;
-    for (int a = 0; is_box && a < 3; a++) {
-        const vec arm = vec_axis(a, VEC_OF(c->half).v[a]);
-        p.arms[a] =
-            unturned(ship.rotation, c->kind == TUFF_COLLIDER_BOX ? arm : turned(c->rotation, arm));
-    }
-    if (c->kind == TUFF_COLLIDER_CAPSULE) {
-        p.arms[0] = unturned(ship.rotation, VEC_OF(c->axis));
-    }
-    p.radius = is_box || c->kind == TUFF_COLLIDER_POINT ? 0 : c->radius;
-    return p;
 }
 
 /** When the gap first falls below a margin, or infinity. */
@@ -96,23 +70,6 @@ static void judge_distance(const colliders *near, pose ship, const tuff_collider
               fabs(vec_distance(VEC_OF(hit.point), VEC_OF(c->center)) - gap) < ACCURACY);
 }
 
-static model *model_of_palette(void) {
-    model *known = must_allocate(1, sizeof *known);
-    tuff_blocks *unused = NULL;
-    OK(tuff_blocks_create(context, &unused));
-    palette_define(context, unused, known->types, SPLIT_CUBE, 0);
-    tuff_blocks_destroy(unused);
-    known->chunk_dim = TUFF_CHUNK_DIM;
-    return known;
-}
-
-static void release_model(model *known) {
-    for (size_t i = 0; i < COUNT_OF(known->types) * 4; i++) {
-        free(known->types[i / 4].parts[i % 4].solid.hulls);
-    }
-    free(known);
-}
-
 Test(ship_properties, every_collider_meets_a_turned_grid) {
     model *known = model_of_palette();
     colliders near = {0};
@@ -139,6 +96,47 @@ Test(ship_properties, every_collider_meets_a_turned_grid) {
         tuff_world_destroy(grid);
     }
     cr_expect(hits > 200);
+    free(near.items);
+    release_model(known);
+}
+
+/** Along one axis, a move is a cast. Large boxes also try what spares the mover whole chunks. */
+Test(ship_properties, a_move_stops_where_it_meets_a_turned_grid) {
+    model *known = model_of_palette();
+    colliders near = {0};
+    int stops = 0;
+    mover.mode = TUFF_MODE_AXES;
+    const rule walkers = {.kind = RULE_MOVER, .layers = mover.layers};
+    for (uint64_t seed = 0; seed < seed_count(12); seed++) {
+        generator g = {seed};
+        const pose ship = random_pose(&g, seed);
+        tuff_world *grid = box_grid(CELL(0, 0, 0), CELL(0, 0, 0), STONE);
+        const tuff_entity id =
+            launch(TUFF_ENTITY_SOLID, grid, NULL, dvec3_of(ship.at), ship.rotation);
+        scatter_blocks(&g, grid, SIZE, seed % 2 ? 20 : 2, seed % 3 ? SPLIT_CUBE : DIRT, known);
+        for (int i = 0; i < 60; i++) {
+            const double size = i % 10 ? 1 : 14;
+            const vec way = vec_axis(i % 3, i % 2 ? 1 : -1), spot = random_vec(&g, 0, SIZE);
+            const tuff_collider c = {
+                .kind = TUFF_COLLIDER_BOX,
+                .center = dvec3_of(vec_step(in_world(ship, spot), way, -size - 2 * SIZE)),
+                .half = vec3_of(random_vec(&g, size / 8, size)),
+                .direction = vec3_of(way),
+                .length = 3 * SIZE};
+            const probe p = probe_in(ship, &c);
+            model_gather(known, &p, walkers, &near);
+            const tuff_move_result end =
+                move_box(c.center, c.half, vec3_of(vec_scale(way, c.length)));
+            const double got = vec_distance(VEC_OF(end.center), VEC_OF(c.center));
+            cr_assert(got <= first_within(&near, p, -ACCURACY), "it goes into a solid");
+            cr_assert(got >= fmin(first_within(&near, p, SKIN), c.length - ACCURACY),
+                      "it stops short");
+            stops += end.flags != 0;
+        }
+        OK(tuff_entities_remove(context, entities, &id, 1));
+        tuff_world_destroy(grid);
+    }
+    cr_expect(stops > 300);
     free(near.items);
     release_model(known);
 }

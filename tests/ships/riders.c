@@ -3,48 +3,16 @@
 
 #include "ships/yard.h"
 
-#define WALKERS 24
 #define STILL BY(0, 0, 0)
 
 FIXTURE(riders);
 
-/** Its top is at y = 0, and it reaches 8 each way. Its rails are `rail` high. */
-static tuff_entity launch_deck(tuff_dvec3 at, tuff_quat rotation, int rail) {
-    tuff_world *grid = box_grid(CELL(-8, -1, -8), CELL(7, rail - 1, 7), STONE);
-    if (rail > 0) {
-        OK(tuff_world_fill(context, grid, CELL(-7, 0, -7), CELL(6, rail - 1, 6), TUFF_AIR));
-    }
+/** Its top is at y = 0, and it reaches 8 each way. */
+static tuff_entity launch_deck(tuff_dvec3 at, tuff_quat rotation) {
+    tuff_world *grid = box_grid(CELL(-8, -1, -8), CELL(7, -1, 7), STONE);
     const tuff_entity id = launch(TUFF_ENTITY_SOLID, grid, NULL, at, rotation);
     tuff_world_destroy(grid);
     return id;
-}
-
-static size_t row_of(tuff_entity id) {
-    size_t row = 0;
-    EXPECT(tuff_entities_find(entities, id, &row));
-    return row;
-}
-
-static void steer(tuff_entity id, tuff_vec3 velocity, tuff_vec3 spin) {
-    const size_t row = row_of(id);
-    tuff_ship ship = tuff_entities_get_ship(entities, id);
-    ship.spin = spin;
-    OK(tuff_entities_set_ships(context, entities, &id, &ship, 1));
-    const tuff_entity_arrays rows = tuff_entities_edit(entities);
-    rows.velocity_x[row] = velocity.x;
-    rows.velocity_y[row] = velocity.y;
-    rows.velocity_z[row] = velocity.z;
-    OK(tuff_entities_commit(context, entities));
-}
-
-static tuff_dvec3 place_of(tuff_entity id) {
-    const tuff_entity_view now = tuff_entities_view(entities);
-    const size_t row = row_of(id);
-    return AT(now.x[row], now.y[row], now.z[row]);
-}
-
-static unsigned flags_of(tuff_entity id) {
-    return tuff_entities_view(entities).move_flags[row_of(id)];
 }
 
 static void run_ticks(int count) {
@@ -60,7 +28,7 @@ Test(riders, a_tilted_deck_is_a_ramp_without_seams) {
         const tuff_quat rotation = turn_about(axis, random_real(&g, 1, 35));
         const tuff_dvec3 up = dvec3_of(turned(rotation, VEC(0, 1, 0)));
         const double lift = 0.9 + 0.3 * (fabs(up.x) + fabs(up.z)) / up.y, x = 40.0 * i;
-        const tuff_entity ship = launch_deck(AT(x, 0, 0), rotation, 0);
+        const tuff_entity ship = launch_deck(AT(x, 0, 0), rotation);
         const tuff_move_result end = walk(AT(x, lift, 0), BY(0.125, -0.08, 0.0625), 32);
         EXPECT_XYZ(end.center, x + 4, lift - (4 * up.x + 2 * up.z) / up.y, 2);
         EXPECT(end.flags & TUFF_MOVE_GROUNDED && end.support_entity == ship);
@@ -106,7 +74,7 @@ Test(riders, a_patched_deck_holds_a_box_on_its_blocks_and_not_over_its_holes) {
 }
 
 Test(riders, the_edge_guard_holds_on_a_turned_deck) {
-    launch_deck(AT(0, 0, 0), turn_about(VEC(0.1, 1, 0), 30), 0);
+    launch_deck(AT(0, 0, 0), turn_about(VEC(0.1, 1, 0), 30));
     mover.edge_guard = true;
     mover.step = 0.6f;
     const tuff_move_result end = walk(AT(0, 1, 0), BY(0.2, -0.3, 0), 80);
@@ -134,7 +102,7 @@ Test(riders, an_upright_grid_moves_a_box_as_the_world_does) {
 }
 
 Test(riders, a_rider_turns_with_the_ship_and_is_told_its_speed) {
-    const tuff_entity ship = launch_deck(AT(0, 0, 0), UPRIGHT, 0),
+    const tuff_entity ship = launch_deck(AT(0, 0, 0), UPRIGHT),
                       rider = add_body(TUFF_ENTITY_MOVER, AT(4, 0.9, 0), PLAYER);
     const double spin = atan(1);
     steer(ship, BY(2, 0.5, 0), BY(0, spin, 0));
@@ -174,74 +142,6 @@ Test(riders, a_sleeper_falls_when_the_deck_is_edited) {
     run_ticks(5);
     EXPECT(place_of(sleeper).y < 0.5);
     tuff_world_destroy(grid);
-}
-
-/** Walkers on a railed deck that pitches, rolls and turns past a pillar of land. */
-static void sail(uint64_t seed, bool reversed, int count, int ticks, tuff_dvec3 ends[WALKERS]) {
-    generator g = {seed};
-    tuff_entity ids[WALKERS];
-    tuff_entities_destroy(entities);
-    OK(tuff_entities_create(context, &entities));
-    fill(CELL(5, -9, 0), CELL(5, 9, 0), STONE);
-    const tuff_entity ship = launch_deck(AT(0, 0, 0), UPRIGHT, 3);
-    for (int n = 0; n < count; n++) {
-        const int i = reversed ? count - 1 - n : n, line = i / 6;
-        ids[i] = add_body(TUFF_ENTITY_MOVER, AT(i % 6 * 2 - 6, 0.9, line * 4 - 6), PLAYER);
-    }
-    const double yaw = random_real(&g, -1, 1);
-    int crushed = 0, grounded = 0;
-    for (int tick = 0; tick < ticks; tick++) {
-        const double swell = tick % 40 < 10 || tick % 40 >= 30 ? 0.4 : -0.4;
-        steer(ship, BY(0.2, swell, 0),
-              BY(swell, yaw, tick % 28 < 7 || tick % 28 >= 21 ? 0.3 : -0.3));
-        const tuff_entity_arrays rows = tuff_entities_edit(entities);
-        for (int i = 0; i < count; i++) {
-            generator own = {seed * 1000003 + (uint64_t)(i * 1000 + tick / 30)};
-            rows.velocity_x[row_of(ids[i])] = (float)random_real(&own, -5, 5);
-            rows.velocity_z[row_of(ids[i])] = (float)random_real(&own, -5, 5);
-        }
-        run_ticks(1);
-        const tuff_quat rotation = tuff_entities_get_ship(entities, ship).rotation;
-        for (int i = 0; i < count; i++) {
-            const tuff_dvec3 at = ends[i] = place_of(ids[i]), origin = place_of(ship);
-            const tuff_dvec3 local = dvec3_of(
-                unturned(rotation, VEC(at.x - origin.x, at.y - origin.y, at.z - origin.z)));
-            grounded += (flags_of(ids[i]) & TUFF_MOVE_GROUNDED) != 0;
-            if (flags_of(ids[i]) & TUFF_MOVE_CRUSHED) {
-                crushed++;
-                move_to(ids[i], VEC(origin.x, origin.y + 1.5, origin.z));
-                continue;
-            }
-            tuff_hit hit;
-            OK(tuff_overlap_ship(context, world, entities, ids[i], NULL, &hit));
-            cr_assert(!(hit.flags & TUFF_HIT) && local.y > 0 && fabs(local.x) < 7 &&
-                          fabs(local.z) < 7,
-                      "seed %d, tick %d, walker %d at %g %g %g aboard", (int)seed, tick, i, local.x,
-                      local.y, local.z);
-        }
-    }
-    cr_assert(crushed <= count / 4 && grounded > count * ticks * 3 / 4, "%d crushed, %d grounded",
-              crushed, grounded);
-}
-
-Test(riders, walkers_stay_aboard_in_a_swell) {
-    tuff_dvec3 ends[WALKERS];
-    for (uint64_t seed = 1; seed <= seed_count(2); seed++) {
-        sail(seed, false, WALKERS, 120, ends);
-    }
-}
-
-Test(riders, a_voyage_has_the_same_bits_on_every_back_end_and_in_any_batch) {
-    tuff_dvec3 wanted[WALKERS], got[WALKERS];
-    sail(9, false, WALKERS, 25, wanted);
-    for (size_t i = 0; i < tuff_backend_count(); i++) {
-        if (tuff_context_set_backend(context, tuff_backend_name(i)) == TUFF_OK) {
-            const int count = WALKERS - 5 * (int)i;
-            sail(9, true, count, 25, got);
-            EXPECT(hash_bytes(0, got, (size_t)count * sizeof *got) ==
-                   hash_bytes(0, wanted, (size_t)count * sizeof *got));
-        }
-    }
 }
 
 Test(riders, boxes_are_unstuck_from_a_turned_grid_and_sense_its_water) {

@@ -87,3 +87,69 @@ tuff_collider random_collider(generator *g, vec around, double reach) {
     made.length = (float)random_real(g, 0, 2 * reach);
     return made;
 }
+
+vec in_world(pose ship, vec point) {
+    return vec_add(ship.at, turned(ship.rotation, point));
+}
+
+probe probe_in(pose ship, const tuff_collider *c) {
+    probe p = {.center = unturned(ship.rotation, vec_sub(VEC_OF(c->center), ship.at)),
+               .direction = unturned(ship.rotation, vec_unit(VEC_OF(c->direction))),
+               .length = c->length};
+    const bool is_box = c->kind == TUFF_COLLIDER_BOX || c->kind == TUFF_COLLIDER_TURNED_BOX;
+    for (int a = 0; is_box && a < 3; a++) {
+        const vec arm = vec_axis(a, VEC_OF(c->half).v[a]);
+        p.arms[a] =
+            unturned(ship.rotation, c->kind == TUFF_COLLIDER_BOX ? arm : turned(c->rotation, arm));
+    }
+    if (c->kind == TUFF_COLLIDER_CAPSULE) {
+        p.arms[0] = unturned(ship.rotation, VEC_OF(c->axis));
+    }
+    p.radius = is_box || c->kind == TUFF_COLLIDER_POINT ? 0 : c->radius;
+    return p;
+}
+
+model *model_of_palette(void) {
+    model *known = must_allocate(1, sizeof *known);
+    tuff_blocks *unused = NULL;
+    OK(tuff_blocks_create(context, &unused));
+    palette_define(context, unused, known->types, SPLIT_CUBE, 0);
+    tuff_blocks_destroy(unused);
+    known->chunk_dim = TUFF_CHUNK_DIM;
+    return known;
+}
+
+void release_model(model *known) {
+    for (size_t i = 0; i < COUNT_OF(known->types) * 4; i++) {
+        free(known->types[i / 4].parts[i % 4].solid.hulls);
+    }
+    free(known);
+}
+
+size_t row_of(tuff_entity id) {
+    size_t row = 0;
+    EXPECT(tuff_entities_find(entities, id, &row));
+    return row;
+}
+
+void steer(tuff_entity id, tuff_vec3 velocity, tuff_vec3 spin) {
+    const size_t row = row_of(id);
+    tuff_ship ship = tuff_entities_get_ship(entities, id);
+    ship.spin = spin;
+    OK(tuff_entities_set_ships(context, entities, &id, &ship, 1));
+    const tuff_entity_arrays rows = tuff_entities_edit(entities);
+    rows.velocity_x[row] = velocity.x;
+    rows.velocity_y[row] = velocity.y;
+    rows.velocity_z[row] = velocity.z;
+    OK(tuff_entities_commit(context, entities));
+}
+
+tuff_dvec3 place_of(tuff_entity id) {
+    const tuff_entity_view now = tuff_entities_view(entities);
+    const size_t row = row_of(id);
+    return AT(now.x[row], now.y[row], now.z[row]);
+}
+
+unsigned flags_of(tuff_entity id) {
+    return tuff_entities_view(entities).move_flags[row_of(id)];
+}

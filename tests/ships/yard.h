@@ -20,10 +20,27 @@ tuff_prop *wedge_prop(void);
  *  unless that is NULL. */
 void scatter_blocks(generator *g, tuff_world *grid, int size, int one_in, int last, model *known);
 
+typedef struct pose {
+    vec at;
+    tuff_quat rotation;
+} pose;
+
+vec in_world(pose ship, vec point);
+/** A collider in a ship's frame, for the oracle. */
+probe probe_in(pose ship, const tuff_collider *c);
+/** An empty model with the fixture's types. */
+model *model_of_palette(void);
+void release_model(model *known);
+
 /** Adds a ship, and commits. */
 tuff_entity launch(tuff_entity_kind kind, const tuff_world *grid, const tuff_prop *prop,
                    tuff_dvec3 at, tuff_quat rotation);
 void move_to(tuff_entity id, vec at);
+/** Sets a ship's velocity and spin, and commits. */
+void steer(tuff_entity id, tuff_vec3 velocity, tuff_vec3 spin);
+size_t row_of(tuff_entity id);
+tuff_dvec3 place_of(tuff_entity id);
+unsigned flags_of(tuff_entity id);
 /** One of any kind, within `reach` of a point and heading roughly for it. */
 tuff_collider random_collider(generator *g, vec around, double reach);
 
