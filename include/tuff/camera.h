@@ -48,7 +48,7 @@ typedef struct tuff_camera_pose {
  *  element for each ray: `distance` is the depth image, and `block` and `entity` say what is seen.
  *  The filter's `row_layers` and `row_masks` have an element for each camera. A camera with a bad
  *  position or rotation has all its rays flagged invalid; a bad direction spoils that ray alone. A
- * call may have TUFF_MAX_ROWS rays. */
+ *  call may have TUFF_MAX_ROWS rays. */
 TUFF_API tuff_status tuff_cast_cameras(tuff_context *context, const tuff_world *world,
                                        const tuff_entities *entities, const tuff_cameras *cameras,
                                        const tuff_ray_pattern *pattern, const tuff_filter *filter,

@@ -21,8 +21,8 @@ typedef struct tuff_characters {
      *  and the edge guard, as in Minecraft. TUFF_MOVE_CRUSHED lasts while it is in the solid. */
     const uint16_t *previous_flags;
     /** If above zero, the solids have just moved by their velocity for this long, or as the last
-     * tick moved them if they collide with the world. They carry and push the boxes before those
-     * move. The context's scratch space then grows with the store. */
+     *  tick moved them if they collide with the world. They carry and push the boxes before those
+     *  move. The context's scratch space then grows with the store. */
     float carry_seconds;
     /** If set, row i moves in `worlds[i / rows_per_world]` in place of the call's own world. They
      *  must share one block table, and every row sees the same entities. */
@@ -89,8 +89,8 @@ TUFF_API tuff_status tuff_unstick_box_any_direction(tuff_context *context, const
                                                     const tuff_mover *mover, tuff_move_result *out);
 
 /** Writes how deep each box stands in the sensors and areas that the filter accepts: from its
- * bottom to the highest top among those that it overlaps, in blocks, and at most its own height.
- * `flags` is optional, and gets TUFF_HIT where the depth is above zero, or TUFF_HIT_INVALID. */
+ *  bottom to the highest top among those that it overlaps, in blocks, and at most its own height.
+ *  `flags` is optional, and gets TUFF_HIT where the depth is above zero, or TUFF_HIT_INVALID. */
 TUFF_API tuff_status tuff_measure_fluids(tuff_context *context, const tuff_world *world,
                                          const tuff_entities *entities, const tuff_boxes *boxes,
                                          const tuff_filter *filter, float *depths, uint8_t *flags);

@@ -17,8 +17,8 @@ typedef enum tuff_collider_kind {
 } tuff_collider_kind;
 
 /** A batch of colliders. A value is given once for the batch, or once for each row by the plural
- *  field, which wins when it is set. The arrays stay the caller's, and are read only in the call.
- */
+ *  field, which wins when it is set. The arrays stay the caller's, and are read only in the
+ *  call. */
 typedef struct tuff_colliders {
     size_t size; /**< Set by tuff_default_colliders(). */
     size_t count;
@@ -90,8 +90,8 @@ typedef struct tuff_contact_list {
 /** A list with no room. */
 TUFF_API tuff_contact_list tuff_default_contact_list(void);
 
-/** Does each collider overlap anything? Of several things it names one, a block before an entity.
- */
+/** Does each collider overlap anything? Of several things it names one, a block before an
+ *  entity. */
 TUFF_API tuff_status tuff_overlap_colliders(tuff_context *context, const tuff_world *world,
                                             const tuff_entities *entities,
                                             const tuff_colliders *colliders,

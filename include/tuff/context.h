@@ -18,7 +18,7 @@ typedef void (*tuff_task)(void *data, size_t index);
 
 /** Must call `task(data, i)` once for each i below `count`, in any order and on any threads, and
  *  return when all have finished. A task, like any call, may use 256 KiB of stack, or 512 KiB among
- * ships. */
+ *  ships. */
 typedef void (*tuff_parallel_for)(void *user, size_t count, tuff_task task, void *data);
 
 typedef struct tuff_context_def {

@@ -32,9 +32,9 @@ TUFF_API tuff_drawing tuff_default_drawing(void);
 
 /** Draws every block and entity that each box overlaps, whole: by row; then blocks by chunk and by
  *  cell, both in Y, Z, X order; then entities in the order of their store. A block is drawn as the
- * convex pieces of the parts that the filter sees. Faces buried between whole cubes are left out,
- * so the inside of a hill gives nothing. Writes at most `out->capacity` and sets `out->count` to
- * the number found. */
+ *  convex pieces of the parts that the filter sees. Faces buried between whole cubes are left out,
+ *  so the inside of a hill gives nothing. Writes at most `out->capacity` and sets `out->count` to
+ *  the number found. */
 TUFF_API tuff_status tuff_draw_regions(tuff_context *context, const tuff_world *world,
                                        const tuff_entities *entities, const tuff_boxes *regions,
                                        const tuff_filter *filter, tuff_drawing *out);

@@ -86,8 +86,8 @@ TUFF_API tuff_status tuff_entities_commit(tuff_context *context, tuff_entities *
 
 /** Commits, and puts the rows in order of kind, size and place. Steps and queries that follow the
  *  rows then reach memory in order, which pays from some tens of thousands; a few blocks of drift
- * do no harm, so sort every few seconds. Ids and the arrays stay valid; row numbers and the hash
- * change. */
+ *  do no harm, so sort every few seconds. Ids and the arrays stay valid; row numbers and the hash
+ *  change. */
 TUFF_API tuff_status tuff_entities_sort(tuff_context *context, tuff_entities *entities);
 
 /** Makes `target` the same as `source`, to save a state or to restore one: rows, ids, the ids yet

@@ -62,7 +62,7 @@ typedef struct tuff_block_table tuff_block_table;
 #define TUFF_LAYERS_CLIMBABLE ((tuff_layers)0x10000000u)
 
 /** Reads blocks.json and blockCollisionShapes.json from a folder, or from where minecraft-data
- * keeps them for that version. tuff/block_table.h has the general form. */
+ *  keeps them for that version. tuff/block_table.h has the general form. */
 TUFF_API tuff_status tuff_block_table_load(tuff_context *context, const char *folder,
                                            tuff_block_table **out);
 /** The same, from the two files' contents. cJSON holds them meanwhile, in memory from malloc. */
@@ -94,10 +94,10 @@ typedef struct tuff_scene tuff_scene;
 
 typedef struct tuff_scene_def {
     /** For Minecraft's formats: the blocks' true shapes, and their state ids as block ids. It is
-     * only read during the load. */
+     *  only read during the load. */
     const tuff_block_table *block_table;
     /** The most bytes that the load may hold at once; more is a LIMIT error. Zero stands for 512
-     * MiB plus 256 times the file's size, so that a small file cannot cost gigabytes. */
+     *  MiB plus 256 times the file's size, so that a small file cannot cost gigabytes. */
     size_t memory_limit;
 } tuff_scene_def;
 

@@ -142,10 +142,10 @@ typedef struct tuff_step_def {
 TUFF_API tuff_step_def tuff_default_step_def(void);
 
 /** Advances a store by one tick, and commits. Movers gain gravity and move by their velocity
- * against the world and the solids as they stood; their position, velocity and `move_flags` are
- * written back. Then solids and areas move by their velocity, with no gravity and no collision. An
- * open edit is committed first. `def` and `out` may be NULL; `out` has an element for each row, and
- * its `center`, `velocity` and `flags` are not used, since the store has them. */
+ *  against the world and the solids as they stood; their position, velocity and `move_flags` are
+ *  written back. Then solids and areas move by their velocity, with no gravity and no collision. An
+ *  open edit is committed first. `def` and `out` may be NULL; `out` has an element for each row,
+ *  and its `center`, `velocity` and `flags` are not used, since the store has them. */
 TUFF_API tuff_status tuff_step_entities(tuff_context *context, const tuff_world *world,
                                         tuff_entities *entities, const tuff_step_def *def,
                                         const tuff_move_results *out);

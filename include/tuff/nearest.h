@@ -1,4 +1,4 @@
-/* The entities that are nearest to points. */
+/* The entities that are nearest to points. The rules at the top of tuff/query.h hold here too. */
 #ifndef TUFF_NEAREST_H
 #define TUFF_NEAREST_H
 
@@ -7,9 +7,10 @@
 #define TUFF_MAX_NEAREST 1024
 
 typedef struct tuff_nearest_def {
-    size_t size;    /**< Set by tuff_default_nearest_def(). */
-    uint32_t count; /**< The most to list for each point, from 1 to TUFF_MAX_NEAREST. Default: 1. */
-    /** In blocks, up to 4096. An entity at exactly this distance counts. Default: 16. */
+    size_t size; /**< Set by tuff_default_nearest_def(). */
+    /** The most to list for each point, from 1 to TUFF_MAX_NEAREST. Default: 1. */
+    uint32_t max_hits;
+    /** In blocks, up to TUFF_MAX_SIZE. An entity at exactly this distance counts. Default: 16. */
     float limit;
     const float *limits; /**< If set, one for each row, in place of `limit`. */
 } tuff_nearest_def;
@@ -23,14 +24,14 @@ typedef struct tuff_nearest {
      *  distance 0; or TUFF_HIT_INVALID. */
     uint8_t *flags;
     uint32_t *found; /**< One for each row: how many are listed. */
-    /** The def's `count` for each row, side by side. Unused places get TUFF_NO_ENTITY. */
+    /** `max_hits` for each row, side by side. Unused places get TUFF_NO_ENTITY. */
     tuff_entity *entity;
     float *distance; /**< Likewise. Unused places get the limit, or 0 in an invalid row. */
 } tuff_nearest;
 
 TUFF_API tuff_nearest tuff_default_nearest(void);
 
-/** Lists the entities within a limit of each point, by the distance to their boxes and then by id.
+/** Lists the entities within a limit of each point, by the distance to their solids and then by id.
  *  Blocks do not hide them. `def` and `filter` may be NULL. Safe alongside queries on other
  *  contexts. */
 TUFF_API tuff_status tuff_find_nearest(tuff_context *context, const tuff_entities *entities,

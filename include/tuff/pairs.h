@@ -30,17 +30,17 @@ typedef struct tuff_neighbor_def {
 TUFF_API tuff_neighbor_def tuff_default_neighbor_def(void);
 
 /** Lists, for each entity in row order, up to `cap` others that it pairs with: `first` is the
- * entity and `second` its neighbour. They are the first found, not the nearest, so a crowd costs
- * time in proportion to the cap. `counts` has an element for each row. `def`, `counts` and `out`
- * may be NULL. */
+ *  entity and `second` its neighbour. They are the first found, not the nearest, so a crowd costs
+ *  time in proportion to the cap. `counts` has an element for each row. `def`, `counts` and `out`
+ *  may be NULL. */
 TUFF_API tuff_status tuff_find_neighbors(tuff_context *context, const tuff_entities *entities,
                                          const tuff_neighbor_def *def, uint32_t *counts,
                                          tuff_pairs *out);
 
 /** For each pair that a list holds, the shortest push that parts the two: move the first by `depth`
  *  blocks along the unit `normal`. A tie goes to X, then Y, then Z, and to the positive side. Two
- * that do not overlap get zeros. The list needs the rows or the ids of each side. Either output may
- * be left out. */
+ *  that do not overlap get zeros. The list needs the rows or the ids of each side. Either output
+ *  may be left out. */
 TUFF_API tuff_status tuff_measure_pairs(tuff_context *context, const tuff_entities *entities,
                                         const tuff_pairs *pairs, float *depth,
                                         tuff_vectors_out normal);

@@ -19,8 +19,8 @@ typedef struct tuff_piercing {
     size_t block_cost_count;
     float block_cost;
     float entity_cost; /**< What an entity costs, however thick it is. Default: 0. */
-    /** Added to every half extent of every box entity, in blocks, up to TUFF_MAX_SIZE. Default: 0.
-     */
+    /** Added to every half extent of every box entity, in blocks, up to TUFF_MAX_SIZE. Default:
+     *  0. */
     float margin;
     const float *margins; /**< If set, one for each row. */
 } tuff_piercing;

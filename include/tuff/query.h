@@ -210,8 +210,8 @@ typedef struct tuff_sensed {
     tuff_layers *layers; /**< The union of the sensors' layers. */
 } tuff_sensed;
 
-/** Is each point inside anything? Solids are half-open: they hold their low faces, not their high.
- */
+/** Is each point inside anything? Solids are half-open: they hold their low faces, not their
+ *  high. */
 TUFF_API tuff_status tuff_test_points(tuff_context *context, const tuff_world *world,
                                       const tuff_entities *entities, const tuff_points *points,
                                       const tuff_filter *filter, const tuff_hits *out);

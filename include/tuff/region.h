@@ -70,8 +70,8 @@ TUFF_API tuff_status tuff_world_paste(tuff_context *context, tuff_world *target,
 
 /** Writes, for each of `source`'s first `count` ids, the id of an equal type in `target`; or air
  *  where it is undefined. `count` is at most 65,536. A type keeps its id if that is equal or free
- * in `target`. Otherwise it takes that of an equal type, or a free one. Free ids are defined, so
- * the call needs `target` and all its worlds to itself. */
+ *  in `target`. Otherwise it takes that of an equal type, or a free one. Free ids are defined, so
+ *  the call needs `target` and all its worlds to itself. */
 TUFF_API tuff_status tuff_blocks_translate(tuff_context *context, tuff_blocks *target,
                                            const tuff_blocks *source, tuff_block *translation,
                                            size_t count);

@@ -6,8 +6,8 @@
 #include "tuff/blocks.h"
 #include "tuff/entities.h"
 
-/** Reads back a part of a block type, from which tuff_blocks_define() makes the same part again.
- *  tuff_blocks_is_one_way() tells the rest.
+/** Reads back a part of a block type, from which tuff_blocks_define() makes the same part again, or
+ *  tuff_blocks_add_one_way_part() if tuff_blocks_is_one_way().
  *  Its boxes or shape are the table's, and last until the type changes; types that share their
  *  geometry give the same pointers. False if there is no such part. Safe alongside queries. */
 TUFF_API bool tuff_blocks_get_part(const tuff_blocks *blocks, tuff_block id, size_t index,

@@ -11,8 +11,8 @@
 /** Its objects are only read, so a save is safe alongside queries. */
 typedef struct tuff_save_def {
     size_t size; /**< Set by tuff_default_save_def(). */
-    /** All its types are saved, used or not. It is the world's table, and NULL only with no world.
-     */
+    /** All its types are saved, used or not. It is the world's table, and NULL only with no
+     *  world. */
     const tuff_blocks *blocks;
     const tuff_world *world;       /**< NULL for none. */
     const tuff_entities *entities; /**< Committed, or NULL for none. */

@@ -6,7 +6,7 @@
 #include "tuff/types.h"
 
 /** For tuff_shape_load(): refuse a reachable instruction of unknown type, which is otherwise a
- * miss. */
+ *  miss. */
 #define TUFF_LOAD_STRICT 1u
 
 /** Checks bytecode and flattens it into a branch table. An error names the byte offset. */
@@ -15,7 +15,7 @@ TUFF_API tuff_status tuff_shape_load(tuff_context *context, const void *bytes, s
 TUFF_API void tuff_shape_destroy(tuff_shape *shape);
 
 /** Writes bytecode for the shape and sets `*size` to its length. With `bytes` NULL it only
- * measures; a `capacity` that is too small is an error that still sets `*size`. */
+ *  measures; a `capacity` that is too small is an error that still sets `*size`. */
 TUFF_API tuff_status tuff_shape_write(tuff_context *context, const tuff_shape *shape, void *bytes,
                                       size_t capacity, size_t *size);
 
@@ -43,7 +43,7 @@ TUFF_API tuff_status tuff_shape_from_planes(tuff_context *context, const tuff_pl
 TUFF_API tuff_status tuff_shape_union(tuff_context *context, const tuff_shape *const *shapes,
                                       size_t count, tuff_shape **out);
 /** Turns a shape about the unit cell's centre by right-handed quarter turns: one about Y takes +Z
- * to +X. Negative counts turn the other way. */
+ *  to +X. Negative counts turn the other way. */
 TUFF_API tuff_status tuff_shape_turn(tuff_context *context, const tuff_shape *shape, tuff_axis axis,
                                      int quarter_turns, tuff_shape **out);
 /** Mirrors a shape across the middle of the unit cell: coordinate c on `axis` becomes 1 - c. */
@@ -52,10 +52,10 @@ TUFF_API tuff_status tuff_shape_mirror(tuff_context *context, const tuff_shape *
 
 /** Scales along the shape's own axes, then turns about its origin, then moves. */
 typedef struct tuff_transform {
-    size_t size;     /**< Set by tuff_default_transform(). */
-    tuff_vec3 scale; /**< Not zero. A negative factor mirrors. */
-    tuff_quat rotation;
-    tuff_vec3 translation;
+    size_t size;           /**< Set by tuff_default_transform(). */
+    tuff_vec3 scale;       /**< Not zero. A negative factor mirrors. */
+    tuff_quat rotation;    /**< Its squared length must be within 0.002 of 1. */
+    tuff_vec3 translation; /**< In the shape's units. */
 } tuff_transform;
 
 /** The transform that changes nothing. */
@@ -87,15 +87,15 @@ typedef enum tuff_mesh_mode {
     TUFF_MESH_HULL = 2
 } tuff_mesh_mode;
 
-typedef struct tuff_mesh_options {
-    size_t size; /**< Set by tuff_default_mesh_options(). */
+typedef struct tuff_mesh_def {
+    size_t size; /**< Set by tuff_default_mesh_def(). */
     tuff_mesh_mode mode;
     /** Of the slab behind a sheet, or of a flat hull, in the shape's units: so after `fit_cell`.
      *  At most the mesh's longest side. 0 means 1/512 of that side. */
     float thickness;
-} tuff_mesh_options;
+} tuff_mesh_def;
 
-TUFF_API tuff_mesh_options tuff_default_mesh_options(void);
+TUFF_API tuff_mesh_def tuff_default_mesh_def(void);
 
 /** What a conversion did. Lengths are in the shape's units. */
 typedef struct tuff_mesh_report {
@@ -117,13 +117,13 @@ typedef struct tuff_mesh_report {
 
 TUFF_API tuff_mesh_report tuff_default_mesh_report(void);
 
-/** Builds the solid of a mesh, with the same bits on every machine. `options` may be NULL for the
+/** Builds the solid of a mesh, with the same bits on every machine. `def` may be NULL for the
  *  default, and so may `report`, which is written only on success. TUFF_MESH_CLOSED refuses an open
  *  mesh with FORMAT, giving the number of open edges and the place of one. When it succeeds but
  *  leaves sheets out, tuff_context_error() holds a warning; after any other success it is "". */
 TUFF_API tuff_status tuff_shape_convert_mesh(tuff_context *context, const tuff_mesh *mesh,
-                                             const tuff_mesh_options *options,
-                                             tuff_mesh_report *report, tuff_shape **out);
+                                             const tuff_mesh_def *def, tuff_mesh_report *report,
+                                             tuff_shape **out);
 /** The same with TUFF_MESH_CLOSED and no report. */
 TUFF_API tuff_status tuff_shape_from_mesh(tuff_context *context, const tuff_mesh *mesh,
                                           tuff_shape **out);

@@ -37,7 +37,7 @@ typedef struct tuff_ship {
      *  entity's layers and a part's; for an area, all parts give it its form. */
     const tuff_world *grid;
     const tuff_prop *prop;
-    tuff_quat rotation; /**< Its squared length must be within 0.002 of 1. Default: none. */
+    tuff_quat rotation; /**< Its squared length must be within 0.002 of 1. Default: no turn. */
     tuff_vec3 spin;     /**< Radians a second about this axis, in world coordinates. */
 } tuff_ship;
 
@@ -94,8 +94,9 @@ TUFF_API tuff_ship_contacts tuff_default_ship_contacts(void);
 TUFF_API tuff_status tuff_list_ship_contacts(tuff_context *context, const tuff_world *world,
                                              const tuff_entities *entities, tuff_entity id,
                                              const tuff_filter *filter, tuff_ship_contacts *out);
-/** How far it gets along a direction, without turning. It is a cast like any other: placed at that
- *  distance it touches what it hit, and one that overlaps something already is flagged inside. */
+/** How many blocks it gets along a direction of any length but zero, without turning. It is a cast
+ * like any other: placed at that distance it touches what it hit, and one that overlaps something
+ * already is flagged inside. */
 TUFF_API tuff_status tuff_cast_ship(tuff_context *context, const tuff_world *world,
                                     const tuff_entities *entities, tuff_entity id,
                                     tuff_vec3 direction, float length, const tuff_filter *filter,

@@ -13,11 +13,11 @@ typedef struct tuff_tick_def {
     /** Sensors and areas on these layers are fluids. Default: none. */
     tuff_layers fluid_layers;
     /** The lift on a box that is wholly under, as a multiple of its gravity. Default: 1.5, so that
-     * it floats two thirds under. */
+     *  it floats two thirds under. */
     float buoyancy;
-    float fluid_drag; /**< Added to the drag of a box that is wholly under. Default: 4. */
+    float fluid_drag; /**< Added to the drag trait of a box that is wholly under. Default: 4. */
     /** Movers at rest are passed over until something near them changes. That never changes a
-     * result. Default: true. */
+     *  result. Default: true. */
     bool sleeps;
 } tuff_tick_def;
 
@@ -43,11 +43,11 @@ TUFF_API tuff_tick_results tuff_default_tick_results(void);
  *  as movers are. Then the solids carry the movers that stood on them and push those in their way,
  *  and last each mover gains gravity, loses drag and makes its own move. Positions, velocities and
  *  `move_flags` are written back, and the flags are read again as `previous_flags` in the next
- * tick. A row whose motion makes no sense is flagged invalid, and stays as it is.
+ *  tick. A row whose motion makes no sense is flagged invalid, and stays as it is.
  *
  *  It needs the store to itself, and allocates only when the store or the results have grown. While
  *  movers sleep, the store keeps the world's memory alive, until it ticks in another or is
- * destroyed. `def` and `out` may be NULL. */
+ *  destroyed. `def` and `out` may be NULL. */
 TUFF_API tuff_status tuff_tick_entities(tuff_context *context, const tuff_world *world,
                                         tuff_entities *entities, const tuff_tick_def *def,
                                         const tuff_tick_results *out);

@@ -75,7 +75,8 @@ typedef struct tuff_dvec3 {
     double x, y, z;
 } tuff_dvec3;
 
-/** A rotation, as a quaternion of unit length. No rotation is {0, 0, 0, 1}. */
+/** A rotation, as a quaternion. No rotation is {0, 0, 0, 1}. A query takes any length but zero; a
+ *  ship or a transform, only one that is nearly 1. */
 typedef struct tuff_quat {
     float x, y, z, w;
 } tuff_quat;

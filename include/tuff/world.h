@@ -30,8 +30,8 @@ TUFF_API tuff_status tuff_world_fill(tuff_context *context, tuff_world *world, t
                                      tuff_cell to, tuff_block id);
 
 /** How a chunk's ids lie in an array, named from the slowest axis to the fastest: with YZX, as in
- *  Minecraft, the index is (y * DIM + z) * DIM + x. That order is also Tuff's own, and the fastest.
- */
+ *  Minecraft, the index is (y * DIM + z) * DIM + x. That order is also Tuff's own, and the
+ *  fastest. */
 typedef enum tuff_axis_order {
     TUFF_ORDER_YZX = 0,
     TUFF_ORDER_YXZ = 1,

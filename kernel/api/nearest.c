@@ -9,7 +9,7 @@
 #define FAULT_LIMIT "the limit is not a number from 0 to 4096"
 
 tuff_nearest_def tuff_default_nearest_def(void) {
-    return (tuff_nearest_def){.size = sizeof(tuff_nearest_def), .count = 1, .limit = 16.0f};
+    return (tuff_nearest_def){.size = sizeof(tuff_nearest_def), .max_hits = 1, .limit = 16.0f};
 }
 
 tuff_nearest tuff_default_nearest(void) {
@@ -38,9 +38,10 @@ static tuff_status describe(tuff_context *context, const tuff_entities *entities
     }
     job->def = def ? *def : tuff_default_nearest_def();
     job->out = *out;
-    if (job->def.count < 1 || job->def.count > TUFF_MAX_NEAREST) {
+    if (job->def.max_hits < 1 || job->def.max_hits > TUFF_MAX_NEAREST) {
         return FAIL(context, TUFF_ERROR_ARGUMENT,
-                    "the count of nearest entities is not from 1 to %d", TUFF_MAX_NEAREST);
+                    "`max_hits`, the count of nearest entities, is not from 1 to %d",
+                    TUFF_MAX_NEAREST);
     }
     TRY(tuff_begin_query(context, NULL, entities, filter, &job->asked));
     job->asked.colliders = (collider_arrays){
@@ -58,7 +59,7 @@ static NOINLINE tuff_status run(tuff_context *context, nearest_job *job) {
         tuff_scene_settle(context, seen);
     }
     seen->ignore_by_row = false;
-    job->first_radius = seen->entities ? guess_radius(seen, job->def.count) : 0.0f;
+    job->first_radius = seen->entities ? guess_radius(seen, job->def.max_hits) : 0.0f;
     tuff_run_tiles(context, job->asked.colliders.count, NEAREST_GRAIN,
                    context->kernels->nearest_tile, job);
     seen->entities = seen->ships = NULL;

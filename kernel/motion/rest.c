@@ -135,8 +135,7 @@ bool tuff_reserve_rest(tick_job *job) {
 }
 
 static size_t square_bit(int64_t x, int64_t z) {
-    return (size_t)(((uint64_t)x * 0x9E3779B97F4A7C15u + (uint64_t)z * 0xC2B2AE3D27D4EB4Fu) >>
-                    (64 - DISTURBED_BITS));
+    return (size_t)(hash_mix(0, (uint64_t)x << 32 ^ (uint64_t)z) >> (64 - DISTURBED_BITS));
 }
 
 static void disturb(tick_job *job, const other_record *other) {

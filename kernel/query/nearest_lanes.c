@@ -22,7 +22,7 @@ typedef struct nearest_search {
 } nearest_search;
 
 static void insert(nearest_search *self, int32_t row, float distance, tuff_entity id) {
-    const uint32_t room = self->job->def.count, found = self->found[row];
+    const uint32_t room = self->job->def.max_hits, found = self->found[row];
     float *distances = self->distances + (size_t)row * room;
     tuff_entity *ids = self->ids + (size_t)row * room;
     uint32_t at = found;
@@ -107,9 +107,9 @@ static void grow_cubes(nearest_search *self, row_list *list) {
         const int32_t row = list->rows[i];
         quad *extent = &self->search.rows->extent[row];
         const float done = extent->real[0], wanted = self->wanted[row];
-        const float grown = done < 0.0f                          ? job->first_radius
-                            : self->found[row] == job->def.count ? wanted
-                                                                 : 2.0f * done;
+        const float grown = done < 0.0f                             ? job->first_radius
+                            : self->found[row] == job->def.max_hits ? wanted
+                                                                    : 2.0f * done;
         const float next = grown < wanted ? grown : wanted;
         self->seen[row] = done;
         *extent = (quad){.real = {next, next, next, 0.0f}};
@@ -122,7 +122,7 @@ static void grow_cubes(nearest_search *self, row_list *list) {
 
 static void write_row(const nearest_search *self, int32_t row, bool valid) {
     const nearest_job *job = self->job;
-    const size_t room = job->def.count, number = self->first + (size_t)row;
+    const size_t room = job->def.max_hits, number = self->first + (size_t)row;
     const uint32_t found = self->found[row];
     const float *distances = self->distances + (size_t)row * room;
     const uint8_t flags = !valid                ? TUFF_HIT_INVALID
@@ -168,7 +168,7 @@ static void find_nearest(const nearest_job *job, size_t first, int count) {
 
 void LANE_NAME(nearest_tile)(const void *data, size_t first, int count) {
     const nearest_job *job = data;
-    const int most = LIST_ROOM / (int)job->def.count;
+    const int most = LIST_ROOM / (int)job->def.max_hits;
     for (int done = 0; done < count; done += most) {
         find_nearest(job, first + (size_t)done, (int)min_i64(most, count - done));
     }

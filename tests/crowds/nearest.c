@@ -118,7 +118,7 @@ Test(nearest, bad_rows_are_flagged_and_bad_calls_refused) {
         strstr(tuff_context_error(c->context), "tuff_default_nearest_def"));
     cr_assert(tuff_find_nearest(c->context, c->entities, &points, NULL, NULL, &(tuff_nearest){0}) &&
               strstr(tuff_context_error(c->context), "tuff_default_nearest()"));
-    def.count = TUFF_MAX_NEAREST + 1;
+    def.max_hits = TUFF_MAX_NEAREST + 1;
     cr_assert(tuff_find_nearest(c->context, c->entities, &points, &def, NULL, &out) &&
               strstr(tuff_context_error(c->context), "count"));
     crowd_destroy(c);

@@ -254,7 +254,7 @@ static tuff_status ask_drawing(player *self, const question *q) {
 static tuff_status ask_nearest(player *self, const question *q) {
     const tuff_points points = {(q->count + 1) / 2, q->boxes.center, q->boxes.ignore};
     tuff_nearest_def def = tuff_default_nearest_def();
-    def.count = (uint32_t)(q->count % (2 * MOST_LISTED / MOST_ROWS)) + 1;
+    def.max_hits = (uint32_t)(q->count % (2 * MOST_LISTED / MOST_ROWS)) + 1;
     def.limits = q->lengths;
     const tuff_nearest out = {sizeof out, self->out.flags, self->out.row, self->out.entity,
                               self->out.distance};

@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 static bool converts(tuff_context *context, const tuff_mesh *mesh, tuff_mesh_mode mode) {
-    tuff_mesh_options options = tuff_default_mesh_options();
+    tuff_mesh_def options = tuff_default_mesh_def();
     options.mode = mode;
     tuff_shape *shape;
     if (!succeeded(context, tuff_shape_convert_mesh(context, mesh, &options, NULL, &shape))) {

@@ -6,7 +6,7 @@
 static tuff_status convert(const test_mesh *made, tuff_mesh_mode mode, tuff_mesh_report *report,
                            tuff_shape **out) {
     tuff_mesh mesh = mesh_of(made);
-    tuff_mesh_options options = tuff_default_mesh_options();
+    tuff_mesh_def options = tuff_default_mesh_def();
     options.mode = mode;
     if (report) {
         *report = tuff_default_mesh_report();

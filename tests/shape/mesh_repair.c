@@ -97,7 +97,7 @@ SHAPE_TEST(mesh_repair, a_flat_sheet_is_one_slab_behind_its_face) {
     test_mesh floor = empty_mesh();
     add_box(&floor, origin, one, TOP);
     tuff_mesh mesh = mesh_of(&floor);
-    tuff_mesh_options options = tuff_default_mesh_options();
+    tuff_mesh_def options = tuff_default_mesh_def();
     for (int round = 0; round < 4; round++) {
         options.mode = round < 2 ? TUFF_MESH_REPAIR : TUFF_MESH_HULL;
         options.thickness = round % 2 ? 0.25f : 0;
@@ -248,13 +248,13 @@ SHAPE_TEST(mesh_repair, senseless_requests_are_refused) {
     FAILS(try_converting(&line, (tuff_mesh_mode)3), TUFF_ERROR_ARGUMENT, "no mesh mode 3");
     tuff_mesh mesh = mesh_of(&line);
     tuff_shape *shape = NULL;
-    tuff_mesh_options options = {0};
+    tuff_mesh_def options = {0};
     tuff_mesh_report report = {0};
     FAILS(tuff_shape_convert_mesh(context, &mesh, &options, NULL, &shape), TUFF_ERROR_ARGUMENT,
-          "tuff_default_mesh_options");
+          "tuff_default_mesh_def");
     FAILS(tuff_shape_convert_mesh(context, &mesh, NULL, &report, &shape), TUFF_ERROR_ARGUMENT,
           "tuff_default_mesh_report");
-    options = (tuff_mesh_options){sizeof options, TUFF_MESH_REPAIR, NAN};
+    options = (tuff_mesh_def){sizeof options, TUFF_MESH_REPAIR, NAN};
     FAILS(tuff_shape_convert_mesh(context, &mesh, &options, NULL, &shape), TUFF_ERROR_ARGUMENT,
           "thickness");
 }

@@ -11,7 +11,7 @@
 #include "support/sensors.h"
 
 /* For chunks of 16. It changes only when the kernel's answers, or the run itself, are meant to. */
-#define GOLDEN_HASH UINT64_C(0x194ad6635d7ccf1a)
+#define GOLDEN_HASH UINT64_C(0x396213328aa760f9)
 
 #define SCENES 15
 #define ROWS 120

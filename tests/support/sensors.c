@@ -292,7 +292,7 @@ static void ask_nearest(call *k) {
     const tuff_points points = {count, k->positions, k->ignore};
     const tuff_point point = {scene_place(k->in.scene, first->at), first->ignore};
     tuff_nearest_def def = tuff_default_nearest_def();
-    def.count = MOST;
+    def.max_hits = MOST;
     def.limit = first->length;
     def.limits = k->batch->one_by_one ? NULL : COLUMN(&k->in, length);
     tuff_nearest out = tuff_default_nearest();

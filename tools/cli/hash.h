@@ -2,14 +2,12 @@
 #ifndef TUFF_CLI_HASH_H
 #define TUFF_CLI_HASH_H
 
-#include <stdint.h>
 #include <string.h>
 
+#include "demo/generate_random.h"
+
 static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
-    hash = (hash + 0x9E3779B97F4A7C15u) ^ word;
-    hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9u;
-    hash = (hash ^ hash >> 27) * 0x94D049BB133111EBu;
-    return hash ^ hash >> 31;
+    return demo_mix((hash + DEMO_STRIDE) ^ word);
 }
 
 static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {

@@ -44,7 +44,7 @@ static void warn_of_voxels(const char *path, const tuff_mesh_report *report) {
 }
 
 tuff_status cli_convert_mesh(tuff_context *context, const char *path, const tuff_mesh *mesh,
-                             const tuff_mesh_options *options, tuff_shape **out) {
+                             const tuff_mesh_def *options, tuff_shape **out) {
     tuff_mesh_report report = tuff_default_mesh_report();
     CLI_TRY(tuff_shape_convert_mesh(context, mesh, options, &report, out));
     if (options->mode == TUFF_MESH_REPAIR) {
@@ -59,7 +59,7 @@ tuff_status cli_convert_mesh(tuff_context *context, const char *path, const tuff
 
 tuff_status cli_convert_any_mesh(tuff_context *context, const char *path, const tuff_mesh *mesh,
                                  tuff_shape **out) {
-    tuff_mesh_options options = tuff_default_mesh_options();
+    tuff_mesh_def options = tuff_default_mesh_def();
     options.mode = TUFF_MESH_REPAIR;
     tuff_mesh_report report = tuff_default_mesh_report();
     CLI_TRY(tuff_shape_convert_mesh(context, mesh, &options, &report, out));

@@ -7,7 +7,7 @@
 
 /** Says what a repair did, and warns of sheets that were left out. `path` names the mesh. */
 tuff_status cli_convert_mesh(tuff_context *context, const char *path, const tuff_mesh *mesh,
-                             const tuff_mesh_options *options, tuff_shape **out);
+                             const tuff_mesh_def *options, tuff_shape **out);
 /** For commands that only show a mesh: repairs it if it needs that, with a warning. */
 tuff_status cli_convert_any_mesh(tuff_context *context, const char *path, const tuff_mesh *mesh,
                                  tuff_shape **out);

@@ -83,7 +83,7 @@ static int convert_mesh(shape_job *job) {
         return cli_fail_context(job->context, NULL);
     }
     job->mesh.fit_cell = job->fit_cell;
-    tuff_mesh_options options = tuff_default_mesh_options();
+    tuff_mesh_def options = tuff_default_mesh_def();
     options.mode = job->repair ? TUFF_MESH_REPAIR : job->hull ? TUFF_MESH_HULL : TUFF_MESH_CLOSED;
     options.thickness = (float)job->thickness;
     return cli_convert_mesh(job->context, job->input, &job->mesh, &options, &job->shape) == TUFF_OK

@@ -4,11 +4,16 @@
 
 #include <stdint.h>
 
-static inline uint64_t demo_next_bits(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15u;
+#define DEMO_STRIDE 0x9E3779B97F4A7C15u
+
+static inline uint64_t demo_mix(uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9u;
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBu;
     return bits ^ (bits >> 31);
+}
+
+static inline uint64_t demo_next_bits(uint64_t *state) {
+    return demo_mix(*state += DEMO_STRIDE);
 }
 
 /** From 0 up to, but not including, `limit`. */

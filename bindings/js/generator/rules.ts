@@ -42,7 +42,7 @@ const region = { count: "cellsBetween(from, to)" };
 const chunk = { count: "constants.CHUNK_CELLS" };
 const flagsAlone = { want: ["flags"] };
 const images = { rows: "h.rows * h.patternRays" };
-const nearest = { items: "h.rows * (def.count ?? 1)" };
+const nearest = { items: "h.rows * (def.maxHits ?? 1)" };
 
 export const callRules: Record<string, CallRule | undefined> = {
   tuff_world_create: { keeps: true },
@@ -130,7 +130,6 @@ export const optionNames = ["filter", "mover", "piercing"];
 /** Parameters that may be left out, by name. */
 export const parameterDefaults: Record<string, string | undefined> = {
   def: "{}",
-  options: "{}",
   flags: "0",
   order: '"yzx"',
 };

@@ -266,7 +266,7 @@ test("a crowd is parted, and its nearest members are listed", () => {
   const { world, entities } = setUp();
   const ids = entities.add([0, 0.1, 5].map((x) => ({ center: [x, 0.9, 0] })));
   assert.equal(tuff.separateEntities(world, entities), 2);
-  const nearest = tuff.findNearest(entities, { position: [6, 1, 0, -3, 1, 0] }, { count: 2 });
+  const nearest = tuff.findNearest(entities, { position: [6, 1, 0, -3, 1, 0] }, { maxHits: 2 });
   assert.deepEqual([...nearest.found, ...nearest.entity], [2, 2, ids[2], ids[1], ids[0], ids[1]]);
 });
 

@@ -81,7 +81,7 @@ FROM_DEFAULT(neighbor_def, F(cap), F(margin))
 FROM_ZERO(area_events, F(capacity), F(count), F(area), F(entity), F(entered))
 FROM_ZERO(camera, F(origin), F(planes), F(plane_count), F(render_mask))
 FROM_ZERO(visible, F(capacity), F(count), F(row), F(entity))
-FROM_DEFAULT(nearest_def, F(count), F(limit), F(limits))
+FROM_DEFAULT(nearest_def, F(max_hits), F(limit), F(limits))
 FROM_DEFAULT(nearest, F(flags), F(found), F(entity), F(distance))
 FROM_DEFAULT(separate_def, F(limit), F(rounds), F(mover))
 FROM_DEFAULT(part, F(form), F(boxes), F(box_count), F(shape), F(bounds), F(collision_layers),
@@ -93,7 +93,7 @@ FROM_ZERO(world_info, F(chunks), F(mixed_chunks), F(cells), F(solid_cells), F(mi
 FROM_ZERO(shape_info, F(nodes), F(depth), F(unknown_types), F(memory_bytes))
 FROM_DEFAULT(transform, F(scale), F(rotation), F(translation))
 FROM_ZERO(mesh, F(vertices), F(vertex_count), F(indices), F(triangle_count), F(fit_cell))
-FROM_DEFAULT(mesh_options, F(mode), F(thickness))
+FROM_DEFAULT(mesh_def, F(mode), F(thickness))
 FROM_DEFAULT(mesh_report, F(welded_vertices), F(t_junctions), F(open_edges), F(duplicate_triangles),
              F(flipped_triangles), F(closed_holes), F(sheet_triangles), F(thickness), F(voxel_size))
 FROM_DEFAULT(block_table_def, F(folder), F(blocks_json), F(shapes_json), F(blocks_size),

@@ -137,28 +137,28 @@ static tuff_status convert_closed(mesh_job *job, const indexed_mesh *mesh, tuff_
 }
 
 /** May leave a shape behind when it fails. */
-static NOINLINE tuff_status convert(mesh_job *job, const tuff_mesh *mesh,
-                                    const tuff_mesh_options *options, tuff_shape **shape) {
+static NOINLINE tuff_status convert(mesh_job *job, const tuff_mesh *mesh, const tuff_mesh_def *def,
+                                    tuff_shape **shape) {
     indexed_mesh indexed;
     TRY(measure(job, mesh));
     TRY(tuff_mesh_index(job, mesh, &indexed));
-    TRY(options->mode == TUFF_MESH_HULL ? TUFF_OK : stitch(job, &indexed, options->mode));
+    TRY(def->mode == TUFF_MESH_HULL ? TUFF_OK : stitch(job, &indexed, def->mode));
     if (mesh->fit_cell) {
         fit_to_cell(job, &indexed);
     }
-    TRY(set_scale(job, options->thickness));
-    if (options->mode == TUFF_MESH_CLOSED) {
+    TRY(set_scale(job, def->thickness));
+    if (def->mode == TUFF_MESH_CLOSED) {
         return convert_closed(job, &indexed, shape);
     }
-    TRY(options->mode == TUFF_MESH_HULL ? tuff_mesh_hull(job, &indexed, shape)
-                                        : tuff_mesh_repair(job, &indexed, shape));
+    TRY(def->mode == TUFF_MESH_HULL ? tuff_mesh_hull(job, &indexed, shape)
+                                    : tuff_mesh_repair(job, &indexed, shape));
     return is_empty(*shape)
                ? FAIL(job->context, TUFF_ERROR_FORMAT, "the mesh's triangles have no area")
                : TUFF_OK;
 }
 
-tuff_mesh_options tuff_default_mesh_options(void) {
-    return (tuff_mesh_options){.size = sizeof(tuff_mesh_options), .mode = TUFF_MESH_CLOSED};
+tuff_mesh_def tuff_default_mesh_def(void) {
+    return (tuff_mesh_def){.size = sizeof(tuff_mesh_def), .mode = TUFF_MESH_CLOSED};
 }
 
 tuff_mesh_report tuff_default_mesh_report(void) {
@@ -166,13 +166,13 @@ tuff_mesh_report tuff_default_mesh_report(void) {
 }
 
 static tuff_status check_request(tuff_context *context, const tuff_mesh *mesh,
-                                 const tuff_mesh_options *options, const tuff_mesh_report *report) {
-    REQUIRE_SIZE(context, options, tuff_default_mesh_options);
+                                 const tuff_mesh_def *def, const tuff_mesh_report *report) {
+    REQUIRE_SIZE(context, def, tuff_default_mesh_def);
     if (report) {
         REQUIRE_SIZE(context, report, tuff_default_mesh_report);
     }
-    if ((unsigned)options->mode > TUFF_MESH_HULL) {
-        return FAIL(context, TUFF_ERROR_ARGUMENT, "there is no mesh mode %d", (int)options->mode);
+    if ((unsigned)def->mode > TUFF_MESH_HULL) {
+        return FAIL(context, TUFF_ERROR_ARGUMENT, "there is no mesh mode %d", (int)def->mode);
     }
     if (mesh->triangle_count == 0) {
         return FAIL(context, TUFF_ERROR_ARGUMENT, "the mesh has no triangles");
@@ -185,20 +185,20 @@ static tuff_status check_request(tuff_context *context, const tuff_mesh *mesh,
 }
 
 tuff_status tuff_shape_convert_mesh(tuff_context *context, const tuff_mesh *mesh,
-                                    const tuff_mesh_options *options, tuff_mesh_report *report,
+                                    const tuff_mesh_def *def, tuff_mesh_report *report,
                                     tuff_shape **out) {
     REQUIRE(context, context);
     REQUIRE(context, mesh);
     REQUIRE(context, out);
-    const tuff_mesh_options defaults = tuff_default_mesh_options();
-    options = options ? options : &defaults;
-    TRY(check_request(context, mesh, options, report));
+    const tuff_mesh_def defaults = tuff_default_mesh_def();
+    def = def ? def : &defaults;
+    TRY(check_request(context, mesh, def, report));
     REQUIRE(context, mesh->vertices);
     REQUIRE(context, mesh->indices);
     mesh_job job = {.context = context, .report = tuff_default_mesh_report()};
     tuff_shape *shape = NULL;
     float_mode host = float_mode_enter();
-    tuff_status status = convert(&job, mesh, options, &shape);
+    tuff_status status = convert(&job, mesh, def, &shape);
     float_mode_leave(host);
     tuff_pool_empty(&job, &job.passing);
     tuff_pool_empty(&job, &job.lasting);
@@ -211,7 +211,7 @@ tuff_status tuff_shape_convert_mesh(tuff_context *context, const tuff_mesh *mesh
         *report = job.report;
     }
     context->error[0] = 0;
-    if (options->mode == TUFF_MESH_CLOSED && job.report.sheet_triangles > 0) {
+    if (def->mode == TUFF_MESH_CLOSED && job.report.sheet_triangles > 0) {
         tuff_set_error(
             context,
             "%zu triangles are two-sided sheets with no inside, and were left out: " REPAIR_OPTION

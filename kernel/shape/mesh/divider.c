@@ -109,7 +109,7 @@ static void enter_axis(contest *choice, int axis) {
 static size_t pick(size_t count, uint32_t index, uint32_t strata) {
     size_t first = (size_t)((uint64_t)count * index / strata);
     size_t end = (size_t)((uint64_t)count * (index + 1) / strata);
-    return end - first < 2 ? first : first + (size_t)(hash_word(count, index) % (end - first));
+    return end - first < 2 ? first : first + (size_t)(hash_mix(count, index) % (end - first));
 }
 
 divider tuff_mesh_choose_divider(const surface *skin, fragment_range range) {

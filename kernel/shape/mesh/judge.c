@@ -79,7 +79,7 @@ static void sample_walls(inquiry *cell) {
     }
     double across = cell->leaf->radius / (SAMPLE_SPACING * cell->open->margin);
     for (uint32_t i = 0; i < MOST_WALL_SAMPLES && i + 1 < across * across; i++) {
-        uint64_t random = hash_word(walls.count, i);
+        uint64_t random = hash_mix(walls.count, i);
         uint32_t corner = (uint32_t)((random & 0xFFFFFF) * walls.count >> 24);
         uint32_t slot = (uint32_t)(random >> 24 & 0xFF) % 3;
         const uint32_t *edges = walls.corners[corner].twin;

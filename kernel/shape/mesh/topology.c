@@ -23,8 +23,7 @@ tuff_status tuff_mesh_match_keys(mesh_job *job, const mesh_key *keys, uint32_t c
     TAKE(job, passing, *firsts, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t *words = keys[i].words;
-        size_t slot =
-            (size_t)hash_word(hash_word(hash_word(1, words[0]), words[1]), words[2]) & mask;
+        size_t slot = (size_t)hash_mix(hash_mix(hash_mix(1, words[0]), words[1]), words[2]) & mask;
         while (slots[slot] && memcmp(&keys[slots[slot] - 1], words, sizeof *keys) != 0) {
             slot = (slot + 1) & mask;
         }

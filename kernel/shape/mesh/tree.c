@@ -29,7 +29,7 @@ static mesh_point inner_point(polytope cell) {
     mesh_point sum = {{0}};
     double total = 0;
     for (uint32_t i = 0; i < cell.count; i++) {
-        double weight = 2 + (double)(hash_word(cell.count, i) >> 11) * 0x1p-53;
+        double weight = 2 + (double)(hash_mix(cell.count, i) >> 11) * 0x1p-53;
         total += weight;
         for (int axis = 0; axis < 3; axis++) {
             sum.at[axis] += weight * cell.corners[i].at[axis];

@@ -31,7 +31,7 @@ void query_nearest(query_state *state, query_line *line) {
     line_layers(line, "mask", &filter.mask);
     line_flag(line, "sensors", &filter.sensors);
     filter.unloaded = (tuff_unloaded)line_choice(line, "unloaded", "empty, stop");
-    def.count = (uint32_t)count;
+    def.max_hits = (uint32_t)count;
 
     uint32_t found = 0;
     tuff_entity bodies[TUFF_MAX_NEAREST];

@@ -94,15 +94,15 @@ class Entities(Store):
                 native.tuff_find_neighbors(self, dict(cap=cap, margin=margin),
                                            pairs.pop("counts", None), pairs)))
 
-    def find_nearest(self, position: ArrayLike, count: int = 1, *, limit: ArrayLike = 16,
+    def find_nearest(self, position: ArrayLike, max_hits: int = 1, *, limit: ArrayLike = 16,
                      out: Out = None, **filter: Unpack[RowFilter]) -> Nearest:
-        """The `count` entities nearest to each point within `limit`, by distance to their boxes."""
+        """Up to `max_hits` entities within `limit` of each point, nearest first."""
         batch = Batch()
         _, points, chosen = take_query(batch, keywords(filter, RowFilter), position=position)
         search = batch.take(limit=limit)
-        search["count"] = one("count", count, UINT32)
+        search["max_hits"] = one("max_hits", max_hits, UINT32)
         return batch.fill(Nearest, out, lambda nearest: native.tuff_find_nearest(
-            self, points, search, chosen, nearest), items=(search["count"],))
+            self, points, search, chosen, nearest), items=(search["max_hits"],))
 
     def overlap_ship(self, world: World | None, id: int, **filter: Unpack[Filter]) -> Hits:
         """Whether a ship, or a box, overlaps the world or another solid. Movers are left out."""
