@@ -41,11 +41,11 @@ typedef struct search {
      *  or NEVER if that is past its horizon. Without it, a large row is taken to fill its bounds.
      */
     float (*time_to_box)(struct search *self, const candidates *box);
+    float solid_share; /**< This share of a row's bounds, about its centre, lies within its
+                          collider. */
     /** Set when only the nearest hit along each path matters, so that a source may stop at a cube
-     * that is sure to be hit. This share of a row's bounds, about its centre, lies within its
-     * collider. */
+     *  that `solid_share` makes sure to be hit. */
     bool stops_at_cubes;
-    float solid_share;
     /** Set when a row that overlaps a block names it, and is finished. */
     bool finishes_rows;
     /** Set when nothing that a finished row is offered could change its result. */

@@ -63,7 +63,7 @@ ALWAYS_INLINE int board_pairs(const search *finder, const pair_search *pairs, co
     }
     for (int i = 0; i < LANES; i++) {
         const uint32_t key = (uint32_t)keys[i < count ? i : 0];
-        rows[i] = key & 0xFF;
+        rows[i] = (int32_t)(key & 0xFF);
         frames[i] = stored + all->number[key >> 8] - 1;
     }
     LANE_NAME(board_ships)(aboard, seen, finder->rows, rows, frames, count, travels);

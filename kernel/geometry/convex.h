@@ -27,7 +27,8 @@ typedef struct wide_convex {
     wide_plane first;
     wide exposed_count, face_count;
     wide_mask is_turned;
-    wide_slabs slabs; /**< Unset while no lane is turned. */
+    /** Room of its own, where any lane may be turned. It is unset while none is. */
+    wide_slabs *slabs;
 } wide_convex;
 
 /** A box that is at `center + direction * time`. Its half extents are at least TOUCH. */
@@ -86,32 +87,34 @@ ALWAYS_INLINE void put_hull(wide_convex *convex, int lane, const piece *hull) {
 ALWAYS_INLINE void put_slabs(wide_convex *convex, int lane, const double turn[3][3],
                              const double half[3]) {
     if (!wide_any(convex->is_turned)) {
-        convex->slabs = (wide_slabs){0};
+        *convex->slabs = (wide_slabs){0};
     }
     wide_put_mask(&convex->is_turned, lane, true);
     FOR_AXES (a) {
-        wide_put(&convex->slabs.half[a], lane, half[a]);
+        wide_put(&convex->slabs->half[a], lane, half[a]);
         FOR_AXES (i) {
-            wide_put(&convex->slabs.turn[i][a], lane, turn[i][a]);
+            wide_put(&convex->slabs->turn[i][a], lane, turn[i][a]);
         }
     }
 }
 
+/** Neither this nor copy_convex() changes where `to` keeps its slabs. */
 ALWAYS_INLINE void copy_whole_convex(wide_convex *to, const wide_convex *from) {
     memcpy(to, from, offsetof(wide_convex, slabs));
     if (wide_any(from->is_turned)) {
-        to->slabs = from->slabs;
+        *to->slabs = *from->slabs;
     }
 }
 
 ALWAYS_INLINE void copy_slabs(wide_convex *to, const wide_convex *from, wide_mask mask) {
     if (!wide_any(to->is_turned)) {
-        to->slabs = from->slabs;
+        *to->slabs = *from->slabs;
     }
     FOR_AXES (a) {
-        to->slabs.half[a] = wide_select(mask, from->slabs.half[a], to->slabs.half[a]);
+        to->slabs->half[a] = wide_select(mask, from->slabs->half[a], to->slabs->half[a]);
         FOR_AXES (i) {
-            to->slabs.turn[i][a] = wide_select(mask, from->slabs.turn[i][a], to->slabs.turn[i][a]);
+            to->slabs->turn[i][a] =
+                wide_select(mask, from->slabs->turn[i][a], to->slabs->turn[i][a]);
         }
     }
 }
@@ -181,7 +184,7 @@ ALWAYS_INLINE wide_mask convex_overlaps(const wide_convex *convex, const wide_bo
         near &= wide_at_most(core_gap(&plane, &box), 0.0);
     }
     if (wide_any(near & convex->is_turned)) {
-        near &= ~convex->is_turned | core_in_slabs(&convex->slabs, &box, near & convex->is_turned);
+        near &= ~convex->is_turned | core_in_slabs(convex->slabs, &box, near & convex->is_turned);
     }
     return near;
 }
@@ -217,7 +220,7 @@ ALWAYS_INLINE wide_exit shortest_exit(const wide_convex *convex, const wide cent
         keep_shorter(&way, wide_less(distance, way.distance), distance, plane.normal);
     }
     if (wide_any(convex->is_turned)) {
-        shorten_exit(&convex->slabs, &box, convex->is_turned, &way);
+        shorten_exit(convex->slabs, &box, convex->is_turned, &way);
     }
     return way;
 }
@@ -238,7 +241,7 @@ ALWAYS_INLINE wide_exit exit_on_axis(const wide_convex *convex, const wide cente
         keep_shorter(&way, leaves & wide_less(distance, way.distance), distance, plane.normal);
     }
     if (wide_any(convex->is_turned)) {
-        shorten_exit_on_axis(&convex->slabs, &box, axis, forward, convex->is_turned, &way);
+        shorten_exit_on_axis(convex->slabs, &box, axis, forward, convex->is_turned, &way);
     }
     return way;
 }
@@ -363,7 +366,7 @@ ALWAYS_INLINE void cross_turned(const wide_convex *convex, const box_path *path,
     slabs.exit = inside->exit;
     slabs.touch = inside->touch;
     const wide_mask met =
-        cross_slabs(&convex->slabs, center, path->half, path->direction, &cutoff, &slabs);
+        cross_slabs(convex->slabs, center, path->half, path->direction, &cutoff, &slabs);
     inside->exit = wide_select(met, slabs.exit, wide_select(cutoff.wanted, -NEVER, inside->exit));
     if (!wide_any(met)) {
         return;

@@ -53,7 +53,7 @@ typedef struct boarding {
 
 /** Forgets the turned pieces and the slots that may point at them. */
 static void make_room(surroundings *around, nearby *asking) {
-    turned_store *store = &around->turned;
+    turned_store *store = around->turned;
     if (around->asked) {
         around->fold(around->asked, asking);
     }
@@ -69,7 +69,7 @@ static void make_room(surroundings *around, nearby *asking) {
 }
 
 static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t number) {
-    turned_store *store = &around->turned;
+    turned_store *store = around->turned;
     for (int i = store->count - 1; i >= 0; i--) {
         if (store->pieces[i].frame == frame && store->pieces[i].number == number) {
             return &store->pieces[i].hull;
@@ -382,8 +382,8 @@ void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask m
                    wide_convex *shape) {
     surroundings *around = box->around;
     /* After one more clearing they all fit. */
-    for (unsigned seen = 0; seen != around->turned.clearings;) {
-        seen = around->turned.clearings;
+    for (unsigned seen = 0; seen != around->turned->clearings;) {
+        seen = around->turned->clearings;
         FOR_LANES (lane, wide_bits(mask)) {
             if (names[lane].piece < 0) {
                 put_hull(shape, (int)lane,

@@ -4,8 +4,6 @@
 
 #include "motion/body.h"
 
-#define MAX_SURFACES 6
-
 /** The normal is zero in the lanes that are not live. */
 typedef struct surface {
     wide normal[3];

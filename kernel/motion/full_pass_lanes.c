@@ -91,14 +91,18 @@ static int move_vector_of_group(move_group *group, int first) {
 }
 
 static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int count,
-                              piece_plane *turned_planes) {
+                              turned_store *turned) {
     move_group group;
     surroundings *around = &group.around;
     const wide common_cosine =
         cosine_of_degrees(wide_number(job->in.movers ? 0.0f : job->mover.max_slope));
     int sound = 0;
     around->job = job;
-    around->turned.planes = turned_planes;
+    around->turned = turned;
+    around->impact_slabs = turned ? &turned->impact : NULL;
+    for (int i = 0; i < MAX_SURFACES; i++) {
+        around->surface_slabs[i] = turned ? &turned->surfaces[i] : NULL;
+    }
     around->has_overflowed = false;
     for (int done = 0; done < count; done += GROUP_ROWS) {
         const int some = (int)min_i64(count - done, GROUP_ROWS);
@@ -123,8 +127,8 @@ static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int coun
 
 /** Only a scene with ships pays for this much stack. */
 static NOINLINE int move_rows_among_ships(const move_job *job, const int32_t *rows, int count) {
-    piece_plane planes[TURNED_PLANES];
-    return move_rows(job, rows, count, planes);
+    turned_store turned;
+    return move_rows(job, rows, count, &turned);
 }
 
 int LANE_NAME(finish_moves)(const void *data, const int32_t *rows, int count) {

@@ -14,14 +14,15 @@
 #include "motion/job.h"
 #include "motion/turned_pieces.h"
 
-/** How many small boxes share a search, and the slots below. Half as many large ones do. */
+/** How many small boxes share a search, and the slots below. Half as many large ones do. The slots
+ *  are as many as the stack has room for. */
 #define GROUP_ROWS 32
 #define GROUP_VECTORS (GROUP_ROWS / WIDE)
 
 enum {
-    BOX_SLOTS = 24 * GROUP_VECTORS,
-    CONVEX_SLOTS = 6 * GROUP_VECTORS,
-    SENSOR_SLOTS = 3 * GROUP_VECTORS
+    BOX_SLOTS = 22 * GROUP_VECTORS,
+    CONVEX_SLOTS = 5 * GROUP_VECTORS,
+    SENSOR_SLOTS = 2 * GROUP_VECTORS
 };
 typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
 
@@ -89,11 +90,17 @@ typedef void (*slot_fold)(question *asked, const nearby *near);
 /** The planes have room for the largest piece in every lane, and for more. */
 enum { TURNED_PIECES = 48, TURNED_PLANES = (WIDE + 2) * MAX_TURNED_PLANES };
 
+/** How many surfaces a slide can touch at once. */
+#define MAX_SURFACES 6
+
+/** What only a scene with ships needs. */
 typedef struct turned_store {
     int count, plane_count;
     unsigned clearings;
     turned_piece pieces[TURNED_PIECES];
-    piece_plane *planes; /**< TURNED_PLANES of them, or NULL if the scene has no ships. */
+    piece_plane planes[TURNED_PLANES];
+    /* The slabs of the slots, of the latest sweep's impact, and of a slide's surfaces. */
+    wide_slabs convexes[CONVEX_SLOTS], sensors[SENSOR_SLOTS], impact, surfaces[MAX_SURFACES];
 } turned_store;
 
 /** A piece of a ship. */
@@ -112,23 +119,25 @@ typedef struct placed_obstacle {
 typedef struct surroundings {
     search finder;
     const move_job *job;
-    int32_t home[GROUP_ROWS][4];         /**< Each row's chunk, */
-    int32_t home_by_axis[3][GROUP_ROWS]; /**< and the same for lanes. */
-    quad start[GROUP_ROWS], half[GROUP_ROWS];
     const int32_t *numbers; /**< In the batch. */
-    int32_t options[GROUP_ROWS];
     /** While the sources are searched for one question. */
     question *asked;
     slot_fold fold;
     unsigned turns;
-    turned_store turned;
-    nearby near[GROUP_VECTORS];
+    bool has_overflowed;             /**< Some row's slots were too few. */
     nearby *gathered, *gathered_end; /**< Those that have the slots now. */
-    bool has_overflowed;             /**< Some row's were too few. */
+    /* These are NULL with no ships. */
+    turned_store *turned;
+    wide_slabs *impact_slabs, *surface_slabs[MAX_SURFACES];
+    int32_t home[GROUP_ROWS][4];         /**< Each row's chunk, */
+    int32_t home_by_axis[3][GROUP_ROWS]; /**< and the same for lanes. */
+    int32_t options[GROUP_ROWS];
+    quad start[GROUP_ROWS], half[GROUP_ROWS];
+    tile rows;
+    nearby near[GROUP_VECTORS];
     box_slot boxes[BOX_SLOTS];
     convex_slot convexes[CONVEX_SLOTS];
     sensor_slot sensors[SENSOR_SLOTS];
-    tile rows;
 } surroundings;
 
 #define gather_nearby LANE_NAME(gather_nearby)

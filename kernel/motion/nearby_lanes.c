@@ -161,6 +161,7 @@ void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) 
         sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
         wide_put_flags(&slot->layers, lane, found->layers);
         shape = &slot->shape;
+        shape->slabs = &around->turned->sensors[slot - around->sensors];
     } else if (found->moves || one_way || found->hull->plane_count > 0 || found->turn) {
         convex_slot *slot = &near->convexes[take_slot(around, near, LIST_CONVEXES, lane)];
         wide_put_mask(&slot->one_way, lane, one_way);
@@ -169,6 +170,7 @@ void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) 
         wide_put_mask(&slot->yields, lane, false);
         slot->name[lane] = found->name;
         shape = &slot->shape;
+        shape->slabs = &around->turned->convexes[slot - around->convexes];
     } else {
         box_slot *slot = &near->boxes[take_slot(around, near, LIST_BOXES, lane)];
         put_bounds(&slot->bounds, lane, &plain);
@@ -405,8 +407,10 @@ void gather_nearby(surroundings *around, int first, int count) {
     around->finder =
         (search){.scene = &around->job->scene, .rows = &around->rows, .collect = collect};
     around->asked = NULL;
-    around->turned.clearings = 0;
-    around->turned.count = around->turned.plane_count = 0;
+    if (around->turned) {
+        around->turned->clearings = 0;
+        around->turned->count = around->turned->plane_count = 0;
+    }
     list.count = 0;
     around->gathered = &around->near[first / WIDE];
     around->gathered_end = around->gathered + vectors;

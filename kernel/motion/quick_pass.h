@@ -32,7 +32,6 @@ typedef struct lane_move {
 typedef struct summary {
     search finder;
     const move_job *job;
-    lane_move moves[SPAN_VECTORS];
     /** The outline_limits of all that it may touch, and of what its core is over all the way. The
      *  first is below zero for a row that is too large for outlines. */
     quad limits[SPAN_ROWS];
@@ -45,8 +44,9 @@ typedef struct summary {
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
     /** Odd where the bounds of a hull are in reach, with the X and Z of one's outline's normal in
-     * its halves. The last takes what is written for none. */
-    int32_t near_hulls[SPAN_ROWS + 1];
+     * its halves. The first past the rows takes what is written for none. */
+    int32_t near_hulls[SPAN_ROWS + MAX_LANES];
+    lane_move moves[SPAN_VECTORS];
 } summary;
 
 #define begin_summary LANE_NAME(begin_summary)

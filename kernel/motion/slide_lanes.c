@@ -11,15 +11,14 @@
 /** A normal's part, or a share of a motion, that is smaller than this blocks no side. */
 #define SIDE_THRESHOLD 1e-3
 
+/** What a slide notes on its way. */
 typedef struct slide {
-    surfaces touching;
     wide_mask followed_slope;
     wide_mask wants_base, has_base;
     progress base; /**< Where it was first both blocked and on the ground. */
 } slide;
 
 ALWAYS_INLINE void begin_slide(slide *sliding, wide_mask wants_base) {
-    sliding->touching.count = 0;
     sliding->followed_slope = sliding->has_base = wide_where(false);
     sliding->wants_base = wants_base;
 }
@@ -55,7 +54,8 @@ static wide_flags sides_blocked_by_ground(const surfaces *touching, const wide w
 }
 
 /** Adds the surface that was hit, and returns the lanes that had no room for it. */
-static wide_mask touch(surfaces *touching, const impact *hit, wide_mask walkable, wide_mask left) {
+static wide_mask touch(const body *box, surfaces *touching, const impact *hit, wide_mask walkable,
+                       wide_mask left) {
     for (int i = 0; i < MAX_SURFACES && wide_any(left); i++) {
         surface *face = &touching->list[i];
         if (i == touching->count) {
@@ -63,6 +63,7 @@ static wide_mask touch(surfaces *touching, const impact *hit, wide_mask walkable
             face->normal[0] = face->normal[1] = face->normal[2] = wide_number(0.0);
             face->live = face->walkable = face->sloped = wide_where(false);
             face->has_slopes = false;
+            face->what.slabs = box->around->surface_slabs[i];
         }
         const wide_mask here = left & ~face->live;
         copy_vector(face->normal, hit->normal, here);
@@ -116,7 +117,7 @@ static wide find_partings(const body *box, surfaces *touching, const wide at[3],
         const wide_mask leaves = wide_greater(rate, ALONG_PLANE), follows = face->sloped & ~leaves;
         partings[i] = wide_select(leaves, TOUCH / 16 / wide_select(leaves, rate, 1.0), NEVER);
         if (wide_any(follows)) {
-            if (box->around->turned.planes) {
+            if (box->around->turned) {
                 restore_hulls(box, face->name, follows & ~face->what.is_turned, &face->what);
             }
             const wide_interval inside = cross_convex(&face->what, &path, follows, left, normal);
@@ -143,44 +144,6 @@ static void forget_parted(surfaces *touching, const wide partings[MAX_SURFACES],
     }
 }
 
-static void slide_along(const body *box, slide *sliding, progress *state, const wide wish[3],
-                        wide_mask active) {
-    surfaces *touching = &sliding->touching;
-    wide left = wide_number(1.0);
-    wide sweeps = BASE_SWEEPS +
-                  (wide_abs(wish[0]) + wide_abs(wish[1]) + wide_abs(wish[2])) * SWEEPS_PER_BLOCK;
-    while (wide_any(active)) {
-        wide motion[3], partings[MAX_SURFACES], time = left;
-        const wide_mask on_slope = active & clip_motion(box, touching, wish, motion);
-        if (wide_any(on_slope)) {
-            state->flags |= wide_keep(on_slope, sides_blocked_by_ground(touching, wish, motion));
-            time = wide_min(left, find_partings(box, touching, state->at, motion, left, partings));
-        }
-        active &= wide_at_least(wide_dot(motion, motion) * left * left, LEAST_CUT * LEAST_CUT);
-        if (!wide_any(active)) {
-            return;
-        }
-        impact hit;
-        sweep_body(box, state->at, motion, time, active, &hit);
-        advance(box, state, motion, &hit, active);
-        if (wide_any(on_slope)) {
-            forget_parted(touching, partings, hit.time, active & on_slope);
-        }
-        left = wide_select(active, left - hit.time, left);
-        sweeps -= 1.0;
-        if (wide_any(hit.found)) {
-            const wide_mask walkable = can_walk_on(box, hit.normal[1]);
-            active &= ~(touch(touching, &hit, walkable, hit.found) | hit.missing);
-            const wide_mask stopped = active & hit.found;
-            sliding->followed_slope |= stopped & hit.sloped & walkable;
-            state->flags |= wide_keep(stopped, sides_blocked(hit.normal, walkable, wish));
-            note_wall(state, hit.normal, stopped & ~walkable);
-            note_base(box, sliding, state, walkable, stopped);
-        }
-        active &= wide_greater(left, 0.0) & wide_greater(sweeps, 0.0);
-    }
-}
-
 /** Ground takes away falling, but gives the velocity no lift: else a ramp would be a launch pad. */
 static void clip_velocity(const body *box, const surfaces *touching, progress *state) {
     wide clipped[3];
@@ -193,6 +156,46 @@ static void clip_velocity(const body *box, const surfaces *touching, progress *s
                              wide_min(wide_max(clipped[1], 0.0), wide_max(state->velocity[1], 0.0)),
                              clipped[1]);
     copy_vector(state->velocity, clipped, wide_where(true));
+}
+
+static NOINLINE void slide_along(const body *box, slide *sliding, progress *state,
+                                 const wide wish[3], wide_mask active) {
+    surfaces touching;
+    wide left = wide_number(1.0);
+    wide sweeps = BASE_SWEEPS +
+                  (wide_abs(wish[0]) + wide_abs(wish[1]) + wide_abs(wish[2])) * SWEEPS_PER_BLOCK;
+    touching.count = 0;
+    while (wide_any(active)) {
+        wide motion[3], partings[MAX_SURFACES], time = left;
+        const wide_mask on_slope = active & clip_motion(box, &touching, wish, motion);
+        if (wide_any(on_slope)) {
+            state->flags |= wide_keep(on_slope, sides_blocked_by_ground(&touching, wish, motion));
+            time = wide_min(left, find_partings(box, &touching, state->at, motion, left, partings));
+        }
+        active &= wide_at_least(wide_dot(motion, motion) * left * left, LEAST_CUT * LEAST_CUT);
+        if (!wide_any(active)) {
+            break;
+        }
+        impact hit;
+        sweep_body(box, state->at, motion, time, active, &hit);
+        advance(box, state, motion, &hit, active);
+        if (wide_any(on_slope)) {
+            forget_parted(&touching, partings, hit.time, active & on_slope);
+        }
+        left = wide_select(active, left - hit.time, left);
+        sweeps -= 1.0;
+        if (wide_any(hit.found)) {
+            const wide_mask walkable = can_walk_on(box, hit.normal[1]);
+            active &= ~(touch(box, &touching, &hit, walkable, hit.found) | hit.missing);
+            const wide_mask stopped = active & hit.found;
+            sliding->followed_slope |= stopped & hit.sloped & walkable;
+            state->flags |= wide_keep(stopped, sides_blocked(hit.normal, walkable, wish));
+            note_wall(state, hit.normal, stopped & ~walkable);
+            note_base(box, sliding, state, walkable, stopped);
+        }
+        active &= wide_greater(left, 0.0) & wide_greater(sweeps, 0.0);
+    }
+    clip_velocity(box, &touching, state);
 }
 
 /** Puts a box that has just come off the end of a slope back on the ground. */
@@ -217,7 +220,6 @@ static wide_mask attempt_step(const body *box, progress *state, wide height, con
     active &= ~ceiling.missing;
     slide_along(box, &sliding, state,
                 (const wide[3]){motion[0], wide_max(jump - ceiling.time, 0.0), motion[2]}, active);
-    clip_velocity(box, &sliding.touching, state);
     state->flags |= wide_flag(wide_less(motion[1], 0.0), TUFF_BLOCKED_NEG_Y);
     const wide drop = wide_max(ceiling.time - jump, 0.0);
     const wide_mask drops = active & wide_greater(drop, 0.0);
@@ -233,7 +235,6 @@ void move_by_sliding(const body *box, progress *state, const wide motion[3], boo
     slide sliding;
     begin_slide(&sliding, wide_where(may_step) & wide_greater(box->step, 0.0));
     slide_along(box, &sliding, state, motion, active);
-    clip_velocity(box, &sliding.touching, state);
     settle_after_slope(box, state, sliding.followed_slope & wide_at_most(motion[1], 0.0));
     active = sliding.has_base & ~has_flag(state, TUFF_MOVE_UNLOADED);
     if (!wide_any(active)) {

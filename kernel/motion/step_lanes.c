@@ -69,7 +69,7 @@ static wide_mask offers_no_step(const top_search *tops, const wide_convex *shape
     const body *box = tops->box;
     const wide_box at_base = box_seen_from(shape, tops->base, box->half);
     wide_top top;
-    top_of_slabs(&shape->slabs, &at_base, &top);
+    top_of_slabs(shape->slabs, &at_base, &top);
     wide fall = wide_number(0.0), level = wide_number(0.0);
     for (int a = 0; a < 3; a += 2) {
         fall += wide_abs(top.normal[a]) *

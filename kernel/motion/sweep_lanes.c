@@ -260,6 +260,7 @@ void sweep_body(const body *box, const wide at[3], const wide direction[3], wide
     sweep moving;
     begin_box_path(&moving.path, at, box->half, direction);
     begin_sweep(&moving, box, limit, LEAST_CUT, active, hit);
+    hit->what.slabs = box->around->impact_slabs;
     ask(box->around, box->near, &moving.asked, fold_sweep);
     end_sweep(&moving, hit);
 }

@@ -7,3 +7,4 @@ endif()
 tuff_add_suite(ships SOURCES ${sources} ../kernel/fixture.c ../bits/general_path.c
                LIBRARIES test_support ${io})
 target_include_directories(test_ships PRIVATE ${PROJECT_SOURCE_DIR}/kernel)
+target_compile_definitions(test_ships PRIVATE _POSIX_C_SOURCE=200809L)
