@@ -70,7 +70,7 @@ ALWAYS_INLINE void clear_hulls(wide_convex *convex) {
 
 /** Whether any lane is more than its bounds. */
 ALWAYS_INLINE bool has_slopes(const wide_convex *convex) {
-    return convex->hulls.planes | wide_bits(convex->is_turned);
+    return convex->hulls.planes || wide_any(convex->is_turned);
 }
 
 ALWAYS_INLINE void put_hull(wide_convex *convex, int lane, const piece *hull) {

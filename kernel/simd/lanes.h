@@ -209,7 +209,11 @@ ALWAYS_INLINE lane_mask mask_where(bool condition) {
 }
 
 ALWAYS_INLINE bool mask_any(lane_mask mask) {
+#if LANES == 16
+    return mask != 0;
+#else
     return mask_bits(mask) != 0;
+#endif
 }
 
 ALWAYS_INLINE bool mask_all(lane_mask mask) {

@@ -224,7 +224,7 @@ ALWAYS_INLINE wide wide_sqrt(wide a) {
 }
 ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
 #if LANES == 16
-    return mask[0];
+    return mask_bits(mask[0]);
 #else
     return (unsigned)SIMD(movemask_pd)((simd_double)mask);
 #endif
@@ -232,7 +232,11 @@ ALWAYS_INLINE unsigned wide_bits(wide_mask mask) {
 #endif
 
 ALWAYS_INLINE bool wide_any(wide_mask mask) {
+#if LANES == 16
+    return mask[0] != 0;
+#else
     return wide_bits(mask) != 0;
+#endif
 }
 
 /** To the nearest multiple of a power of two, and the even one on a tie. */

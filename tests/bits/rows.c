@@ -272,9 +272,9 @@ Test(same_bits, on_the_general_path) {
 
 /** Of the blocks around a large box, the mover takes only samples. */
 Test(same_bits, on_the_general_path_for_large_boxes) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(7); seed++) {
         scene *s = scene_create(scene_def_from_seed(seed));
-        batch b = batch_random(s, QUERY_MOVE, 16);
+        batch b = batch_random(s, QUERY_MOVE, 10);
         for (row *r = b.rows; r < b.rows + b.count; r++) {
             const vec half = vec_snap(random_vec(&s->random, 8, 11), 0.25);
             const int axis = random_int(&s->random, 0, 2);

@@ -82,6 +82,8 @@ Test(moves, a_box_of_billions_of_cells_lands_slides_and_is_guarded_as_a_small_on
     EXPECT(end.flags & TUFF_MOVE_GROUNDED && end.center.x > 2023.9 && end.center.x < 2024);
     mover.unloaded = TUFF_UNLOADED_STOP;
     EXPECT(move_box(AT(0, 4096, 0), CUBE(4096), BY(1, 0, 0)).flags & TUFF_MOVE_UNLOADED);
+    end = move_box(AT((double)WORLD_EDGE - 4, 0, 0), CUBE(10), BY(-1, 0, 0));
+    EXPECT(end.flags == TUFF_MOVE_UNLOADED);
 }
 
 Test(moves, a_box_passes_a_gap_of_its_own_size) {

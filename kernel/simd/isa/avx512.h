@@ -31,7 +31,9 @@ typedef simde__m512d simd_double;
 typedef simde__mmask16 lane_mask;
 typedef simde__mmask16 lane_packing;
 
+/** If GCC 12 joins a compare with the widening of its mask, it may spill only the narrow part. */
 ALWAYS_INLINE unsigned mask_bits(lane_mask mask) {
+    KEEP_SCALAR(mask);
     return mask;
 }
 ALWAYS_INLINE lane_mask mask_from_bits(unsigned bits) {
