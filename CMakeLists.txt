@@ -3,6 +3,7 @@ project(tuff VERSION 1.1.0 DESCRIPTION "Batch collision queries for block worlds
 
 option(TUFF_SIMD "Build the vector back ends as well as the scalar one" ON)
 option(TUFF_SSE4 "Build the sse4 back end, for x86-64 CPUs without AVX2" ON)
+option(TUFF_AVX2 "On x86-64, build the avx2 back end among them" ON)
 option(TUFF_AVX512 "On x86-64, build the avx512 back end among them" ON)
 set(TUFF_CHUNK_DIM 16 CACHE STRING "Blocks along each side of a chunk: 8, 16 or 32")
 option(TUFF_BUILD_TOOLS "Build libtuff-io and the tuff command" ${PROJECT_IS_TOP_LEVEL})

@@ -6,7 +6,8 @@
 
 #define MAX_BACKENDS 4
 
-#if defined(TUFF_HAS_AVX2) && defined(__x86_64__)
+#if defined(__x86_64__) &&                                                                         \
+    (defined(TUFF_HAS_SSE4) || defined(TUFF_HAS_AVX2) || defined(TUFF_HAS_AVX512))
 
 #include <cpuid.h>
 
@@ -43,7 +44,9 @@ static size_t list_vector_backends(const tuff_kernels **list) {
         !has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
         return count;
     }
+#if defined(TUFF_HAS_AVX2)
     list[count++] = &tuff_kernels_avx2;
+#endif
     if (!avx512_kernels || !has_all(saved_registers(), zmm_state) ||
         !has_all(ebx, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | (unsigned)bit_AVX512VL)) {
         return count;

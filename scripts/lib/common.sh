@@ -48,6 +48,15 @@ avx512_if_it_runs() {
     fi
 }
 
+# The same, and no AVX2 beside AVX-512. Each back end takes as long to build as the rest of Tuff.
+only_the_widest() {
+    if [[ $(avx512_if_it_runs) == *ON ]]; then
+        echo -DTUFF_AVX2=OFF
+    else
+        echo -DTUFF_AVX512=OFF
+    fi
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
     local preset=$1

@@ -69,6 +69,11 @@ install_packages() {
 # need PACKAGE...: installs those that are missing, or says what to install and exits.
 need() {
     local package missing=()
+    if [[ -n ${TUFF_PACKAGE_LOCK-} ]]; then
+        # A script that runs beside this one may be half way through installing.
+        (flock 9 && TUFF_PACKAGE_LOCK='' need "$@") 9>"$TUFF_PACKAGE_LOCK" || exit
+        return
+    fi
     for package in "$@"; do
         has_package "$package" || missing+=("$package")
     done
