@@ -10,6 +10,8 @@ void LANE_NAME(open_ranges)(candidate_queue *queue) {
     const scene *seen = queue->finder->scene;
     const world_view view = queue->view;
     probe_aim aims[AIMED_VECTORS];
+    probe_batch batch;
+    batch.count = 0;
     pad_cells(ranges);
     for (int done = 0; done < ranges->count; done += AIMED_ROWS) {
         const int count = (int)min_i64(ranges->count - done, AIMED_ROWS);
@@ -21,15 +23,19 @@ void LANE_NAME(open_ranges)(candidate_queue *queue) {
                 high[a] = low[a] + (lane_load(ranges->first + at) >> 8 * a & 0xFF);
             }
             aim_probe(seen, &view, lane_load(ranges->row + at), home, low, high,
-                      mask_first(count - i * LANES), &aims[i]);
+                      mask_first(count - i * LANES), &aims[i], &batch);
         }
+        LANE_NAME(fetch_probes)(seen, &batch);
         for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
             const lane_probe probe = read_probe(seen, &aims[i]);
+            lane_mask with_cubes = probe.any_cube;
             if (queue->finder->collect_cubes) {
                 const lane_probe copy = probe;
-                queue->finder->collect_cubes(queue->finder, &copy, ranges->row + at);
-            } else if (mask_any(probe.any_cube)) {
-                queue_words(queue, &queue->cube_words, probe.any_cube, lane_load(ranges->row + at),
+                with_cubes = mask_without(with_cubes, mask_from_bits(queue->finder->collect_cubes(
+                                                          queue->finder, &copy, ranges->row + at)));
+            }
+            if (mask_any(with_cubes)) {
+                queue_words(queue, &queue->cube_words, with_cubes, lane_load(ranges->row + at),
                             probe.corner, probe.cubes);
             }
             queue_partial(queue, probe.any_partial, lane_load(ranges->row + at), &probe);

@@ -137,6 +137,8 @@ static void open_probes(nearby_search *nearby) {
     scene seen = *finder->scene;
     seen.usage.reach_up[1] = seen.usage.reach_down[1] = 0;
     probe_aim aims[AIMED_VECTORS];
+    probe_batch batch;
+    batch.count = 0;
     pad_cells(probes);
     for (int done = 0; done < probes->count; done += AIMED_ROWS) {
         const int count = (int)min_i64(probes->count - done, AIMED_ROWS);
@@ -148,8 +150,9 @@ static void open_probes(nearby_search *nearby) {
                 high[a] = low[a] + (probe_size[a] - 1);
             }
             aim_probe(&seen, &view, lane_load(probes->row + at), home, low, high,
-                      mask_first(count - i * LANES), &aims[i]);
+                      mask_first(count - i * LANES), &aims[i], &batch);
         }
+        LANE_NAME(fetch_probes)(&seen, &batch);
         for (int i = 0, at = done; i * LANES < count; i++, at += LANES) {
             const lane_probe probe = read_probe(&seen, &aims[i]);
             if (mask_any(probe.any_cube | probe.any_partial)) {

@@ -18,7 +18,7 @@ typedef struct outlines {
     lane_mask present, sloped;
     lane_mask live;  /**< The row sees nothing of the block outside its outline. */
     lane_mask exact; /**< And it sees all of that. */
-    const int32_t *row;
+    const int32_t *row, *id;
 } outlines;
 
 /** A box in a row's chunk, in the form that outlines are tested against. */
@@ -47,9 +47,17 @@ ALWAYS_INLINE lane_mask outline_meets(const outlines *found, int box, outline_li
 }
 
 /** In grid steps from the corner of the row's chunk. */
-ALWAYS_INLINE lane_i32 top_of_outline(const outlines *found, int box) {
-    const lane_i32 last = found->last[box] >> OUTLINE_FIELD_BITS & ((1 << OUTLINE_FIELD_BITS) - 1);
-    return ((found->cell[1] - 1) * OUTLINE_ONE + last + 1) << OUTLINE_SHIFT;
+ALWAYS_INLINE lane_i32 side_of_outline(const outlines *found, lane_i32 word, int axis) {
+    const lane_i32 field = word >> axis * OUTLINE_FIELD_BITS & ((1 << OUTLINE_FIELD_BITS) - 1);
+    return ((found->cell[axis] - 1) * OUTLINE_ONE + field) << OUTLINE_SHIFT;
+}
+
+ALWAYS_INLINE lane_i32 low_side_of_outline(const outlines *found, int box, int axis) {
+    return side_of_outline(found, found->first[box], axis);
+}
+
+ALWAYS_INLINE lane_i32 high_side_of_outline(const outlines *found, int box, int axis) {
+    return side_of_outline(found, found->last[box], axis) + (1 << OUTLINE_SHIFT);
 }
 
 /** Where each row's rule accepts every exact outline. */
@@ -69,6 +77,7 @@ ALWAYS_INLINE lane_mask rows_accept_outlines(const search *finder, lane_i32 row)
 ALWAYS_INLINE void load_outlines(const search *finder, const int32_t ids[LANES], outlines *found) {
     lane_i32 words[4];
     lane_gather_records(finder->scene->blocks->pieces.outlines, ids, words);
+    found->id = ids;
     found->sloped = lane_nonzero(words[1] & OUTLINE_SLOPED);
     found->first[0] = words[0];
     found->last[0] = words[1];
@@ -92,23 +101,6 @@ ALWAYS_INLINE lane_f32 gap_to_outline(const outlines *found, const lane_i32 cent
                lane_abs(normal) * half[a];
     }
     return gap * (1.0f / OUTLINE_PLANE_ONE);
-}
-
-/** Where a box lies clear of a sloped outline's plane. */
-ALWAYS_INLINE lane_mask limits_clear_plane(const outlines *found, outline_limits limits) {
-    const lane_i32 corner =
-        OUTLINE_WORD(found->cell[0], found->cell[1], found->cell[2]) * OUTLINE_ONE;
-    const int32_t field = (1 << OUTLINE_FIELD_BITS) - 1, guard = 1 << (OUTLINE_FIELD_BITS - 1);
-    lane_f32 gap = lane_to_f32(found->plane[1] >> 16) * -OUTLINE_ONE;
-    FOR_AXES (a) {
-        const lane_i32 normal = found->plane[a / 2] << (a == 1 ? 0 : 16) >> 16,
-                       low = guard - OUTLINE_ONE -
-                             ((limits.below + corner) >> a * OUTLINE_FIELD_BITS & field),
-                       high = ((limits.above - corner) >> a * OUTLINE_FIELD_BITS & field) -
-                              (guard + OUTLINE_ONE - 1);
-        gap += lane_to_f32(normal) * lane_to_f32(lane_select(lane_less(normal, 0), high, low));
-    }
-    return found->sloped & lane_greater(gap, OUTLINE_PLANE_DOUBT * OUTLINE_PLANE_ONE * OUTLINE_ONE);
 }
 
 /** For rows that are points or upright boxes. Returns where the outline tells whether they overlap

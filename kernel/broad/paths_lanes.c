@@ -44,7 +44,7 @@ typedef struct lane_stride {
 } lane_stride;
 
 ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int at,
-                              lane_stride *step) {
+                              lane_stride *step, probe_batch *batch) {
     const search *finder = queue->finder;
     const int32_t *rows = front->list.rows + at;
     const lane_mask live = mask_first(front->list.count - at);
@@ -80,7 +80,8 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
         high[a] = lane_max(back[a], ahead);
     }
     lane_store_f32(front->time + at, end);
-    aim_probe(finder->scene, &queue->view, lane_load(rows), home, low, high, live, &step->aim);
+    aim_probe(finder->scene, &queue->view, lane_load(rows), home, low, high, live, &step->aim,
+              batch);
     FOR_AXES (a) {
         step->start[a] = start[a] - lane_to_f32(step->aim.corner[a]);
         step->unit[a] = unit[a];
@@ -177,12 +178,15 @@ static void stride(candidate_queue *queue, stride_front *front) {
     const scene *seen = queue->finder->scene;
     const int count = front->list.count;
     lane_stride steps[AIMED_VECTORS];
+    probe_batch batch;
+    batch.count = 0;
     pad_list(&front->list);
     for (int done = 0; done < count; done += AIMED_ROWS) {
         const int vectors = ((int)min_i64(count - done, AIMED_ROWS) + LANES - 1) / LANES;
         for (int i = 0; i < vectors; i++) {
-            aim_stride(queue, front, done + i * LANES, &steps[i]);
+            aim_stride(queue, front, done + i * LANES, &steps[i], &batch);
         }
+        LANE_NAME(fetch_probes)(seen, &batch);
         for (int i = 0; i < vectors; i++) {
             const lane_i32 row = lane_load(front->list.rows + done + i * LANES);
             lane_probe probe = read_probe(seen, &steps[i].aim);

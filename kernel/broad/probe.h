@@ -129,48 +129,55 @@ ALWAYS_INLINE bool sees_fluids(const scene *seen) {
     return seen->sensors && seen->usage.fluid_classes && !seen->usage.sensors_overhang;
 }
 
-ALWAYS_INLINE void fetch_words(const entry_places *places, const uint32_t columns[LANES],
-                               int first_row, int bitmaps, probe_aim *aim) {
+/** Probes that have been aimed, and whose words are yet to be fetched. */
+typedef struct probe_batch {
+    entry_places places;
+    uint32_t columns[TILE_ROWS];
+    probe_aim *aims[TILE_ROWS / LANES];
+    int count;
+} probe_batch;
+
+/** Copies two words along Z of the first few bitmaps. */
+ALWAYS_INLINE void fetch_words(const probe_batch *batch, ptrdiff_t at, int first_row, int bitmaps,
+                               probe_aim *aim) {
+    const chunk_page *const *pages = batch->places.pages;
     UNROLLED
     for (int i = 0; i < LANES; i++) {
-        const chunk_entry *entry = entry_at(places, i);
+        const chunk_entry *entry = entry_in_pages(pages, &batch->places, at + i);
+        const size_t column = batch->columns[at + i];
         UNROLLED
         for (int bitmap = 0; bitmap < bitmaps; bitmap++) {
-            const uint8_t *column = entry->bits[bitmap]->columns + columns[i];
+            const uint8_t *first = entry->bits[bitmap]->columns + column;
             UNROLLED
             for (int z = first_row; z < first_row + 2; z++) {
-                copy_word(&aim->words[bitmap][z][i], column + z * COLUMN_SIDE);
+                copy_word(&aim->words[bitmap][z][i], first + z * COLUMN_SIDE);
             }
         }
     }
 }
 
-ALWAYS_INLINE void fetch_probe(const scene *seen, const entry_places *places,
-                               const uint32_t columns[LANES], probe_aim *aim) {
-    aim->has_partial = seen->usage.partial;
-    aim->has_flags = sees_fluids(seen) || mask_any(lane_nonzero(aim->refused));
-    aim->rows = mask_any(aim->active & lane_at_least(aim->depth, 2)) ? PROBE_WIDTH : 2;
-    for (int z = 0; z < aim->rows; z += 2) {
-        if (LANES > 1) {
-            /* Or the compiler finds every lane's addresses before the loop, and spills them. */
-            FORGET_MEMORY();
+ALWAYS_INLINE void fetch_batch(probe_batch *batch, int bitmaps) {
+    for (ptrdiff_t number = 0; number < batch->count; number++) {
+        probe_aim *aim = batch->aims[number];
+        fetch_words(batch, number * LANES, 0, bitmaps, aim);
+        if (aim->rows > 2) {
+            fetch_words(batch, number * LANES, 2, bitmaps, aim);
         }
-        if (aim->has_partial) {
-            fetch_words(places, columns, z, BITMAP_COUNT, aim);
-        } else {
-            fetch_words(places, columns, z, 1, aim);
+        for (int i = 0; UNLIKELY(aim->has_flags) && i < LANES; i++) {
+            aim->flags[i] = (int32_t)entry_at(&batch->places, number * LANES + i)->flags;
         }
     }
-    for (int i = 0; UNLIKELY(aim->has_flags) && i < LANES; i++) {
-        aim->flags[i] = (int32_t)entry_at(places, i)->flags;
-    }
+    batch->count = 0;
 }
+
+/** Empties a batch. Its loop does nothing else, so that many cache misses overlap. */
+void LANE_NAME(fetch_probes)(const scene *seen, probe_batch *batch);
 
 /** Aims at the cells from `low` to `high`, which are counted from the corner of the chunk in
  * `home`, a tile's quad. */
 ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32 row,
                              const lane_i32 home[4], const lane_i32 low[3], const lane_i32 high[3],
-                             lane_mask active, probe_aim *aim) {
+                             lane_mask active, probe_aim *aim, probe_batch *batch) {
     lane_i32 corner[3] = {low[0], low[1] - seen->usage.reach_up[1], low[2]},
              last[3] = {high[0], high[1] + seen->usage.reach_down[1], high[2]};
     active &= keep_in_world(seen, home, corner, last);
@@ -191,12 +198,14 @@ ALWAYS_INLINE void aim_probe(const scene *seen, const world_view *view, lane_i32
     }
     aim->depth = last[2] - corner[2];
     aim->refused = home[3];
-    entry_places places;
-    uint32_t columns[LANES];
-    lane_spill(columns,
+    aim->has_partial = seen->usage.partial;
+    aim->has_flags = sees_fluids(seen) || mask_any(lane_nonzero(aim->refused));
+    aim->rows = mask_any(aim->active & lane_at_least(aim->depth, 2)) ? PROBE_WIDTH : 2;
+    const int at = batch->count * LANES;
+    batch->aims[batch->count++] = aim;
+    lane_spill(batch->columns + at,
                COLUMN_INDEX(corner[0] & DIM_MASK, corner[1] & DIM_MASK, corner[2] & DIM_MASK));
-    locate_cells(view, row, home, corner, aim->active, &places, 0);
-    fetch_probe(seen, &places, columns, aim);
+    locate_cells(view, row, home, corner, aim->active, &batch->places, at);
 }
 
 ALWAYS_INLINE lane_i32 read_word(const probe_aim *aim, int bitmap, int z) {

@@ -35,8 +35,9 @@ typedef struct search {
     void (*collect)(struct search *self, const candidates *found);
     /** Optional. Returns the lanes that it has settled, whose pieces are then not offered. */
     unsigned (*collect_outlines)(struct search *self, const struct outlines *found);
-    /** Optional. Takes the plain cubes of a range as bits, which are then not offered. */
-    void (*collect_cubes)(struct search *self, const struct lane_probe *probe, const int32_t *row);
+    /** The same, for the plain cubes of a range as bits. */
+    unsigned (*collect_cubes)(struct search *self, const struct lane_probe *probe,
+                              const int32_t *row);
     /** Optional, and changes nothing. When the first lane's collider comes to a box of many cells,
      *  or NEVER if that is past its horizon. Without it, a large row is taken to fill its bounds.
      */

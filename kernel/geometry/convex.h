@@ -318,21 +318,24 @@ ALWAYS_INLINE wide_interval cross_bounds_on_axis(const wide_bounds *bounds, cons
                            enter};
 }
 
+ALWAYS_INLINE void cross_plane(const wide_convex *convex, uint32_t number, const wide_box *box,
+                               const box_path *path, slope_interval *slopes) {
+    const wide_plane plane = convex_plane(convex, number);
+    const wide_mask exposed = wide_less((double)number, convex->exposed_count);
+    cross_slope(slopes, &plane, exposed, ~exposed & wide_less((double)number, convex->face_count),
+                box, path->direction);
+}
+
 /** It stops once no lane matters. */
 ALWAYS_INLINE void cross_planes(const wide_convex *convex, const box_path *path,
                                 slope_cutoff cutoff, wide_interval *inside, wide normal[3]) {
     const wide_box box = box_seen_from(convex, path->center, path->half);
     slope_interval slopes = inside_no_slopes();
-    wide_plane plane = convex->first;
-    for (uint32_t i = 0;; plane = hull_plane(&convex->hulls, i, true)) {
-        const wide_mask exposed = wide_less((double)i, convex->exposed_count);
-        cross_slope(&slopes, &plane, exposed, ~exposed & wide_less((double)i, convex->face_count),
-                    &box, path->direction);
-        if (++i >= convex->hulls.planes ||
-            !wide_any(cutoff.wanted & wide_at_most(wide_max(slopes.enter, 0.0), slopes.exit) &
-                      wide_at_most(slopes.touch, cutoff.limit))) {
-            break;
-        }
+    cross_plane(convex, 0, &box, path, &slopes);
+    for (uint32_t i = 1; UNLIKELY(i < convex->hulls.planes) &&
+                         wide_any(still_matters(&cutoff, slopes.enter, slopes.exit, slopes.touch));
+         i++) {
+        cross_plane(convex, i, &box, path, &slopes);
     }
     const wide seam = wide_select(slopes.buried, 0.0, SEAM_ROUNDING * slopes.pace);
     const wide_mask wins = wide_less(slopes.pace, 1.0 / ALONG_PLANE) &

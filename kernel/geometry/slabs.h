@@ -36,6 +36,12 @@ typedef struct slope_cutoff {
     wide limit, watched;
 } slope_cutoff;
 
+ALWAYS_INLINE wide_mask still_matters(const slope_cutoff *cutoff, wide enter, wide exit,
+                                      wide touch) {
+    return cutoff->wanted & wide_at_most(wide_max(enter, 0.0), exit) &
+           wide_at_most(touch, cutoff->limit);
+}
+
 /** The plane of the face that looks up the most, as a box sees it. */
 typedef struct wide_top {
     wide normal[3];

@@ -86,11 +86,6 @@ ALWAYS_INLINE void cross_slab(const slab *one, const wide_box *box, const wide d
                                -2.0 * NEVER, inside->exit);
 }
 
-ALWAYS_INLINE wide_mask still_matters(const slab_interval *inside, const slope_cutoff *cutoff) {
-    return cutoff->wanted & wide_at_most(wide_max(inside->enter, 0.0), inside->exit) &
-           wide_at_most(inside->touch, cutoff->limit);
-}
-
 /** Where the core is wholly within two of the faces' slabs at two times, and so between those can
  *  only cross a face of the third. */
 ALWAYS_INLINE wide_mask avoids_edges(const wide_slabs *slabs, const wide_box *box,
@@ -117,7 +112,7 @@ wide_mask cross_slabs(const wide_slabs *slabs, const wide center[3], const wide 
         const slab face = slab_of(slabs, number);
         cross_slab(&face, &box, direction, cutoff->wanted, &crossed);
     }
-    wide_mask matters = still_matters(&crossed, cutoff);
+    wide_mask matters = still_matters(cutoff, crossed.enter, crossed.exit, crossed.touch);
     if (!wide_any(matters)) {
         return matters;
     }
@@ -130,7 +125,7 @@ wide_mask cross_slabs(const wide_slabs *slabs, const wide center[3], const wide 
             const slab bevel = slab_of(slabs, number);
             cross_slab(&bevel, &box, direction, near_edges, &crossed);
         }
-        matters = still_matters(&crossed, cutoff);
+        matters = still_matters(cutoff, crossed.enter, crossed.exit, crossed.touch);
     }
     const wide rate = crossed.pace, length = length_or_one(crossed.normal, ~is_zero(rate));
     scale_vector(crossed.normal, wide_select(wide_greater(rate, 0.0), -1.0, 1.0) / length,

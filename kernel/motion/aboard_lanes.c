@@ -275,7 +275,7 @@ ALWAYS_INLINE lane_mask cross_off(const lane_i32 low[3], const lane_i32 high[3],
 }
 
 /** A plate for every row at a time, and from below, so that decks share the first slot. */
-static void collect_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
+static unsigned collect_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
     _Static_assert(sizeof(plate) == 2 * sizeof(quad), "a plate is two quads");
     passenger who[LANES];
     plate plates[LANES];
@@ -313,6 +313,7 @@ static void collect_cubes(search *finder, const lane_probe *probe, const int32_t
         }
         left = mask_bits(cross_off(low, high, words));
     }
+    return ALL_LANE_BITS;
 }
 
 /** Goes by the upright bounds of the cells, and returns a share of the way. */

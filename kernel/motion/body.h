@@ -4,9 +4,7 @@
 #define TUFF_MOTION_BODY_H
 
 #include "motion/nearby.h"
-
-/** Lets a slope of exactly the limit through, whatever the rounding. */
-#define SLOPE_SLACK 1e-6
+#include "motion/slope_limit.h"
 
 typedef struct body {
     wide half[3];
@@ -97,8 +95,7 @@ ALWAYS_INLINE void find_foot(const body *box, const wide at[3], int lane, double
 }
 
 ALWAYS_INLINE wide_mask can_walk_on(const body *box, wide normal_y) {
-    return wide_greater(normal_y, SLOPE_SLACK) &
-           wide_at_least(normal_y, box->ground_cosine - SLOPE_SLACK);
+    return is_walkable(normal_y, box->ground_cosine);
 }
 
 ALWAYS_INLINE void note_wall(progress *state, const wide normal[3], wide_mask mask) {
@@ -107,7 +104,7 @@ ALWAYS_INLINE void note_wall(progress *state, const wide normal[3], wide_mask ma
 
 /** Off the grid, a value goes to the next line on the side of `bias`, if that is not zero. */
 ALWAYS_INLINE wide round_towards(wide value, wide bias) {
-    const double nearly_half = 0.49 * GRID_STEP;
+    const double nearly_half = ROUNDING_BIAS * GRID_STEP;
     return wide_on_grid(value +
                         wide_select(wide_greater(bias, NEGLIGIBLE), nearly_half,
                                     wide_select(wide_less(bias, -NEGLIGIBLE), -nearly_half, 0.0)));

@@ -7,11 +7,14 @@
 #include <float.h>
 
 #include "broad/probe.h"
+#include "motion/job.h"
 
 /** Cells and centres are counted from the probe's corner. */
 typedef struct lane_body {
+    /** As in the probe. If no move spans more than two cells along X or Z, as a walker's does not,
+     *  it is `narrow`: the first word then has all four columns, by X and then by Z. */
     lane_i32 cubes[PROBE_WIDTH];
-    int depth; /**< How many of those are in use. A constant, so that loops over them unroll. */
+    bool narrow; /**< A constant. */
     lane_i32 at[3], half[3];
     lane_i32 low[3], high[3]; /**< The cells of its core. */
     lane_mask blocked[3];
@@ -23,20 +26,43 @@ ALWAYS_INLINE void place_body(lane_body *box, int axis, lane_i32 at) {
     box->high[axis] = (at + (box->half[axis] - GRID_TOUCH)) >> GRID_BITS;
 }
 
-/** The words from one Z to another, merged. */
+/** In a narrow word, the columns in the first cell along X or Z. */
+#define FIRST_COLUMNS(axis) ((axis) == 0 ? 0x00FF00FF : 0x0000FFFF)
+
+/** Those from one cell to another. */
+ALWAYS_INLINE lane_i32 narrow_columns(int axis, lane_i32 low, lane_i32 high) {
+    return ((low - 1) >> 31 & FIRST_COLUMNS(axis)) | (-high >> 31 & ~FIRST_COLUMNS(axis));
+}
+
+/** The cubes from one Z to another, in one word. */
 ALWAYS_INLINE lane_i32 cubes_across(const lane_body *box, lane_i32 low, lane_i32 high) {
+    if (box->narrow) {
+        return box->cubes[0] & narrow_columns(2, low, high);
+    }
     lane_i32 merged = lane_int(0);
     UNROLLED
-    for (int z = 0; z < box->depth; z++) {
+    for (int z = 0; z < PROBE_WIDTH; z++) {
         merged |= lane_keep(lane_at_most(low, z) & lane_at_least(high, z), box->cubes[z]);
     }
     return merged;
 }
 
+/** The columns of such a word from one X to another. */
+ALWAYS_INLINE lane_i32 columns_across(const lane_body *box, lane_i32 low, lane_i32 high) {
+    return box->narrow ? narrow_columns(0, low, high) : bits_for_x(low, high);
+}
+
+ALWAYS_INLINE lane_mask has_cubes(const lane_body *box) {
+    return lane_nonzero(box->narrow
+                            ? box->cubes[0]
+                            : box->cubes[0] | box->cubes[1] | box->cubes[2] | box->cubes[3]);
+}
+
 ALWAYS_INLINE lane_mask any_cube_in(const lane_body *box, const lane_i32 low[3],
                                     const lane_i32 high[3]) {
-    return lane_nonzero(cubes_across(box, low[2], high[2]) & bits_for_x(low[0], high[0]) &
-                        bits_for_y(low[1], high[1]));
+    return lane_share_bits(cubes_across(box, low[2], high[2]) &
+                               columns_across(box, low[0], high[0]),
+                           bits_for_y(low[1], high[1]));
 }
 
 /** Which layers along an axis hold a cube in line with the box: a bit each, or on X a byte. */
@@ -46,18 +72,33 @@ ALWAYS_INLINE lane_i32 layers_in_line(const lane_body *box, int axis) {
                      bits_for_x(box->low[0], box->high[0]) & bits_for_y(box->low[1], box->high[1]),
                  layers = lane_int(0);
         UNROLLED
-        for (int z = 0; z < box->depth; z++) {
+        for (int z = 0; z < PROBE_WIDTH; z++) {
             layers |= lane_flag(lane_nonzero(box->cubes[z] & section), 1 << z);
         }
         return layers;
     }
     lane_i32 word = cubes_across(box, box->low[2], box->high[2]);
     return axis == 0 ? word & bits_for_y(box->low[1], box->high[1])
-                     : merge_columns(word & bits_for_x(box->low[0], box->high[0]));
+                     : merge_columns(word & columns_across(box, box->low[0], box->high[0]));
+}
+
+/** gap_to_cube() along X or Z, where there is only one face to cross. */
+ALWAYS_INLINE lane_i32 gap_to_middle(const lane_body *box, int axis, lane_mask forward) {
+    const lane_i32 ahead =
+                       box->cubes[0] & bits_for_y(box->low[1], box->high[1]) &
+                       lane_select(forward, lane_int(~FIRST_COLUMNS(axis)), FIRST_COLUMNS(axis)),
+                   gap = lane_select(forward, GRID_ONE - box->at[axis], box->at[axis] - GRID_ONE) -
+                         box->half[axis];
+    return lane_select(
+        lane_share_bits(ahead, narrow_columns(2 - axis, box->low[2 - axis], box->high[2 - axis])),
+        gap, INT32_MAX);
 }
 
 /** The gap from the box's face to the next cube on an axis. Huge when there is none. */
 ALWAYS_INLINE lane_i32 gap_to_cube(const lane_body *box, int axis, lane_mask forward) {
+    if (box->narrow && axis != 1) {
+        return gap_to_middle(box, axis, forward);
+    }
     const int spacing = axis == 0 ? 3 : 0;
     lane_i32 layers = layers_in_line(box, axis);
     lane_i32 ahead = layers & -(lane_bit(box->high[axis] << spacing) << (axis == 0 ? 8 : 1)),
@@ -75,7 +116,7 @@ ALWAYS_INLINE lane_i32 gap_below(const lane_body *box) {
 
 ALWAYS_INLINE void shift_body(lane_body *box, int axis, lane_i32 motion) {
     lane_mask moves = lane_nonzero(motion), forward = lane_greater(motion, 0);
-    if (!mask_any(moves)) {
+    if ((LANES == 1 || !box->narrow) && !mask_any(moves)) {
         return;
     }
     lane_i32 gap = gap_to_cube(box, axis, forward), length = lane_abs(motion),
@@ -185,13 +226,48 @@ ALWAYS_INLINE bool take_crossing(lane_body *box, lane_slide *slide, lane_mask *s
     return true;
 }
 
+/** The commonest crossing, without the search for it: a box that is pressed onto a cube, and cannot
+ *  go GRID_CONTACT sideways before its core is in that. */
+ALWAYS_INLINE void stop_on_cube(lane_body *box, lane_slide *slide) {
+    lane_i32 low[3], high[3];
+    lane_mask stops = lane_equal(slide->gap[1], 0) & lane_less(slide->motion[1], -4 * GRID_TOUCH);
+    low[1] = high[1] = slide->next[1];
+    for (int a = 0; a < 3; a += 2) {
+        const lane_i32 inner = box->half[a] - GRID_CONTACT;
+        low[a] = (box->at[a] - inner) >> GRID_BITS;
+        high[a] = (box->at[a] + inner) >> GRID_BITS;
+        stops &= lane_greater(lane_min(inner, slide->gap[a] - GRID_CONTACT), 0) &
+                 lane_less(lane_abs(slide->motion[a]) >> 7, -slide->motion[1]);
+    }
+    stops &= any_cube_in(box, low, high);
+    box->blocked[1] |= stops;
+    slide->motion[1] = lane_select(stops, lane_int(0), slide->motion[1]);
+    slide->last_enter = lane_select(stops, (GRID_TOUCH + 1.0f) * slide->pace[1], slide->last_enter);
+}
+
+/** Where any cube lies in the bounds of what is left of a slide. */
+ALWAYS_INLINE lane_mask may_meet_cubes(const lane_body *box, const lane_slide *slide) {
+    lane_i32 low[3], high[3];
+    FOR_AXES (a) {
+        const lane_i32 motion = slide->motion[a], goal = box->at[a] + motion;
+        low[a] = lane_select(lane_less(motion, 0), (goal - box->half[a]) >> GRID_BITS, box->low[a]);
+        high[a] =
+            lane_select(lane_greater(motion, 0), (goal + box->half[a]) >> GRID_BITS, box->high[a]);
+    }
+    return any_cube_in(box, low, high);
+}
+
 /** Lanes with no motion stay as they are. `landing` is when the core would have entered a floor
  * that is no cube, or below zero. Returns those of `sure` that it could decide. */
 ALWAYS_INLINE lane_mask slide_body(lane_body *box, const lane_i32 motion[3], lane_f32 landing,
                                    lane_mask sure) {
     lane_slide slide = begin_slide(box, motion, landing);
-    while (take_crossing(box, &slide, &sure)) {
+    stop_on_cube(box, &slide);
+    lane_mask crossing = sure & may_meet_cubes(box, &slide);
+    sure ^= crossing;
+    while (mask_any(crossing) && take_crossing(box, &slide, &crossing)) {
     }
+    sure |= crossing;
     FOR_AXES (a) {
         place_body(box, a, box->at[a] + slide.motion[a]);
     }

@@ -13,18 +13,6 @@
 /** A box that is carried further than this has what is near it gathered again. */
 #define MOST_CARRIED 0.5
 
-/** By its series, because libm's cosine differs between platforms. */
-static wide cosine_of_degrees(wide degrees) {
-    static const double factors[] = {1.0 / 240, 1.0 / 182, 1.0 / 132, 1.0 / 90,
-                                     1.0 / 56,  1.0 / 30,  1.0 / 12,  1.0 / 2};
-    const wide angle = degrees * (3.14159265358979323846 / 180.0);
-    wide sum = wide_number(1.0);
-    for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
-        sum = 1.0 - sum * (angle * angle * factors[i]);
-    }
-    return sum;
-}
-
 /** Finishes the bodies, and chooses what to gather for them. Returns whether all are small. */
 static bool prepare(surroundings *around, move_vector *vector, nearby *near) {
     const move_job *job = around->job;
@@ -90,7 +78,7 @@ static int move_vector_of_group(move_group *group, int first) {
     return write_vector_of_group(group, first, &state, &under);
 }
 
-static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int count,
+static NOINLINE int move_rows(const move_job *job, size_t base, const uint16_t *rows, int count,
                               turned_store *turned) {
     move_group group;
     surroundings *around = &group.around;
@@ -99,15 +87,14 @@ static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int coun
     int sound = 0;
     around->job = job;
     around->turned = turned;
-    around->impact_slabs = turned ? &turned->impact : NULL;
-    for (int i = 0; i < MAX_SURFACES; i++) {
-        around->surface_slabs[i] = turned ? &turned->surfaces[i] : NULL;
-    }
     around->has_overflowed = false;
     for (int done = 0; done < count; done += GROUP_ROWS) {
         const int some = (int)min_i64(count - done, GROUP_ROWS);
         bool all_small = !around->has_overflowed;
-        read_group(&group, rows + done, some);
+        for (int i = 0; i < GROUP_ROWS && i < some + LANES - 1; i++) {
+            around->numbers[i] = (int32_t)base + rows[done + (i < some ? i : 0)];
+        }
+        read_group(&group, some);
         for (int i = 0; i * WIDE < some; i++) {
             move_vector *vector = &group.vectors[i];
             vector->box.ground_cosine =
@@ -126,13 +113,14 @@ static NOINLINE int move_rows(const move_job *job, const int32_t *rows, int coun
 }
 
 /** Only a scene with ships pays for this much stack. */
-static NOINLINE int move_rows_among_ships(const move_job *job, const int32_t *rows, int count) {
+static NOINLINE int move_rows_among_ships(const move_job *job, size_t base, const uint16_t *rows,
+                                          int count) {
     turned_store turned;
-    return move_rows(job, rows, count, &turned);
+    return move_rows(job, base, rows, count, &turned);
 }
 
-int LANE_NAME(finish_moves)(const void *data, const int32_t *rows, int count) {
+int LANE_NAME(finish_moves)(const void *data, size_t base, const uint16_t *rows, int count) {
     const move_job *job = data;
-    return job->scene.ships ? move_rows_among_ships(job, rows, count)
-                            : move_rows(job, rows, count, NULL);
+    return job->scene.ships ? move_rows_among_ships(job, base, rows, count)
+                            : move_rows(job, base, rows, count, NULL);
 }

@@ -20,8 +20,8 @@ typedef struct move_group {
 #define read_group LANE_NAME(read_group)
 #define write_vector_of_group LANE_NAME(write_vector_of_group)
 
-/** Reads up to GROUP_ROWS rows from a padded list, and writes out those that are invalid. */
-void read_group(move_group *group, const int32_t *numbers, int count);
+/** Reads the rows with its first `count` numbers, and writes out those that are invalid. */
+void read_group(move_group *group, int count);
 /** Writes the vector that begins at row `first`, and returns how many rows are still in the world.
  */
 int write_vector_of_group(const move_group *group, int first, const progress *state,

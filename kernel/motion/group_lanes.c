@@ -183,10 +183,10 @@ ALWAYS_INLINE void widen(const given_moves *from, int at, move_vector *to) {
     box->was_grounded = wide_nonzero(options & OPTION_WAS_GROUNDED);
 }
 
-void read_group(move_group *group, const int32_t *numbers, int count) {
+void read_group(move_group *group, int count) {
     surroundings *around = &group->around;
     const move_job *job = around->job;
-    around->numbers = numbers;
+    const int32_t *numbers = around->numbers;
     for (int first = 0; first < count; first += LANES) {
         given_moves given;
         const lane_mask ordinary = read_ordinary_rows(job, numbers + first, &given);
@@ -311,12 +311,18 @@ static void write_details(const move_group *group, int row, const progress *stat
 int write_vector_of_group(const move_group *group, int first, const progress *state,
                           const support *under) {
     const move_job *job = group->around.job;
+    /* Taken out first: a lane that is read after the writes below waits for their cache misses. */
+    int32_t all_flags[WIDE];
+    FOR_WIDE(i) {
+        all_flags[i] = (int32_t)wide_get_flags(state->flags, i);
+    }
+    KEEP_IN_MEMORY(all_flags);
     const unsigned sound = write_places(group, first, state->at);
     const bool is_detailed = job->out.sensed || job->out.stepped || job->out.velocity.x ||
                              job->out.ground_normal.x || job->wall_normal.x || job->crushed_by ||
                              under->named;
     FOR_LANES (lane, sound) {
-        const uint16_t flags = (uint16_t)wide_get_flags(state->flags, (int)lane);
+        const uint16_t flags = (uint16_t)all_flags[lane];
         WRITE_ROW(job->out.flags, (size_t)group->around.numbers[first + (int)lane], flags);
         if (is_detailed) {
             write_details(group, first + (int)lane, state, under);

@@ -147,8 +147,9 @@ static void clear_rare_results(const move_job *job, size_t first, int count) {
     }
 }
 
-/** Runs the quick pass, and returns how many rows it settled. Lists the others by kind, padded. */
-static NOINLINE int settle_span(const move_job *job, size_t first, int count, int32_t *rows,
+/** Runs the quick pass, and returns how many rows it settled. Lists the others by kind, counted
+ * from `first`. */
+static NOINLINE int settle_span(const move_job *job, size_t first, int count, uint16_t *rows,
                                 int *left_count) {
     left_moves left;
     int starts[LEFT_KINDS + 1] = {0};
@@ -161,10 +162,7 @@ static NOINLINE int settle_span(const move_job *job, size_t first, int count, in
         starts[kind] += starts[kind - 1];
     }
     for (int i = 0; i < left.count; i++) {
-        rows[starts[left.rows[i] % LEFT_KINDS]++] = (int32_t)first + left.rows[i] / LEFT_KINDS;
-    }
-    for (int i = 0; left.count > 0 && i < MAX_LANES; i++) {
-        rows[left.count + i] = rows[0];
+        rows[starts[left.rows[i] % LEFT_KINDS]++] = (uint16_t)(left.rows[i] / LEFT_KINDS);
     }
     *left_count = left.count;
     return settled;
@@ -172,12 +170,12 @@ static NOINLINE int settle_span(const move_job *job, size_t first, int count, in
 
 void tuff_move_span(const void *data, size_t first, int count) {
     const move_job *job = data;
-    int32_t left[MOVE_SPAN + MAX_LANES];
+    uint16_t left[MOVE_SPAN];
     int left_count;
     clear_rare_results(job, first, count);
     int settled = settle_span(job, first, count, left, &left_count);
     if (left_count > 0) {
-        settled += job->kernels->finish_moves(job, left, left_count);
+        settled += job->kernels->finish_moves(job, first, left, left_count);
     }
     if (job->vector_rows) {
         atomic_fetch_add_explicit(job->vector_rows, (size_t)settled, memory_order_relaxed);

@@ -10,6 +10,8 @@
 /** For a mover, a starting overlap up to this deep is contact. */
 #define CONTACT_DEPTH 0x1p-8
 #define GRID_CONTACT (GRID_ONE >> 8)
+/** In grid steps: a box that has met a slope is rounded from this much further out. */
+#define ROUNDING_BIAS 0.49
 
 /** How far the solids and areas go in this tick, on the grid. */
 typedef struct entity_motion {
@@ -47,7 +49,7 @@ typedef struct move_job {
 } move_job;
 
 /** The full pass takes what is left of this many rows together, which fills its vectors. */
-#define MOVE_SPAN (8 * TILE_ROWS)
+#define MOVE_SPAN (16 * TILE_ROWS)
 
 /* A vector costs what its dearest lane does, and what any lane does, so these are kept apart.
  * The lowest bit of a kind goes by the axis that the row takes first. */
@@ -88,6 +90,10 @@ typedef struct move_row {
 static inline bool names_support(const move_job *job) {
     return job->out.support_cell || job->out.support_block || job->out.support_entity ||
            job->support_velocity.x;
+}
+
+static inline bool asks_about_ground(const move_job *job) {
+    return names_support(job) || job->out.ground_normal.x;
 }
 
 /** What is wrong with a mover, or NULL. */

@@ -95,8 +95,7 @@ static void describe_support(const body *box, const wide at[3], const impact *hi
  *  supported by what it left. */
 static void find_support(const body *box, progress *state, const wide landed[3], wide_mask active,
                          support *under) {
-    const move_job *job = box->around->job;
-    const bool describes = names_support(job) || job->out.ground_normal.x;
+    const bool describes = asks_about_ground(box->around->job);
     ground below;
     active &= ~box->by_axes | (wide_where(describes) & has_flag(state, TUFF_MOVE_GROUNDED));
     if (!wide_any(active)) {

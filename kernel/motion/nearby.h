@@ -20,7 +20,7 @@
 #define GROUP_VECTORS (GROUP_ROWS / WIDE)
 
 enum {
-    BOX_SLOTS = 22 * GROUP_VECTORS,
+    BOX_SLOTS = 20 * GROUP_VECTORS,
     CONVEX_SLOTS = 5 * GROUP_VECTORS,
     SENSOR_SLOTS = 2 * GROUP_VECTORS
 };
@@ -119,20 +119,19 @@ typedef struct placed_obstacle {
 typedef struct surroundings {
     search finder;
     const move_job *job;
-    const int32_t *numbers; /**< In the batch. */
+    int32_t numbers[GROUP_ROWS]; /**< In the batch, and padded to whole vectors. */
     /** While the sources are searched for one question. */
     question *asked;
     slot_fold fold;
     unsigned turns;
-    bool has_overflowed;             /**< Some row's slots were too few. */
-    nearby *gathered, *gathered_end; /**< Those that have the slots now. */
-    /* These are NULL with no ships. */
-    turned_store *turned;
-    wide_slabs *impact_slabs, *surface_slabs[MAX_SURFACES];
+    bool has_overflowed;                 /**< Some row's slots were too few. */
+    nearby *gathered, *gathered_end;     /**< Those that have the slots now. */
+    turned_store *turned;                /**< NULL with no ships. */
     int32_t home[GROUP_ROWS][4];         /**< Each row's chunk, */
     int32_t home_by_axis[3][GROUP_ROWS]; /**< and the same for lanes. */
     int32_t options[GROUP_ROWS];
     quad start[GROUP_ROWS], half[GROUP_ROWS];
+    quad limits[GROUP_ROWS]; /**< The outline_limits of its region, as in the summary. */
     tile rows;
     nearby near[GROUP_VECTORS];
     box_slot boxes[BOX_SLOTS];
@@ -168,13 +167,21 @@ void gather_nearby(surroundings *around, int first, int count);
 void ask_sources(surroundings *around, nearby *near, question *asked, slot_fold fold,
                  unsigned lanes);
 
+ALWAYS_INLINE wide_bounds bounds_asked(const question *asked) {
+    wide_bounds region;
+    FOR_AXES (a) {
+        region.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a];
+        region.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a];
+    }
+    return region;
+}
+
 ALWAYS_INLINE unsigned lanes_not_covered(const nearby *near, const question *asked) {
+    const wide_bounds wanted = bounds_asked(asked);
     wide_mask outside = wide_where(false);
     FOR_AXES (a) {
-        outside |= wide_less(wide_min(asked->from[a], asked->to[a]) - asked->half[a],
-                             near->region.min[a]) |
-                   wide_greater(wide_max(asked->from[a], asked->to[a]) + asked->half[a],
-                                near->region.max[a]);
+        outside |= wide_less(wanted.min[a], near->region.min[a]) |
+                   wide_greater(wanted.max[a], near->region.max[a]);
     }
     return wide_bits(asked->active) &
            (wide_bits(outside) | (asked->senses ? near->lacks_sensors : near->lacks_solids));

@@ -8,10 +8,14 @@
 #include "motion/job.h"
 
 /** How many rows share a search. */
-#define SPAN_ROWS 128
+#define SPAN_ROWS 256
 #define SPAN_VECTORS (SPAN_ROWS / LANES)
 /** The `highest` of a row with nothing near. */
 #define NO_TOP INT32_MIN
+/** Above every box that the quick pass takes, and small enough to double. */
+#define OUT_OF_REACH (63 * GRID_ONE)
+/** A `highest` that leaves its row to the full pass. */
+#define IN_THE_WAY ((OUT_OF_REACH + 1) * 2)
 
 /** A vector of moves, in grid steps. */
 typedef struct lane_move {
@@ -22,10 +26,12 @@ typedef struct lane_move {
     lane_i32 support[3]; /**< The cell that it ends on, if that is wanted and it is `supported`. */
     lane_i32 sensed, near_sensors; /**< As in the summary, for the fluids that the bits tell. */
     lane_mask wanted, supported;
-    lane_mask sure;      /**< Cleared where it takes the full pass. */
-    lane_i32 refused;    /**< As in the tile. */
-    bool is_near_others; /**< Some lane has a part in the summary. */
-    bool is_described;   /**< The summary and the tile have its rows, for pieces of any kind. */
+    lane_mask has_headroom; /**< No block is in the cells of its head, or in those above. */
+    lane_mask sure;         /**< Cleared where it takes the full pass. */
+    lane_i32 refused;       /**< As in the tile. */
+    bool is_narrow;         /**< As a lane_body. */
+    bool is_near_others;    /**< Some lane has a part in the summary. */
+    bool is_described;      /**< The summary and the tile have its rows, for pieces of any kind. */
 } lane_move;
 
 /** What lies near each row of a span apart from plain cubes, measured from its chunk's corner. */
@@ -44,18 +50,25 @@ typedef struct summary {
     /** The layers of the sensors that it starts in, and of those that it may touch. */
     int32_t sensed[SPAN_ROWS], near_sensors[SPAN_ROWS];
     /** Odd where the bounds of a hull are in reach, with the X and Z of one's outline's normal in
-     * its halves. The first past the rows takes what is written for none. */
-    int32_t near_hulls[SPAN_ROWS + MAX_LANES];
+     * its halves. */
+    int32_t near_hulls[SPAN_ROWS];
+    /** Where a ramp has been taken for a floor: its top, and where the feet end if they follow it.
+     *  Otherwise NO_TOP. A hull that the row clears has a top just above that. */
+    int32_t ramp_top[SPAN_ROWS], ramp_end[SPAN_ROWS];
+    cell_queue ramps; /**< The sloped outlines in reach, with their ids in `first`. */
     lane_move moves[SPAN_VECTORS];
 } summary;
 
 #define begin_summary LANE_NAME(begin_summary)
 #define describe_rows LANE_NAME(describe_rows)
+#define sum_up_ramps LANE_NAME(sum_up_ramps)
 #define sum_up_ships LANE_NAME(sum_up_ships)
 
 void begin_summary(summary *sum, const move_job *job, tile *rows);
 /** Readies the vector that begins at row `done` for candidates. It must have been opened. */
 void describe_rows(summary *sum, int done);
+/** Empties `ramps`. */
+void sum_up_ramps(summary *sum);
 /** Leaves the rows that are near a piece of a ship to the full pass. */
 void sum_up_ships(summary *sum, const row_list *list);
 
@@ -72,15 +85,22 @@ ALWAYS_INLINE void reach_of(const lane_move *move, lane_i32 low[3], lane_i32 hig
     }
 }
 
+/** What is not a box counts as a step higher, so that it is never taken for level ground. */
+ALWAYS_INLINE lane_i32 as_no_box(lane_i32 highest) {
+    return (highest | 1) + 1;
+}
+
+/** In axes mode a floor matters only where the box comes down, unless more is asked about it. */
+ALWAYS_INLINE lane_mask lands_at_start(const move_job *job, lane_i32 options) {
+    return lane_equal(options & (OPTION_AXES | OPTION_SNAPS | OPTION_GUARDS), OPTION_AXES) &
+           mask_where(!asks_about_ground(job));
+}
+
 /** The first and last step that its core is over all the way. On Y, those of its core at the start.
  */
 ALWAYS_INLINE void footprint_of(const move_job *job, const lane_move *move, lane_i32 first[3],
                                 lane_i32 last[3]) {
-    /* In axes mode a floor matters only where the box comes down, unless more is asked about it. */
-    const bool asks_more = names_support(job) || job->out.ground_normal.x;
-    const lane_mask only_at_start =
-        lane_equal(move->options & (OPTION_AXES | OPTION_SNAPS | OPTION_GUARDS), OPTION_AXES) &
-        mask_where(!asks_more);
+    const lane_mask only_at_start = lands_at_start(job, move->options);
     FOR_AXES (a) {
         const lane_i32 core = move->half[a] - GRID_TOUCH,
                        motion = a == 1 ? lane_int(0)
@@ -108,6 +128,8 @@ ALWAYS_INLINE void open_summary(summary *sum, int done, lane_mask small) {
                        reach.below, footprint.above, footprint.below);
     store_whole_quads(sum->finder.rows->chunk + done, move->start.chunk, move->refused);
     lane_store(sum->highest + done, lane_int(NO_TOP));
+    lane_store(sum->ramp_top + done, lane_int(NO_TOP));
+    lane_store(sum->ramp_end + done, lane_int(NO_TOP));
     lane_store(sum->sensed + done, lane_int(0));
     lane_store(sum->near_sensors + done, lane_int(0));
     lane_store(sum->near_hulls + done, lane_int(0));

@@ -14,6 +14,7 @@ typedef struct lane_settings {
 typedef struct span {
     summary sum;
     probe_aim aims[SPAN_VECTORS];
+    probe_batch batch;
     /** Where to read the id of the block that each row ends on. */
     const chunk_entry *support_entries[SPAN_ROWS];
     int32_t support_indices[SPAN_ROWS];
@@ -170,15 +171,14 @@ static NOINLINE void queue_oversized(span *to, lane_mask mask, lane_i32 row, con
 ALWAYS_INLINE void sense_fluids(const move_job *job, const probe_aim *aim, const tile *rows,
                                 int done, lane_probe *probe, lane_move *move) {
     const scene *seen = &job->scene;
-    lane_body box = body_of(move, PROBE_WIDTH);
+    lane_body box = body_of(move, false);
     const lane_i32 layers = take_fluids(
         seen, aim,
         seen->rule_by_row ? lane_load(rows->layers + done) : lane_int((int32_t)seen->rule.layers),
         seen->rule_by_row ? lane_load(rows->mask + done) : lane_int((int32_t)seen->rule.mask),
         probe, box.cubes);
     move->sensed = lane_keep(any_cube_in(&box, box.low, box.high), layers);
-    move->near_sensors =
-        lane_keep(lane_nonzero(box.cubes[0] | box.cubes[1] | box.cubes[2] | box.cubes[3]), layers);
+    move->near_sensors = lane_keep(has_cubes(&box), layers);
 }
 
 /** Lists a vector's rows that an entity may touch, and returns whether there are any. */
@@ -188,10 +188,19 @@ ALWAYS_INLINE bool list_near_entities(const move_job *job, const lane_move *move
     if (!job->others.along[0]) {
         lane_i32 low[3], high[3];
         cells_in_reach(move, low, high);
+        high[1] += 1; /* A ramp may take it up there. */
         near &= near_entities(&job->scene, move->start.chunk, low, high) | mask_not(small);
     }
     add_rows(&to->near_entities, near, lane_numbers() + done);
     return mask_any(near);
+}
+
+ALWAYS_INLINE lane_mask has_headroom(const probe_aim *aim, const lane_move *move) {
+    const lane_i32 head = ((move->start.local[1] + move->half[1]) >> GRID_BITS) - aim->corner[1];
+    const lane_i32 words =
+        lane_load(aim->words[SOLID_BITS][0]) | lane_load(aim->words[SOLID_BITS][1]) |
+        lane_load(aim->words[PARTIAL_BITS][0]) | lane_load(aim->words[PARTIAL_BITS][1]);
+    return lane_within(head, WORD_HEIGHT - 1) & lane_equal(words & lane_bit(head & 7) * 0x0303, 0);
 }
 
 /** Keeps the probe's cubes, and queues all else that is near. */
@@ -209,6 +218,7 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
     for (int z = 0; z < PROBE_WIDTH; z++) {
         move->cubes[z] = probe.cubes[z];
     }
+    move->is_narrow = aim->rows == 2 && !mask_any(lane_nonzero(aim->across >> 16));
     move->is_near_others = false;
     if (sees_fluids(seen) && mask_any(probe.any_partial)) {
         sense_fluids(job, aim, &to->rows, done, &probe, move);
@@ -218,6 +228,8 @@ ALWAYS_INLINE void read_surroundings(const move_job *job, const probe_aim *aim, 
         return;
     }
     open_summary(&to->sum, done, aim->active);
+    move->has_headroom =
+        move->is_narrow && aim->has_partial ? has_headroom(aim, move) : mask_where(false);
     if (has_company || seen->missing || mask_any(oversized)) {
         describe_rows(&to->sum, done);
     }
@@ -250,7 +262,7 @@ ALWAYS_INLINE void begin_vector(const move_job *job, const world_view *view, lan
                                   settings->refused};
         lane_i32 low[3], high[3];
         cells_in_reach(move, low, high);
-        aim_probe(seen, view, lane_numbers() + done, home, low, high, move->sure, aim);
+        aim_probe(seen, view, lane_numbers() + done, home, low, high, move->sure, aim, &to->batch);
     }
 }
 
@@ -274,6 +286,7 @@ static void search_entities(const move_job *job, size_t first, int count, span *
 static void find_surroundings(const move_job *job, size_t first, int count, span *to) {
     const scene *seen = &job->scene;
     clear_list(&to->near_entities);
+    LANE_NAME(fetch_probes)(seen, &to->batch);
     for (int done = 0; done < count; done += LANES) {
         lane_move *move = &to->sum.moves[done / LANES];
         move->sensed = move->near_sensors = lane_int(0);
@@ -282,6 +295,8 @@ static void find_surroundings(const move_job *job, size_t first, int count, span
         } else {
             memset(move->corner, 0, sizeof move->corner);
             memset(move->cubes, 0, sizeof move->cubes);
+            move->is_narrow = true;
+            move->has_headroom = mask_where(false);
             open_summary(&to->sum, done, mask_where(false));
             describe_rows(&to->sum, done);
             list_near_entities(job, move, mask_where(false), done, to);
@@ -289,6 +304,7 @@ static void find_surroundings(const move_job *job, size_t first, int count, span
     }
     if (seen->world) {
         LANE_NAME(flush_queue)(&to->queue);
+        sum_up_ramps(&to->sum);
     }
 
     if (seen->entities) {
@@ -329,13 +345,14 @@ static void store_support_blocks(const move_job *job, size_t first, int count, c
     }
 }
 
-static unsigned settle_shallow(const move_job *job, lane_rows rows, span *from, int done) {
-    return mask_bits(settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, 2));
+static unsigned settle_narrow(const move_job *job, lane_rows rows, span *from, int done) {
+    return mask_bits(
+        settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, true));
 }
 
-static NOINLINE unsigned settle_deep(const move_job *job, lane_rows rows, span *from, int done) {
+static NOINLINE unsigned settle_wide(const move_job *job, lane_rows rows, span *from, int done) {
     return mask_bits(
-        settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, PROBE_WIDTH));
+        settle_vector(job, rows, &from->sum.moves[done / LANES], &from->sum, done, false));
 }
 
 /** `offset` is the vector's first row, counted from the first that the quick pass was given. */
@@ -368,6 +385,7 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_move
     span near;
     lane_settings settings;
     int settled = 0;
+    near.batch.count = 0;
     begin_summary(&near.sum, job, &near.rows);
     if (job->scene.world) {
         begin_queue(&near.queue, &near.sum.finder, false);
@@ -388,9 +406,8 @@ int LANE_NAME(settle_moves)(const void *data, size_t first, int count, left_move
             if (done < to_settle) {
                 const lane_rows rows = rows_at(first + (size_t)begun, done, to_settle);
                 const lane_move *move = &near.sum.moves[done / LANES];
-                const bool is_deep = mask_any(lane_nonzero(move->cubes[2] | move->cubes[3]));
                 const lane_mask sure = mask_from_bits(
-                    (is_deep ? settle_deep : settle_shallow)(job, rows, &near, done));
+                    (move->is_narrow ? settle_narrow : settle_wide)(job, rows, &near, done));
                 settled += mask_count(sure);
                 if (job->scene.world && (job->out.support_cell || job->out.support_block)) {
                     store_support(job, &view, rows, done, &near);

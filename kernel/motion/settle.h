@@ -19,12 +19,15 @@ ALWAYS_INLINE lane_i32 feet_of(const lane_body *box) {
     return box->at[1] - box->half[1];
 }
 
-ALWAYS_INLINE lane_body body_of(const lane_move *move, int depth) {
+ALWAYS_INLINE lane_body body_of(const lane_move *move, bool narrow) {
     lane_body box;
-    box.depth = depth;
+    box.narrow = narrow;
     UNROLLED
-    for (int z = 0; z < depth; z++) {
+    for (int z = 0; z < PROBE_WIDTH; z++) {
         box.cubes[z] = move->cubes[z];
+    }
+    if (narrow) {
+        box.cubes[0] |= box.cubes[1] << 16;
     }
     FOR_AXES (a) {
         box.half[a] = move->half[a];
@@ -41,14 +44,9 @@ ALWAYS_INLINE lane_ledge find_ledge(const lane_move *move, const lane_body *star
                                     lane_i32 highest) {
     const lane_i32 top = lane_max(highest >> 1, -32 * GRID_ONE) - move->corner[1] * GRID_ONE,
                    gap = feet_of(start) - top;
-    lane_i32 any_cube = lane_int(0);
-    UNROLLED
-    for (int z = 0; z < start->depth; z++) {
-        any_cube |= start->cubes[z];
-    }
     const lane_mask falls =
         lane_at_most(move->motion[1] + gap, -2 * GRID_TOUCH) &
-        (lane_equal(gap, 0) | lane_equal(any_cube, 0) | has_option(move, OPTION_AXES));
+        (lane_equal(gap, 0) | mask_not(has_cubes(start)) | has_option(move, OPTION_AXES));
     return (lane_ledge){top, lane_nonzero(highest & 1) & lane_at_least(gap, 0) &
                                  (falls | lane_equal(gap | move->motion[1], 0))};
 }
@@ -142,6 +140,33 @@ ALWAYS_INLINE lane_mask options_matter(const lane_move *move, const lane_ledge *
     return matters;
 }
 
+/** Takes the boxes that follow a ramp to their goals, where nothing else is in the way, and returns
+ *  those. Clears from `sure` all others that a ramp may treat otherwise than a floor. */
+ALWAYS_INLINE lane_mask follow_ramps(const lane_move *move, const summary *sum, int done,
+                                     const lane_body *start, lane_body *end, lane_mask *sure) {
+    const lane_i32 top = lane_load(sum->ramp_top + done), last = lane_load(sum->ramp_end + done);
+    /* A piece of any kind may lie just under a ramp. */
+    const lane_mask alone = mask_where(!move->is_described);
+    *sure &= lane_equal(last, NO_TOP) & (alone | lane_at_most(top, NO_TOP + 1));
+    lane_mask follows = move->sure & alone & move->has_headroom & lane_greater(last, NO_TOP) &
+                        lane_equal(lane_load(sum->highest + done), top * 2 + 1);
+    if (!mask_any(follows)) {
+        return follows;
+    }
+    const lane_i32 goal[3] = {start->at[0] + move->motion[0],
+                              last - move->corner[1] * GRID_ONE + start->half[1],
+                              start->at[2] + move->motion[2]};
+    const lane_i32 lowest = (top >> GRID_BITS) - move->corner[1];
+    follows &= lane_equal(start->cubes[0] & bits_for_y(lowest & 7, lane_int(WORD_HEIGHT - 1)), 0) &
+               lane_within(lowest, WORD_HEIGHT);
+    FOR_AXES (a) {
+        end->at[a] = lane_select(follows, goal[a], end->at[a]);
+        end->blocked[a] =
+            a == 1 ? end->blocked[a] | follows : mask_without(end->blocked[a], follows);
+    }
+    return follows;
+}
+
 /** The cube under the centre if there is one, and else the first. A box that went off an edge in
  *  axes mode is supported by what it left. */
 ALWAYS_INLINE void find_support(lane_move *move, const lane_body *start, const lane_body *end,
@@ -157,9 +182,8 @@ ALWAYS_INLINE void find_support(lane_move *move, const lane_body *start, const l
     const lane_i32 layer = bits_for_x(low[0], high[0]) & bits_for_y(middle[1], middle[1]);
     UNROLLED
     for (int z = 0; z < PROBE_WIDTH; z++) {
-        cubes[z] = z < end->depth ? lane_select(lane_at_most(low[2], z) & lane_at_least(high[2], z),
-                                                end->cubes[z] & layer, 0)
-                                  : lane_int(0);
+        cubes[z] =
+            lane_keep(lane_at_most(low[2], z) & lane_at_least(high[2], z), move->cubes[z] & layer);
     }
     first_cell(move->corner, cubes, cell);
     FOR_AXES (a) {
@@ -229,8 +253,8 @@ ALWAYS_INLINE void store_move(const move_job *job, lane_rows rows, const lane_mo
 
 /** `done` is the vector's first row in the summary. Returns the lanes that are settled. */
 ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_move *move,
-                                      const summary *sum, int done, int depth) {
-    const lane_body start = body_of(move, depth);
+                                      const summary *sum, int done, bool narrow) {
+    const lane_body start = body_of(move, narrow);
     lane_body end = start;
     lane_ledge ledge = {lane_int(0), mask_where(false)};
     lane_i32 sensed = move->sensed, near_sensors = move->near_sensors;
@@ -243,7 +267,8 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_
     sure &= lane_equal(near_sensors & ~sensed, 0);
     sure = travel(move, &ledge, sure, &end);
     const lane_mask by_axes = has_option(move, OPTION_AXES),
-                    may_step = (end.blocked[0] | end.blocked[2]) & lane_nonzero(move->step);
+                    turned = end.blocked[0] | end.blocked[2],
+                    may_step = turned & lane_nonzero(move->step);
     lane_mask on_ground = ledge.holds & lane_equal(feet_of(&end), ledge.top);
     if (names_support(job) || !mask_all(mask_without(by_axes, has_option(move, OPTION_SNAPS)))) {
         on_ground |= lane_at_most(gap_below(&end), GRID_TOUCH);
@@ -252,10 +277,15 @@ ALWAYS_INLINE lane_mask settle_vector(const move_job *job, lane_rows rows, lane_
         sure = mask_without(sure, job->unsticks
                                       ? lane_greater(ledge.top, feet_of(&start))
                                       : ledge_matters(job, move, &ledge, &start, &end, may_step));
-        /* A step is tried at the top of a hull's bounds. */
-        sure = mask_without(sure, may_step & lane_nonzero(lane_load(sum->near_hulls + done)));
+        /* A wall may turn it into a hull, and a step is tried at the top of a hull's bounds. */
+        sure = mask_without(sure, turned & lane_nonzero(lane_load(sum->near_hulls + done)));
     }
     sure = mask_without(sure, options_matter(move, &ledge, &start, &end, may_step, on_ground));
+    if (move->is_near_others) {
+        const lane_mask followed = follow_ramps(move, sum, done, &start, &end, &sure);
+        sure |= followed & lane_equal(near_sensors & ~sensed, 0);
+        on_ground |= followed;
+    }
     const lane_mask grounded = lane_at_most(move->motion[1], 0) &
                                ((by_axes & end.blocked[1]) | mask_without(on_ground, by_axes)) &
                                mask_where(!job->unsticks);

@@ -63,7 +63,7 @@ static wide_mask touch(const body *box, surfaces *touching, const impact *hit, w
             face->normal[0] = face->normal[1] = face->normal[2] = wide_number(0.0);
             face->live = face->walkable = face->sloped = wide_where(false);
             face->has_slopes = false;
-            face->what.slabs = box->around->surface_slabs[i];
+            face->what.slabs = box->around->turned ? &box->around->turned->surfaces[i] : NULL;
         }
         const wide_mask here = left & ~face->live;
         copy_vector(face->normal, hit->normal, here);

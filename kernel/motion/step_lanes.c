@@ -14,12 +14,14 @@ typedef struct top_search {
     wide goal[3], corner[3]; /**< Where it is bound, and where it turns on the way in axes mode. */
     wide_bounds slab;        /**< What the core may pass through while it steps. */
     wide above, limit;
-    wide lowest, highest;
+    wide lowest, next, highest; /**< `next` is the lowest but one. */
 } top_search;
 
 ALWAYS_INLINE void note_top(top_search *tops, wide height, wide_mask near) {
     near &= wide_greater(height, tops->above) & wide_at_most(height, tops->limit);
-    tops->lowest = wide_min(tops->lowest, wide_select(near, height, NEVER));
+    const wide other = wide_select(near & ~wide_equal(height, tops->lowest), height, NEVER);
+    tops->next = wide_min(tops->next, wide_max(tops->lowest, other));
+    tops->lowest = wide_min(tops->lowest, other);
     tops->highest = wide_max(tops->highest, wide_select(near, height, -NEVER));
 }
 
@@ -142,10 +144,14 @@ wide_mask try_steps(const body *box, progress *state, const step_plan *plan, wid
     wide_mask taken = wide_where(false);
     begin_tops(&tops, box, plan, half);
     for (int tries = 0; tries <= MAX_STEP_TRIES && wide_any(active); tries++) {
-        tops.asked.active = active;
-        tops.lowest = wide_number(NEVER);
-        tops.highest = wide_number(-NEVER);
-        ask(box->around, box->near, &tops.asked, fold_tops);
+        if (tries % 2 == 0) {
+            tops.asked.active = active;
+            tops.lowest = tops.next = wide_number(NEVER);
+            tops.highest = wide_number(-NEVER);
+            ask(box->around, box->near, &tops.asked, fold_tops);
+        } else {
+            tops.lowest = tops.next;
+        }
         active &= wide_less(tops.lowest, NEVER);
         if (!wide_any(active)) {
             break;

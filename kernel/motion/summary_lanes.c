@@ -1,9 +1,6 @@
 #include "motion/quick_pass.h"
 #include "query/hits.h"
 
-/** Above every box that the quick pass takes, and small enough to double. */
-#define OUT_OF_REACH (63 * GRID_ONE)
-
 /** Grows the entities that move to all that they pass through, and returns those. */
 static lane_mask sweep_entities(const entity_motion *others, const candidates *found,
                                 lane_box *box) {
@@ -73,7 +70,7 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
         const lane_mask in_reach =
                             outline_meets(found, box, (outline_limits){limits[0], limits[1]}),
                         under = outline_meets(found, box, (outline_limits){limits[2], limits[3]});
-        const lane_i32 top = top_of_outline(found, box) * 2;
+        const lane_i32 top = high_side_of_outline(found, box, 1) * 2;
         highest =
             lane_select(in_reach, lane_max(highest, lane_select(under, top + 1, top)), highest);
         near |= in_reach;
@@ -84,25 +81,18 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
     /* One of many pieces that rises well above the feet is seldom a floor, so its bounds will do.
      */
     const lane_mask rough =
-        sloped |
-        (live & lane_equal(found->first[0] & OUTLINE_EXACT, 0) &
-         outline_meets(
-             found, 0,
-             (outline_limits){reach.above, reach.below - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)}));
-    const lane_mask known = rough | (live & found->exact),
-                    clear = mask_any(sloped) ? limits_clear_plane(found, reach) : sloped;
-    /* What is not a box counts as a step higher, so that it is never taken for level ground. */
+        live & lane_equal(found->first[0] & OUTLINE_EXACT, 0) &
+        outline_meets(
+            found, 0,
+            (outline_limits){reach.above, reach.below - OUTLINE_WORD(0, OUTLINE_ONE / 4, 0)});
+    const lane_mask known = rough | sloped | (live & found->exact);
     raise_highest(sum, found->row,
-                  lane_select(mask_without(known, clear),
-                              lane_select(rough, (highest | 1) + 1, highest), NO_TOP));
-    if (mask_any(sloped)) {
-        int32_t rows[LANES], facings[LANES];
-        lane_spill(rows, lane_select(sloped, row, SPAN_ROWS));
-        lane_spill(facings, (found->plane[0] & 0xFFFF) | found->plane[1] << 16 | 1);
-        UNROLLED
-        for (int i = 0; i < LANES; i++) {
-            sum->near_hulls[rows[i]] = facings[i];
-        }
+                  lane_select(mask_without(known, sloped),
+                              lane_select(rough, as_no_box(highest), highest), NO_TOP));
+    const lane_i32 id = lane_load(found->id);
+    push_cells(&sum->ramps, sloped, row, found->cell, &id, NULL);
+    if (UNLIKELY(sum->ramps.count >= QUEUE_ROWS)) {
+        sum_up_ramps(sum);
     }
     const lane_mask settled = known | mask_without(live, near);
     FOR_LANES (lane, mask_bits(mask_without(found->present, settled))) {
@@ -149,12 +139,12 @@ static void sum_up(search *finder, const candidates *found) {
                             lane_less(min[0], footprint[1]) & lane_greater(max[2], footprint[2]) &
                             lane_less(min[2], footprint[3]);
     const lane_mask sensor = near & lane_nonzero(found->traits & PIECE_SENSOR);
-    /* What is not a box counts as a step higher, so that it is never taken for level ground. */
     const lane_i32 top =
-        lane_select(moves, lane_int(OUT_OF_REACH), lane_min(max[1], OUT_OF_REACH)) +
-        lane_flag(mask_not(is_box), 1);
+        lane_select(moves, lane_int(OUT_OF_REACH), lane_min(max[1], OUT_OF_REACH)) * 2;
     raise_highest(sum, found->row,
-                  lane_select(mask_without(near, sensor), top * 2 + lane_flag(under, 1), NO_TOP));
+                  lane_select(mask_without(near, sensor),
+                              lane_select(is_box, top + lane_flag(under, 1), as_no_box(top)),
+                              NO_TOP));
     if (!mask_any(sensor)) {
         return;
     }
@@ -174,6 +164,7 @@ void begin_summary(summary *sum, const move_job *job, tile *rows) {
     sum->finder = (search){
         .scene = &job->scene, .rows = rows, .collect = sum_up, .collect_outlines = sum_up_outlines};
     sum->job = job;
+    sum->ramps.count = 0;
 }
 
 void describe_rows(summary *sum, int done) {
@@ -207,12 +198,13 @@ typedef struct ship_survey {
 static void note_ship_pieces(search *finder, const candidates *found) {
     const ship_survey *self = (const ship_survey *)finder;
     FOR_LANES (lane, mask_bits(found->live)) {
-        self->sum->highest[self->aboard->outer_row[found->row[lane]]] = (OUT_OF_REACH + 1) * 2;
+        self->sum->highest[self->aboard->outer_row[found->row[lane]]] = IN_THE_WAY;
     }
 }
 
 /** One layer of cubes is a bare deck, and so goes with the ramps. */
-static void note_ship_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
+static unsigned note_ship_cubes(search *finder, const lane_probe *probe,
+                                const int32_t rows[LANES]) {
     const ship_survey *self = (const ship_survey *)finder;
     const lane_i32 layers =
         merge_columns(probe->cubes[0] | probe->cubes[1] | probe->cubes[2] | probe->cubes[3]);
@@ -220,9 +212,10 @@ static void note_ship_cubes(search *finder, const lane_probe *probe, const int32
     lane_spill(is_bare, lane_flag(lane_equal(layers & (layers - 1), 0), 1));
     FOR_LANES (lane, mask_bits(probe->any_cube)) {
         const int32_t row = self->aboard->outer_row[rows[lane]];
-        self->sum->highest[row] = (OUT_OF_REACH + 1) * 2;
+        self->sum->highest[row] = IN_THE_WAY;
         self->sum->near_hulls[row] |= is_bare[lane];
     }
+    return ALL_LANE_BITS;
 }
 
 static void survey_ships(void *user, ship_tile *aboard) {

@@ -151,10 +151,10 @@ static NOINLINE void fold_boxes_from_inside(sweep *moving, const nearby *near) {
 
 /** A little more than the box passes through. */
 ALWAYS_INLINE wide_bounds swept_bounds(const question *asked) {
-    wide_bounds swept;
+    wide_bounds swept = bounds_asked(asked);
     FOR_AXES (a) {
-        swept.min[a] = wide_min(asked->from[a], asked->to[a]) - asked->half[a] - TOUCH;
-        swept.max[a] = wide_max(asked->from[a], asked->to[a]) + asked->half[a] + TOUCH;
+        swept.min[a] -= TOUCH;
+        swept.max[a] += TOUCH;
     }
     return swept;
 }
@@ -203,11 +203,9 @@ static void fold_sweep(question *asked, const nearby *near) {
     fold_the_rest(moving, near, any_inside, false);
 }
 
-/** fold_sweep() for a path along one axis, where the nearest box in line is the first. */
-static void fold_on_axis(question *asked, const nearby *near) {
-    sweep *moving = (sweep *)asked;
+/** Along one axis the nearest box in line is the first. Returns where the core starts in any. */
+ALWAYS_INLINE wide_mask fold_boxes_on_axis(const sweep *moving, const nearby *near, int axis) {
     const box_path *path = &moving->path;
-    const int axis = moving->axis;
     wide nearest = wide_number(NEVER);
     wide_mask any_inside = wide_where(false);
     for (int i = 0; i < near->used[LIST_BOXES]; i++) {
@@ -226,7 +224,12 @@ static void fold_on_axis(question *asked, const nearby *near) {
     first->rank = wide_select(wins, nearest, first->rank);
     first->face = wide_select(wins, inside.face, first->face);
     first->time = wide_select(wins, time, first->time);
-    fold_the_rest(moving, near, any_inside, true);
+    return any_inside;
+}
+
+static void fold_on_axis(question *asked, const nearby *near) {
+    sweep *moving = (sweep *)asked;
+    fold_the_rest(moving, near, fold_boxes_on_axis(moving, near, moving->axis), true);
 }
 
 ALWAYS_INLINE void begin_sweep(sweep *moving, const body *box, wide limit, double least_cut,
@@ -260,13 +263,31 @@ void sweep_body(const body *box, const wide at[3], const wide direction[3], wide
     sweep moving;
     begin_box_path(&moving.path, at, box->half, direction);
     begin_sweep(&moving, box, limit, LEAST_CUT, active, hit);
-    hit->what.slabs = box->around->impact_slabs;
+    hit->what.slabs = box->around->turned ? &box->around->turned->impact : NULL;
     ask(box->around, box->near, &moving.asked, fold_sweep);
     end_sweep(&moving, hit);
 }
 
-ALWAYS_INLINE void sweep_along(const body *box, const wide at[3], int axis, wide distance,
-                               double least_cut, wide_mask active, impact *hit) {
+/** For when the slots hold only boxes: then the sweep can stay in registers. False if it reaches
+ *  past them, or starts in one. */
+ALWAYS_INLINE bool sweep_among_boxes(const body *box, const wide at[3], int axis, wide distance,
+                                     double least_cut, wide_mask active, impact *hit) {
+    sweep moving;
+    begin_axis_path(&moving.path, at, box->half, axis, wide_greater(distance, 0.0));
+    begin_sweep(&moving, box, wide_abs(distance), least_cut, active, hit);
+    const wide_mask inside = active & fold_boxes_on_axis(&moving, box->near, axis);
+    end_sweep(&moving, hit);
+    return !(wide_bits(inside) | lanes_not_covered(box->near, &moving.asked));
+}
+
+static void sweep_along(const body *box, const wide at[3], int axis, wide distance,
+                        double least_cut, wide_mask active, impact *hit) {
+    if (box->near->used[LIST_CONVEXES] == 0 &&
+        (axis == 0   ? sweep_among_boxes(box, at, 0, distance, least_cut, active, hit)
+         : axis == 1 ? sweep_among_boxes(box, at, 1, distance, least_cut, active, hit)
+                     : sweep_among_boxes(box, at, 2, distance, least_cut, active, hit))) {
+        return;
+    }
     sweep moving;
     begin_axis_path(&moving.path, at, box->half, axis, wide_greater(distance, 0.0));
     begin_sweep(&moving, box, wide_abs(distance), least_cut, active, hit);

@@ -88,7 +88,10 @@ bool tuff_box_among_cubes(const tuff_context *context, const tuff_world *world, 
         center[a] = (int32_t)(where.at[a] & (DIM * GRID_ONE - 1));
     }
     cells_of_core(center, size.extent, low, high);
-    aim_probe(&seen, &view, 0, home, low, high, size.valid, &aim);
+    probe_batch batch;
+    batch.count = 0;
+    aim_probe(&seen, &view, 0, home, low, high, size.valid, &aim, &batch);
+    fetch_batch(&batch, seen.usage.partial ? BITMAP_COUNT : 1);
     const lane_probe probe = read_probe(&seen, &aim);
     if (!aim.active || probe.any_partial) {
         return false;

@@ -65,7 +65,7 @@ ALWAYS_INLINE void cells_of_rows(const tile *rows, int at, lane_i32 low[3], lane
 
 /** Where blocks overhang sideways, the probe takes in the cells that they could do so from. */
 ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view, int at,
-                            probe_aim *aim, lane_i32 home[4], lane_i32 *width) {
+                            probe_aim *aim, lane_i32 home[4], lane_i32 *width, probe_batch *batch) {
     const scene *seen = stream->search.scene;
     const tile *rows = stream->search.rows;
     lane_i32 low[3], high[3];
@@ -77,7 +77,7 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
         high[a] += seen->usage.reach_down[a];
     }
     aim_probe(seen, view, lane_numbers() + at, home, low, high,
-              lane_less(lane_load(rows->kind + at), COLLIDER_INVALID), aim);
+              lane_less(lane_load(rows->kind + at), COLLIDER_INVALID), aim, batch);
     aim->across = sideways ? aim->owners : aim->across;
     /* The world's edge may have cut a wider row down to fit. */
     *width = lane_min(high[0] - aim->corner[0], PROBE_WIDTH - 1);
@@ -135,13 +135,16 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
     const world_view view = view_of(seen, rows);
     probe_aim aims[AIMED_VECTORS];
     lane_i32 widths[AIMED_VECTORS], homes[AIMED_VECTORS][4];
+    probe_batch batch;
+    batch.count = 0;
     clear_list(&probed->busy);
     probed->any_deep = false;
     for (int done = 0; done < count; done += AIMED_ROWS) {
         const int end = (int)min_i64(count, done + AIMED_ROWS);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
-            aim_rows(stream, &view, at, &aims[i], homes[i], &widths[i]);
+            aim_rows(stream, &view, at, &aims[i], homes[i], &widths[i], &batch);
         }
+        LANE_NAME(fetch_probes)(seen, &batch);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             const lane_i32 kind = lane_load(rows->kind + at);
             lane_probe probe = read_probe(seen, &aims[i]);

@@ -54,6 +54,8 @@ static NOINLINE void overlap_small(hit_search *best, collider_kind kind, const r
     const scene *seen = best->search.scene;
     const tile *rows = best->search.rows;
     probe_aim aims[AIMED_VECTORS];
+    probe_batch batch;
+    batch.count = 0;
     row_list settled;
     candidate_queue queue;
     clear_list(&settled);
@@ -69,8 +71,9 @@ static NOINLINE void overlap_small(hit_search *best, collider_kind kind, const r
             read_listed_quads(rows->extent, list->rows + at, half);
             cells_of_core(center, half, low, high);
             aim_probe(seen, &view, lane_load(list->rows + at), home, low, high,
-                      mask_first(end - at), &aims[i]);
+                      mask_first(end - at), &aims[i], &batch);
         }
+        LANE_NAME(fetch_probes)(seen, &batch);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             const lane_probe probe = read_probe(seen, &aims[i]);
             const lane_i32 row = lane_load(list->rows + at);

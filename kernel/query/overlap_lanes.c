@@ -260,7 +260,7 @@ typedef struct aimed_rows {
 } aimed_rows;
 
 ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *view,
-                            const lane_size *common, int at, aimed_rows *to) {
+                            const lane_size *common, int at, aimed_rows *to, probe_batch *batch) {
     const scene *seen = &overlap->asked->scene;
     const collider_arrays *from = &overlap->asked->colliders;
     const lane_rows rows = rows_at(overlap->first, at, overlap->count);
@@ -276,8 +276,8 @@ ALWAYS_INLINE void aim_rows(const overlap_search *overlap, const world_view *vie
     cells_of_core(center.local, size.extent, low, high);
     to->near = near_entities(seen, center.chunk, low, high);
     aim_probe(seen, view, lane_numbers() + at, to->home, low, high,
-              center.usable & size.valid & lane_nonzero(kinds_by_size(from->kind, &size)),
-              &to->aim);
+              center.usable & size.valid & lane_nonzero(kinds_by_size(from->kind, &size)), &to->aim,
+              batch);
 }
 
 ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, int at,
@@ -317,14 +317,17 @@ static void overlap_volumes(overlap_search *overlap) {
     const lane_size common =
         load_sizes(&(tuff_vectors){0}, overlap->asked->colliders.half, (lane_rows){0, LANES});
     aimed_rows aimed[AIMED_VECTORS];
+    probe_batch batch;
+    batch.count = 0;
     candidate_queue queue;
     begin_queue(&queue, &overlap->best.search, false);
     const world_view view = queue.view;
     for (int done = 0; done < overlap->count; done += AIMED_ROWS) {
         const int end = (int)min_i64(overlap->count, done + AIMED_ROWS);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
-            aim_rows(overlap, &view, &common, at, &aimed[i]);
+            aim_rows(overlap, &view, &common, at, &aimed[i], &batch);
         }
+        LANE_NAME(fetch_probes)(&overlap->asked->scene, &batch);
         for (int i = 0, at = done; at < end; i++, at += LANES) {
             judge_rows(overlap, &queue, at, &aimed[i]);
         }

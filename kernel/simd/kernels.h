@@ -27,7 +27,7 @@ struct tuff_entities;
     X(void, measure_fluids, (const void *job, size_t first, int count))                            \
     X(void, list_crossings,                                                                        \
       (const void *entities, size_t first, int count, struct list_sink *sink))                     \
-    X(int, finish_moves, (const void *job, const int32_t *rows, int count))                        \
+    X(int, finish_moves, (const void *job, size_t base, const uint16_t *rows, int count))          \
     X(int, list_awake,                                                                             \
       (const uint8_t *kinds, const float *reach, size_t first, int count, uint32_t *rows,          \
        int *sleeping))                                                                             \

@@ -100,9 +100,13 @@ void LANE_NAME(locate_entries_in_worlds)(const tuff_world *const *worlds, lane_i
                                          lane_i32 x, lane_i32 y, lane_i32 z, entry_places *to,
                                          int at);
 
+ALWAYS_INLINE const chunk_entry *entry_in_pages(const chunk_page *const *pages,
+                                                const entry_places *places, ptrdiff_t i) {
+    return (const void *)((const char *)pages[places->page[i]]->entries + places->offset[i]);
+}
+
 ALWAYS_INLINE const chunk_entry *entry_at(const entry_places *places, ptrdiff_t i) {
-    return (const void *)((const char *)places->pages[places->page[i]]->entries +
-                          places->offset[i]);
+    return entry_in_pages(places->pages, places, i);
 }
 
 /** Stores one lane's word as it is, where the compiler would rather build a vector of them. */

@@ -270,6 +270,16 @@ Test(same_bits, on_the_general_path) {
     vary(on_the_general_path, 35, 200);
 }
 
+/** Expects the general path's answers from a back end, and returns them. */
+static answer *expect_general_answers(scene *s, const batch *b, size_t backend, layout how) {
+    use_general_path(s->context, true);
+    answer *wanted = ask_batch(s, s->context, b, PLAIN_LAYOUT);
+    use_general_path(s->context, false);
+    use_backend(s, backend);
+    expect_batch(s, b, how, wanted);
+    return wanted;
+}
+
 /** Of the blocks around a large box, the mover takes only samples. */
 Test(same_bits, on_the_general_path_for_large_boxes) {
     for (uint64_t seed = 0; seed < seed_count(7); seed++) {
@@ -282,11 +292,7 @@ Test(same_bits, on_the_general_path_for_large_boxes) {
             r->at.v[axis] += (axis == 0 ? -1 : 1) * half.v[axis] * random_int(&s->random, 0, 2);
         }
         for (int tick = 0; tick < 3; tick++) {
-            use_general_path(s->context, true);
-            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
-            use_general_path(s->context, false);
-            use_backend(s, seed + (size_t)tick);
-            expect_batch(s, &b, PLAIN_LAYOUT, wanted);
+            answer *wanted = expect_general_answers(s, &b, seed + (size_t)tick, PLAIN_LAYOUT);
             for (size_t i = 0; i < b.count; i++) {
                 const vec motion = random_vec(&s->random, i % 8 ? -3 : -90, 1);
                 b.rows[i].direction = b.rows[i].velocity = vec3_of(motion);
@@ -307,11 +313,8 @@ Test(same_bits, on_the_general_path_after_walking) {
         scene *s = scene_create(scene_def_from_seed(seed));
         batch b = batch_random(s, QUERY_MOVE, 150);
         for (int tick = 0; tick < 20; tick++) {
-            use_general_path(s->context, true);
-            answer *wanted = ask_batch(s, s->context, &b, PLAIN_LAYOUT);
-            use_general_path(s->context, false);
-            use_backend(s, (size_t)tick);
-            expect_batch(s, &b, PLAIN_LAYOUT, wanted);
+            const layout how = {.unused = tick % 3 ? 0 : OUT_ALL & ~(OUT_POINT | OUT_VELOCITY)};
+            answer *wanted = expect_general_answers(s, &b, (size_t)tick, how);
             for (size_t i = 0; i < b.count; i++) {
                 static const double falls[] = {-1, -1, -0.125, -0.125, -0.125, -1e-5, 0, 0.25};
                 vec motion = random_vec(&s->random, -0.4, 0.4);
