@@ -14,6 +14,10 @@
 
 /** A grid's blocks, and a prop's bounds, lie within this many blocks of its origin on each axis. */
 #define TUFF_MAX_SHIP_REACH 2048
+/** A box with a larger half extent than this cannot move or be unstuck within reach of a ship whose
+ *  bounds hold more than TUFF_SMALL_SHIP_CELLS: its row is invalid. */
+#define TUFF_MAX_RIDER_SIZE 8
+#define TUFF_SMALL_SHIP_CELLS 65536
 /** A prop's bounds are at most this many blocks across. */
 #define TUFF_MAX_PROP_SIZE 256
 

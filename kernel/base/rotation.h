@@ -46,4 +46,9 @@ static inline tuff_quat rotation_within(tuff_quat undone, tuff_quat first) {
                        (float)(w * first.w - x * first.x - y * first.y - z * first.z)};
 }
 
+/** How far a box reaches along an axis, given that axis's row of its rotation matrix. */
+static inline double turned_reach(const double row[3], const double half[3]) {
+    return fabs(row[0]) * half[0] + fabs(row[1]) * half[1] + fabs(row[2]) * half[2];
+}
+
 #endif

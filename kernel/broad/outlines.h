@@ -105,12 +105,12 @@ ALWAYS_INLINE lane_f32 gap_to_outline(const outlines *found, const lane_i32 cent
 
 /** For rows that are points or upright boxes. Returns where the outline tells whether they overlap
  *  the block, and sets `met` where they do. */
-ALWAYS_INLINE lane_mask cores_meet_outlines(const tile *rows, const outlines *found,
+ALWAYS_INLINE lane_mask cores_meet_outlines(const search *finder, const outlines *found,
                                             lane_mask *met) {
     lane_i32 center[4], first[3], last[3];
     lane_f32 half[4];
-    lane_gather_records(rows->center, found->row, center);
-    lane_gather_quads(rows->extent, found->row, half);
+    lane_gather_records(finder->rows->center, found->row, center);
+    read_extents(finder, found->row, half);
     const lane_mask small = lane_at_most(lane_largest(half), MAX_OUTLINED_SIZE / 2.0f);
     FOR_AXES (a) {
         const lane_i32 core = lane_max(

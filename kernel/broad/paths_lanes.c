@@ -52,7 +52,7 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
     lane_f32 extent[4], unit[4], inverse[4], start[3], reach[3];
     read_listed_records(finder->rows->chunk, rows, home);
     read_listed_records(finder->rows->center, rows, center);
-    read_listed_quads(finder->rows->extent, rows, extent);
+    read_extents(finder, rows, extent);
     read_listed_quads(finder->rows->direction, rows, unit);
     read_listed_quads(finder->rows->inverse, rows, inverse);
     const lane_f32 begin = lane_select(live, lane_load_f32(front->time + at), 0.0f),
@@ -284,7 +284,7 @@ void LANE_NAME(search_blocks_along_paths)(search *finder, const row_list *list) 
     for (int at = 0; at < list->count; at += LANES) {
         const lane_mask live = mask_first(list->count - at);
         lane_f32 extent[4];
-        read_listed_quads(finder->rows->extent, list->rows + at, extent);
+        read_extents(finder, list->rows + at, extent);
         const lane_mask small = live & fits_probes(finder->scene, extent);
         lane_store_f32(front.time + at, lane_float(0.0f));
         add_rows(&front.list, small, lane_load(list->rows + at));

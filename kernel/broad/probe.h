@@ -89,7 +89,7 @@ ALWAYS_INLINE lane_i32 bits_for_x(lane_i32 x0, lane_i32 x1) {
 }
 
 ALWAYS_INLINE lane_i32 bits_for_y(lane_i32 y0, lane_i32 y1) {
-    return ((lane_bit(y1) << 1) - lane_bit(y0)) * 0x01010101;
+    return ((lane_bit(y1) << 1) - lane_bit(y0)) * EACH_BYTE;
 }
 
 /** Which of the 8 layers are set in any of a word's columns. */

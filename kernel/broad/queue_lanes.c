@@ -140,10 +140,37 @@ static void open_branches(candidate_queue *queue, int kept) {
     }
 }
 
+/** Gives the pieces of a few blocks a lane each, where rounds of them would be nearly empty. */
+static void spread_blocks(cell_queue *blocks) {
+    int32_t kept[6][LANES];
+    const int count = blocks->count;
+    int32_t *const columns[6] = {blocks->row,     blocks->cell[0], blocks->cell[1],
+                                 blocks->cell[2], blocks->first,   blocks->end};
+    UNROLLED
+    for (int column = 0; column < 6; column++) {
+        lane_spill(kept[column], lane_load(columns[column]));
+    }
+    int spread = 0;
+    for (int i = 0; i < count; i++) {
+        const lane_i32 first = lane_numbers() + kept[4][i];
+        UNROLLED
+        for (int column = 0; column < 4; column++) {
+            lane_store(columns[column] + spread, lane_int(kept[column][i]));
+        }
+        lane_store(blocks->first + spread, first);
+        lane_store(blocks->end + spread, lane_select(mask_first(LANES - 1), first + 1, kept[5][i]));
+        spread += (int)min_i64(kept[5][i] - kept[4][i], LANES);
+    }
+    blocks->count = spread;
+}
+
 /** Each round offers one piece of every block that has any left. */
 static void open_blocks(candidate_queue *queue, int kept) {
     cell_queue *blocks = &queue->blocks;
     while (blocks->count > kept) {
+        if (LANES > 4 && blocks->count <= LANES / 2) {
+            spread_blocks(blocks);
+        }
         const int count = blocks->count;
         pad_cells(blocks);
         blocks->count = 0;

@@ -42,8 +42,9 @@ typedef struct search {
      *  or NEVER if that is past its horizon. Without it, a large row is taken to fill its bounds.
      */
     float (*time_to_box)(struct search *self, const candidates *box);
-    float solid_share; /**< This share of a row's bounds, about its centre, lies within its
-                          collider. */
+    const quad *common_extent; /**< If set, the extent that every valid row has. */
+    float solid_share;         /**< This share of a row's bounds, about its centre, lies within its
+                                  collider. */
     /** Set when only the nearest hit along each path matters, so that a source may stop at a cube
      *  that `solid_share` makes sure to be hit. */
     bool stops_at_cubes;
@@ -134,6 +135,25 @@ ALWAYS_INLINE lane_mask near_entities(const scene *seen, const lane_i32 chunk[3]
         center[a] = (chunk[a] * DIM + low[a]) * COARSE_ONE + half[a];
     }
     return near & mask_from_bits(LANE_NAME(boxes_near_entities)(seen, center, half));
+}
+
+/** The extents of a vector of rows, as read_listed_quads() would give them. */
+ALWAYS_INLINE void read_extents(const search *finder, const int32_t *rows, lane_f32 out[4]) {
+    if (LANES == 1 || !finder->common_extent) {
+        read_listed_quads(finder->rows->extent, rows, out);
+        return;
+    }
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = lane_float(finder->common_extent->real[i]);
+    }
+}
+
+/** For `common_extent`, once a tile has been read into these lists. */
+static inline const quad *find_common_extent(const collider_arrays *from, const tile *rows,
+                                             const row_list lists[COLLIDER_KINDS]) {
+    const row_list *list = &lists[from->kind];
+    return from->shapes || from->halves.x || list->count == 0 ? NULL : &rows->extent[list->rows[0]];
 }
 
 ALWAYS_INLINE const tuff_world *world_of_row(const search *finder, int32_t row) {

@@ -10,8 +10,7 @@ turned_collider tuff_turned_box(tuff_quat rotation, const float half[3]) {
     double axes[3][3];
     rotation_matrix(rotation, axes);
     for (int a = 0; a < 3; a++) {
-        const double shares[3] = {fabs(axes[a][0]), fabs(axes[a][1]), fabs(axes[a][2])};
-        box.extent[a] = (float)grid_nearest(PADDED_EXTENT(dot3(shares, sizes)));
+        box.extent[a] = (float)grid_nearest(PADDED_EXTENT(turned_reach(axes[a], sizes)));
     }
     return box;
 }

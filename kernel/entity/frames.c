@@ -49,9 +49,8 @@ static void find_bounds(const ship *one, double upright_center[3], float upright
     }
     const place center = place_of_ship_point(one, middle);
     for (int a = 0; a < 3; a++) {
-        const double *turn = one->turn[a], sizes[3] = {fabs(turn[0]), fabs(turn[1]), fabs(turn[2])};
         upright_center[a] = grid_to_f64(center.at[a]);
-        upright_half[a] = (float)(dot3(sizes, half) + BOUNDS_MARGIN);
+        upright_half[a] = (float)(turned_reach(one->turn[a], half) + BOUNDS_MARGIN);
     }
 }
 
@@ -147,7 +146,6 @@ static NOINLINE tuff_status measure_again(tuff_context *context, tuff_entities *
         }
         write_bounds(all, one);
     }
-    compare_ships(all);
     if (changed) {
         /* Not through the host's hook, whose threads may be the ones that wait. */
         tuff_index_build(&(tuff_context){.kernels = context->kernels}, entities, ALL_KINDS);

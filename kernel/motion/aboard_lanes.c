@@ -1,49 +1,12 @@
 /* Gathers the pieces of ships. Each becomes an obstacle in the world's axes, where it ends the
  * tick, so that the rest of the mover treats it like a slope of the world. */
+#include "motion/aboard.h"
+
+#include "base/rotation.h"
 #include "broad/probe.h"
-#include "motion/body.h"
-#include "motion/deck.h"
-#include "motion/voyage.h"
 
 /** What a turn may add to a box's reach, in chords: enough for steep ground under a corner. */
 #define TURN_MARGIN 6.0
-/** More than a grid is tall. */
-#define COLUMN (8 * TUFF_MAX_SHIP_REACH)
-
-/** Above a piece's number, a name says how many more cells it spans along X and along Z. */
-#define SIZE_SHIFT (31 - SPAN_FIRST_SHIFT)
-
-/** It keeps the order of the world's names. */
-static obstacle_name name_aboard(const ship *frame, const plate *cells) {
-    const int32_t *cell = cells->cell;
-    return (obstacle_name){
-        {(cell[0] + COLUMN / 2) * COLUMN + cell[1] + COLUMN / 2,
-         cells->number | (cells->more[0] | cells->more[2] << PLATE_BITS) << SIZE_SHIFT, cell[2]},
-        ~(int32_t)frame->row};
-}
-
-static int32_t number_of_name(const obstacle_name *name) {
-    return name->cell[1] & ((1 << SIZE_SHIFT) - 1);
-}
-
-static plate plate_of_name(const obstacle_name *name) {
-    const int32_t size = name->cell[1] >> SIZE_SHIFT;
-    return (plate){
-        {name->cell[0] / COLUMN - COLUMN / 2, name->cell[0] % COLUMN - COLUMN / 2, name->cell[2]},
-        number_of_name(name),
-        {size & (PLATE_SIDE - 1), 0, size >> PLATE_BITS}};
-}
-
-/** A point that is measured from a row's chunk, in a ship's frame. */
-static void point_aboard(const surroundings *around, int row, const ship *frame,
-                         const double point[3], double local[3]) {
-    double offset[3];
-    origin_from_chunk(frame, around->home[row], offset);
-    FOR_AXES (a) {
-        offset[a] = point[a] + GRID_STEP / 2 - offset[a];
-    }
-    into_ship(frame, offset, local);
-}
 
 typedef struct boarding {
     search finder;
@@ -51,37 +14,16 @@ typedef struct boarding {
     const ship_tile *aboard;
 } boarding;
 
-/** Forgets the turned pieces and the slots that may point at them. */
-static void make_room(surroundings *around, nearby *asking) {
-    turned_store *store = around->turned;
-    if (around->asked) {
-        around->fold(around->asked, asking);
+/** Whether the question is done with all that lies within its box, as these bounds do. */
+ALWAYS_INLINE bool is_engulfed(const question *asked, int lane, const double min[3],
+                               const double max[3]) {
+    bool is_inside = wide_bits(asked->knows_inside) >> lane & 1;
+    FOR_AXES (a) {
+        const double from = wide_get(asked->from[a], lane),
+                     inner = wide_get(asked->half[a], lane) - 2 * CONTACT_DEPTH;
+        is_inside &= (min[a] > from - inner) & (max[a] < from + inner);
     }
-    for (nearby *near = around->gathered; near < around->gathered_end; near++) {
-        near->lacks_solids = near->lacks_sensors = (1u << WIDE) - 1;
-        for (int list = LIST_CONVEXES; list <= LIST_SENSORS; list++) {
-            near->used[list] = near->opened[list] = 0;
-            memset(near->count[list], 0, sizeof near->count[list]);
-        }
-    }
-    store->count = store->plane_count = 0;
-    store->clearings++;
-}
-
-static const piece *turned_hull(surroundings *around, int row, const ship *frame, int32_t number) {
-    turned_store *store = around->turned;
-    for (int i = store->count - 1; i >= 0; i--) {
-        if (store->pieces[i].frame == frame && store->pieces[i].number == number) {
-            return &store->pieces[i].hull;
-        }
-    }
-    if (store->count == TURNED_PIECES || store->plane_count > TURNED_PLANES - MAX_TURNED_PLANES) {
-        make_room(around, &around->near[row / WIDE]);
-    }
-    turned_piece *made = &store->pieces[store->count++];
-    tuff_turn_piece(frame, number, store->planes + store->plane_count, made);
-    store->plane_count += (int)made->hull.plane_count;
-    return &made->hull;
+    return is_inside;
 }
 
 /** Whether it touches what was asked about, as that lies or as the ship would take it along. */
@@ -99,6 +41,9 @@ ALWAYS_INLINE bool is_wanted(const surroundings *around, int row, const voyage *
         const double from = wide_get(asked->from[a], lane), to = wide_get(asked->to[a], lane);
         low[a] = min_f64(from, to) - wide_get(asked->half[a], lane);
         high[a] = max_f64(from, to) + wide_get(asked->half[a], lane);
+    }
+    if (asked && !trip && is_engulfed(asked, lane, found->min, found->max)) {
+        return false;
     }
     if (trip) {
         double center[3], extent[3], motion[3];
@@ -160,10 +105,9 @@ ALWAYS_INLINE void meet_passenger(const boarding *self, int32_t at, passenger *w
         who->deck.rule.layers = rows->layers[at];
         who->deck.rule.mask = rows->mask[at];
     }
+    origin_from_chunk(frame, around->home[row], who->origin);
     FOR_AXES (a) {
-        const double origin = frame->position[a] - (double)around->home[row][a] * DIM;
-        who->origin[a] = origin;
-        offset[a] = around->start[row].whole[a] * GRID_STEP - origin;
+        offset[a] = around->start[row].whole[a] * GRID_STEP - who->origin[a];
     }
     into_ship(frame, offset, middle);
     center_squares(&who->deck, middle);
@@ -178,9 +122,7 @@ ALWAYS_INLINE void place_box(const ship *frame, const packed_piece *source, cons
     }
     out_of_ship(frame, middle, found->origin);
     FOR_AXES (a) {
-        const double *turn = frame->turn[a];
-        found->max[a] =
-            dot3((const double[3]){fabs(turn[0]), fabs(turn[1]), fabs(turn[2])}, found->half);
+        found->max[a] = turned_reach(frame->turn[a], found->half);
         found->min[a] = -found->max[a];
     }
     found->hull = &no_hull;
@@ -253,7 +195,7 @@ static void collect_pieces(search *finder, const candidates *found) {
 ALWAYS_INLINE void lowest_cube(const lane_i32 corner[3], const lane_i32 words[PROBE_WIDTH],
                                lane_i32 cell[3]) {
     const lane_i32 layers = merge_columns(words[0] | words[1] | words[2] | words[3]),
-                   lowest = (layers & -layers) * 0x01010101;
+                   lowest = (layers & -layers) * EACH_BYTE;
     first_cell(
         corner,
         (const lane_i32[PROBE_WIDTH]){(words[0] & lowest) | lane_flag(lane_equal(layers, 0), 1),
@@ -335,12 +277,11 @@ static float time_to_cells(search *finder, const candidates *box) {
     origin_from_chunk(frame, self->around->home[row], origin);
     out_of_ship(frame, middle, center);
     FOR_AXES (a) {
-        const double *turn = frame->turn[a], from = wide_get(asked->from[a], lane);
+        const double from = wide_get(asked->from[a], lane);
         const double offset = origin[a] + center[a] - from, half = wide_get(asked->half[a], lane),
                      along = wide_get(asked->to[a], lane) - from,
                      pace = 1.0 / (fabs(along) > ALONG_PLANE ? along : ALONG_PLANE),
-                     own = dot3((const double[3]){fabs(turn[0]), fabs(turn[1]), fabs(turn[2])},
-                                size) +
+                     own = turned_reach(frame->turn[a], size) +
                            2.0 * self->around->job->others.most[a];
         if (asked->travels) {
             enter = max_f64(enter, offset * pace - (half + own) * fabs(pace));
@@ -377,72 +318,4 @@ void gather_ships(surroundings *around, const row_list *list, bool along_paths) 
     const ship *ends = around->job->others.ends;
     LANE_NAME(search_ships_in_frames)
     (&around->finder, ends, list, along_paths, visit_ships, &visit);
-}
-
-void restore_hulls(const body *box, const obstacle_name names[WIDE], wide_mask mask,
-                   wide_convex *shape) {
-    surroundings *around = box->around;
-    /* After one more clearing they all fit. */
-    for (unsigned seen = 0; seen != around->turned->clearings;) {
-        seen = around->turned->clearings;
-        FOR_LANES (lane, wide_bits(mask)) {
-            if (names[lane].piece < 0) {
-                put_hull(shape, (int)lane,
-                         turned_hull(around, row_of_lane(box, (int)lane),
-                                     ship_at_end(around->job, entity_row_of(&names[lane])),
-                                     number_of_name(&names[lane])));
-            }
-        }
-    }
-}
-
-bool is_under_center(const surroundings *around, int row, const double foot[3],
-                     const obstacle_name *name) {
-    const ship *frame = ship_at_end(around->job, entity_row_of(name));
-    if (!frame) {
-        return false;
-    }
-    const plate cells = plate_of_name(name);
-    double local[3];
-    point_aboard(around, row, frame, foot, local);
-    const double *up = frame->turn[1];
-    const int upright = fabs(up[1]) >= max_f64(fabs(up[0]), fabs(up[2])) ? 1
-                        : fabs(up[0]) >= fabs(up[2])                     ? 0
-                                                                         : 2;
-    bool is_under = true;
-    FOR_AXES (a) {
-        is_under &= a == upright ||
-                    (uint64_t)(floor_i64(local[a]) - cells.cell[a]) <= (uint64_t)cells.more[a];
-    }
-    return is_under;
-}
-
-void write_ship_support(const surroundings *around, int row, const double foot[3],
-                        const obstacle_name *name, float velocity[3]) {
-    const move_job *job = around->job;
-    const ship *frame = ship_at_end(job, entity_row_of(name));
-    if (!frame) {
-        return;
-    }
-    const double spin[3] = {frame->spin.x, frame->spin.y, frame->spin.z};
-    double origin[3];
-    origin_from_chunk(frame, around->home[row], origin);
-    FOR_AXES (a) {
-        const int b = (a + 1) % 3, c = (a + 2) % 3;
-        velocity[a] += (float)(spin[b] * (foot[c] - origin[c]) - spin[c] * (foot[b] - origin[b]));
-    }
-    if (!frame->is_prop) {
-        const plate cells = plate_of_name(name);
-        double local[3];
-        int64_t at[3];
-        point_aboard(around, row, frame, foot, local);
-        FOR_AXES (a) {
-            at[a] =
-                min_i64(max_i64(floor_i64(local[a]), cells.cell[a]), cells.cell[a] + cells.more[a]);
-        }
-        const tuff_cell cell = {at[0], at[1], at[2]};
-        const tuff_block block = world_block_at(frame->grid, at);
-        WRITE_ROW(job->out.support_cell, (size_t)around->numbers[row], cell);
-        WRITE_ROW(job->out.support_block, (size_t)around->numbers[row], block);
-    }
 }

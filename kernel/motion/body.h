@@ -23,9 +23,11 @@ typedef struct body {
 /* Flags of a move under way, beside the public ones. */
 enum {
     PUBLIC_FLAGS = 0xFFFF,
-    MET_ROOF = 1 << 16,       /**< A face that looks down has turned it. */
-    MET_RAMP = 1 << 17,       /**< In axes mode, walkable ground has stopped it sideways, */
-    MET_STEEP_SLOPE = 1 << 18 /**< or ground that is too steep. */
+    MET_ROOF = 1 << 16,        /**< A face that looks down has turned it. */
+    MET_RAMP = 1 << 17,        /**< In axes mode, walkable ground has stopped it sideways, */
+    MET_STEEP_SLOPE = 1 << 18, /**< or ground that is too steep. */
+    /** A slide has ended on a slope, or just past its end, and has not been settled. */
+    ENDS_ON_SLOPE = 1 << 19
 };
 
 /** How far a move has got. A step is tried on a copy. */
@@ -219,6 +221,7 @@ ALWAYS_INLINE wide_mask is_on_ground(const body *box, const wide at[3], wide_mas
 #define resolve_start LANE_NAME(resolve_start)
 #define move_by_axes LANE_NAME(move_by_axes)
 #define move_by_sliding LANE_NAME(move_by_sliding)
+#define settle_after_slope LANE_NAME(settle_after_slope)
 #define try_steps LANE_NAME(try_steps)
 #define has_footing LANE_NAME(has_footing)
 #define guard_edges LANE_NAME(guard_edges)
@@ -235,6 +238,9 @@ void move_by_axes(const body *box, progress *state, const wide motion[3], wide_m
                   wide landed[3]);
 void move_by_sliding(const body *box, progress *state, const wide motion[3], bool may_step,
                      wide_mask active);
+
+/** Puts a box that has just come off the end of a slope back on the ground. */
+void settle_after_slope(const body *box, progress *state, wide_mask active);
 
 typedef struct step_plan {
     const progress *base; /**< Where it steps from, */

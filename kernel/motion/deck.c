@@ -1,7 +1,6 @@
 #include "motion/deck.h"
 
 /* A square's cells are bits, with cell (x, z) in bit 8x + z. */
-#define FIRST_OF_RUNS 0x01010101u
 
 static tuff_block block_in_square(const tuff_world *grid, const int64_t corner[3], int bit) {
     return world_block_at(grid,
@@ -13,7 +12,7 @@ static uint32_t read_square(const occupancy *bits, const int64_t corner[3]) {
     for (int z = 0; z < PLATE_SIDE; z++) {
         square |= (occupancy_columns(bits, (int)(corner[0] & DIM_MASK), (int)(corner[1] & DIM_MASK),
                                      (int)(corner[2] & DIM_MASK) + z) &
-                   FIRST_OF_RUNS)
+                   EACH_BYTE)
                   << z;
     }
     return square;
@@ -59,9 +58,9 @@ static void cut_plate(uint32_t left, const int64_t corner[3], int wanted, plate 
         const int first = __builtin_ctz(left), depth = __builtin_ctz(~(left >> first));
         const uint32_t run = (1u << depth) - 1;
         /* Bit 4 of a run's byte is set if it lacks none, and the byte after the last lacks all. */
-        const uint32_t whole = ((left >> first & run * FIRST_OF_RUNS) + (16 - run) * FIRST_OF_RUNS);
+        const uint32_t whole = ((left >> first & run * EACH_BYTE) + (16 - run) * EACH_BYTE);
         const int width = __builtin_ctzll(~(uint64_t)whole & 0x1010101010) / 8;
-        const uint32_t cells = run * (FIRST_OF_RUNS >> 8 * (PLATE_SIDE - width)) << first;
+        const uint32_t cells = run * ((uint32_t)EACH_BYTE >> 8 * (PLATE_SIDE - width)) << first;
         if (cells >> wanted & 1) {
             found->cell[0] = (int32_t)corner[0] + first / 8;
             found->cell[2] = (int32_t)corner[2] + first % 8;

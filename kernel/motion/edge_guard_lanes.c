@@ -34,6 +34,7 @@ static void fold_footing(question *asked, const nearby *near) {
         under->near_slope |= met;
     }
     asked->knows_inside = under->found & under->near_slope;
+    asked->horizon = wide_select(asked->knows_inside, (double)ROW_FINISHED, 1.0);
 }
 
 /** A sliding box is stretched down, and not just lowered, so that rising ground counts too. */
@@ -48,6 +49,7 @@ wide_mask has_footing(const body *box, const wide at[3], wide_mask active) {
                top = wide_select(box->by_axes, under.feet, at[1] + box->half[1]);
     const wide half[3] = {box->half[0], (top - bottom) / 2, box->half[2]};
     begin_question(&under.asked, (const wide[3]){at[0], (top + bottom) / 2, at[2]}, half, active);
+    under.asked.ends_early = true;
     under.core = core_bounds(under.asked.from, half);
     under.found = under.near_slope = wide_where(false);
     ask(box->around, box->near, &under.asked, fold_footing);

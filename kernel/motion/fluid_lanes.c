@@ -15,7 +15,7 @@ static void collect_deepest(search *finder, const candidates *found) {
     lane_f32 half[4];
     float depths[LANES];
     lane_gather_records(finder->rows->center, found->row, center);
-    load_halves(finder->rows, found->row, half);
+    load_halves(finder, found->row, half);
     lane_store_f32(depths,
                    lane_min(gaps_from_box(&found->box, center, half).high[1], 2.0f * half[1]));
     FOR_LANES (lane, met) {

@@ -3,6 +3,8 @@
 
 /** A motion with no longer part than this is within the limit. */
 #define ORDINARY_MOTION (TUFF_MAX_LENGTH / 2)
+/** No larger half extent leaves the next chunk, or is refused near a ship. */
+#define ORDINARY_HALF ((float)TUFF_MAX_RIDER_SIZE)
 
 /** A vector of rows, as they were given. */
 typedef struct given_moves {
@@ -84,7 +86,7 @@ ALWAYS_INLINE lane_mask read_ordinary_rows(const move_job *job, const int32_t nu
     lane_mask ordinary = center.usable & read_movers(job, numbers, to) & mask_where(!job->unsticks);
     FOR_AXES (a) {
         const lane_f32 given = lane_load_f32(to->half[a]);
-        const lane_mask fits = lane_at_least(given, 0.0f) & lane_at_most(given, (float)DIM);
+        const lane_mask fits = lane_at_least(given, 0.0f) & lane_at_most(given, ORDINARY_HALF);
         const lane_i32 half =
             lane_max(lane_round(lane_select(fits, given, 0.0f) * (float)GRID_ONE), GRID_TOUCH);
         ordinary &= fits & lane_at_most(lane_abs(lane_load_f32(to->motion[a])), ORDINARY_MOTION) &

@@ -88,6 +88,32 @@ static const char *read_motion(const move_job *job, size_t row, move_row *out) {
     return speed < HUGE_VAL ? NULL : FAULT_VELOCITY;
 }
 
+/** Each block of a ship that such a box lies against is met by itself, and there may be millions.
+ */
+static bool is_too_large_for_ships(const move_job *job, const move_row *row) {
+    const fleet *all = job->scene.ships ? &job->scene.ships->fleet : NULL;
+    if (!all || max_f64(max_f64(row->half[0], row->half[1]), row->half[2]) <= TUFF_MAX_RIDER_SIZE) {
+        return false;
+    }
+    const double motion[3] = {row->motion[0], row->motion[1], row->motion[2]},
+                 reach = sqrt(dot3(motion, motion)) / 2 + row->limit + row->mover.step +
+                         row->mover.snap;
+    for (const ship *one = all->ships; one < all->ships + all->count; one++) {
+        double cells = 1.0;
+        bool near = ship_kinds_seen(&job->scene) & (one->is_area ? SEES_AREAS : SEES_SOLIDS);
+        for (int a = 0; a < 3; a++) {
+            const double middle = grid_to_f64(row->center.at[a]) + motion[a] / 2;
+            cells *= one->cells[1][a] - one->cells[0][a];
+            near &= fabs(middle - all->center[a][one->row]) <=
+                    reach + row->half[a] + all->half[a][one->row];
+        }
+        if (near && cells > TUFF_SMALL_SHIP_CELLS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *tuff_read_move(const move_job *job, size_t row, move_row *out) {
     if (!read_place(&job->in.center, row, &out->center)) {
         return FAULT_POSITION;
@@ -106,16 +132,18 @@ const char *tuff_read_move(const move_job *job, size_t row, move_row *out) {
     out->mover = job->mover;
     if (job->in.movers) {
         READ_ROW(out->mover, job->in.movers, row);
-        const char *fault = mover_fault(&out->mover);
-        if (fault) {
-            return fault;
+        if (mover_fault(&out->mover)) {
+            return mover_fault(&out->mover);
         }
     }
     out->limit = job->unsticks ? float_for_row(job->limits, row, job->limit) : 0.0f;
     if (!length_is_valid(out->limit)) {
         return "the limit is not a number from 0 to 65536";
     }
-    return read_motion(job, row, out);
+    const char *fault = read_motion(job, row, out);
+    return !fault && is_too_large_for_ships(job, out)
+               ? "a box with a half extent over 8 is within reach of a ship of over 65536 cells"
+               : fault;
 }
 
 void tuff_write_invalid_move(const move_job *job, size_t row) {

@@ -102,6 +102,12 @@ static void find_support(const body *box, progress *state, const wide landed[3],
         return;
     }
     find_ground(box, state->at, wide_number(TOUCH), active, &below);
+    const wide_mask hovers = active & ~below.found & has_flag(state, ENDS_ON_SLOPE);
+    if (UNLIKELY(wide_any(hovers))) {
+        settle_after_slope(box, state, hovers);
+        round_position(state);
+        find_ground(box, state->at, wide_number(TOUCH), active, &below);
+    }
     stand(state, below.found & ~box->by_axes);
     state->flags &= ~wide_flag(active & ~below.found & ~box->by_axes, TUFF_MOVE_GROUNDED);
     describe_support(box, state->at, &below.hit, below.found, under);

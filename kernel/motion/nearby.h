@@ -27,7 +27,7 @@ enum {
 typedef enum slot_list { LIST_BOXES, LIST_CONVEXES, LIST_SENSORS, SLOT_LISTS } slot_list;
 
 /** A block's cell and piece; or, with `piece` below zero, the entity in row `~piece`. A ship's
- *  `cell` is private to aboard_lanes.c. */
+ *  `cell` is as in aboard.h. */
 typedef struct obstacle_name {
     int32_t cell[3], piece;
 } obstacle_name;

@@ -13,7 +13,7 @@
 
 /** What a slide notes on its way. */
 typedef struct slide {
-    wide_mask followed_slope;
+    wide_mask followed_slope, ends_on_slope;
     wide_mask wants_base, has_base;
     progress base; /**< Where it was first both blocked and on the ground. */
 } slide;
@@ -196,10 +196,13 @@ static NOINLINE void slide_along(const body *box, slide *sliding, progress *stat
         active &= wide_greater(left, 0.0) & wide_greater(sweeps, 0.0);
     }
     clip_velocity(box, &touching, state);
+    sliding->ends_on_slope = wide_where(false);
+    for (int i = 0; i < touching.count; i++) {
+        sliding->ends_on_slope |= touching.list[i].sloped & touching.list[i].walkable;
+    }
 }
 
-/** Puts a box that has just come off the end of a slope back on the ground. */
-static void settle_after_slope(const body *box, progress *state, wide_mask active) {
+void settle_after_slope(const body *box, progress *state, wide_mask active) {
     ground below;
     if (wide_any(active)) {
         find_ground(box, state->at, wide_number(CONTACT_DEPTH), active, &below);
@@ -235,7 +238,9 @@ void move_by_sliding(const body *box, progress *state, const wide motion[3], boo
     slide sliding;
     begin_slide(&sliding, wide_where(may_step) & wide_greater(box->step, 0.0));
     slide_along(box, &sliding, state, motion, active);
-    settle_after_slope(box, state, sliding.followed_slope & wide_at_most(motion[1], 0.0));
+    const wide_mask settles = sliding.followed_slope & wide_at_most(motion[1], 0.0);
+    settle_after_slope(box, state, settles & ~sliding.ends_on_slope);
+    state->flags |= wide_flag(settles & sliding.ends_on_slope, ENDS_ON_SLOPE);
     active = sliding.has_base & ~has_flag(state, TUFF_MOVE_UNLOADED);
     if (!wide_any(active)) {
         return;

@@ -153,6 +153,7 @@ void LANE_NAME(cast_tile)(const void *job, size_t first, int count) {
     hit_search best = {
         {.scene = &asked->scene, .rows = &rows}, &hits, asked->any_hit, asked->out.point.x != NULL};
     LANE_NAME(read_tile)(&asked->scene, &asked->colliders, first, count, &rows, lists);
+    best.search.common_extent = find_common_extent(&asked->colliders, &rows, lists);
     clear_hits(&hits, count);
     for (collider_kind kind = 0; kind < COLLIDER_KINDS; kind++) {
         if (lists[kind].count > 0) {

@@ -108,7 +108,7 @@ static int test_outlines(const contact_stream *stream, block_queue *blocks, int 
         load_blocks(blocks, blocks->open + at, found.cell, rows);
         load_outlines(&stream->search, blocks->id + at, &found);
         const lane_mask open =
-            mask_without(found.present, cores_meet_outlines(stream->search.rows, &found, &met));
+            mask_without(found.present, cores_meet_outlines(&stream->search, &found, &met));
         lane_spill(places, lane_select(met, block, SPARE_BLOCK));
         UNROLLED
         for (int i = 0; i < LANES; i++) {

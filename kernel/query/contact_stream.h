@@ -13,8 +13,6 @@
 /** Strips wait until there are this many. A row that fits a probe has at most 32. */
 #define STRIP_BATCH 256
 #define STRIP_ROOM (STRIP_BATCH + 32 + MAX_LANES)
-/** Times a number up to 255, it puts that in each byte of a word. */
-#define EACH_BYTE 0x01010101
 /** A tile's contacts with entities are sorted together if they are no more than this. */
 #define ENTITY_BATCH 1024
 

@@ -55,11 +55,13 @@ ALWAYS_INLINE bool overhangs_sideways(const usage *used) {
     return used->reach_up[0] | used->reach_up[2] | used->reach_down[0] | used->reach_down[2];
 }
 
-ALWAYS_INLINE void cells_of_rows(const tile *rows, int at, lane_i32 low[3], lane_i32 high[3]) {
+ALWAYS_INLINE void cells_of_rows(const search *finder, int at, lane_i32 low[3], lane_i32 high[3]) {
     lane_i32 center[4];
     lane_f32 half[4];
-    lane_load_records(rows->center + at, center);
-    lane_load_quads(rows->extent + at, half);
+    int32_t rows[LANES];
+    lane_store(rows, lane_numbers() + at);
+    lane_load_records(finder->rows->center + at, center);
+    read_extents(finder, rows, half);
     cells_of_core(center, half, low, high);
 }
 
@@ -70,7 +72,7 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
     const tile *rows = stream->search.rows;
     lane_i32 low[3], high[3];
     lane_load_records(rows->chunk + at, home);
-    cells_of_rows(rows, at, low, high);
+    cells_of_rows(&stream->search, at, low, high);
     const bool sideways = overhangs_sideways(&seen->usage);
     for (int a = 0; UNLIKELY(sideways) && a < 3; a += 2) {
         low[a] -= seen->usage.reach_up[a];
@@ -85,9 +87,9 @@ ALWAYS_INLINE void aim_rows(const contact_stream *stream, const world_view *view
 
 /** Of the cells that were taken in so, only partial ones matter, and only if the row's own cells
  *  have a partial one too. */
-ALWAYS_INLINE void trim_probe(const tile *rows, int at, lane_probe *probe) {
+ALWAYS_INLINE void trim_probe(const search *finder, int at, lane_probe *probe) {
     lane_i32 low[3], high[3], partial = lane_int(0);
-    cells_of_rows(rows, at, low, high);
+    cells_of_rows(finder, at, low, high);
     FOR_AXES (a) {
         low[a] = lane_max(low[a] - probe->corner[a], 0);
         high[a] = lane_min(high[a] - probe->corner[a], a == 1 ? WORD_HEIGHT - 1 : PROBE_WIDTH - 1);
@@ -149,7 +151,7 @@ static void probe_rows(const contact_stream *stream, int count, probed_rows *pro
             const lane_i32 kind = lane_load(rows->kind + at);
             lane_probe probe = read_probe(seen, &aims[i]);
             if (UNLIKELY(overhangs_sideways(&seen->usage))) {
-                trim_probe(rows, at, &probe);
+                trim_probe(&stream->search, at, &probe);
             }
             if (!all_upright(stream)) {
                 UNROLLED
@@ -330,7 +332,7 @@ static void queue_all_strips(contact_stream *stream, int32_t row) {
     const tuff_world *world = world_of_row(&stream->search, row);
     chunk_walk walk = {.stream = stream, .row = row};
     lane_i32 low[3], high[3];
-    cells_of_rows(rows, row - row % LANES, low, high);
+    cells_of_rows(&stream->search, row - row % LANES, low, high);
     FOR_AXES (a) {
         walk.corner[a] = (int64_t)rows->chunk[row].whole[a] * DIM;
         walk.cells.min[a] = walk.corner[a] + lane_get(low[a], (unsigned)row % LANES);
@@ -387,6 +389,7 @@ void LANE_NAME(contact_tile)(const void *job, size_t first, int count, list_sink
     stream.kinds = 0;
     stream.strips.count = 0;
     LANE_NAME(read_tile)(seen, &asked->query.colliders, first, count, &rows, lists);
+    stream.search.common_extent = find_common_extent(&asked->query.colliders, &rows, lists);
     for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
         stream.kinds |= (unsigned)(lists[kind].count > 0) << kind;
     }

@@ -23,8 +23,8 @@ ALWAYS_INLINE overlap_test overlap_test_for(collider_kind kind) {
 }
 
 /** Half extents are raised to TOUCH, so that even a flat box has a margin around its core. */
-ALWAYS_INLINE void load_halves(const tile *rows, const int32_t *row, lane_f32 half[4]) {
-    lane_gather_quads(rows->extent, row, half);
+ALWAYS_INLINE void load_halves(const search *finder, const int32_t *row, lane_f32 half[4]) {
+    read_extents(finder, row, half);
     FOR_AXES (a) {
         half[a] = lane_max(half[a], TUFF_TOUCH);
     }

@@ -48,7 +48,7 @@ unsigned LANE_NAME(boxes_meet)(const search *finder, const candidates *found) {
     lane_i32 center[4];
     lane_f32 half[4];
     lane_gather_records(finder->rows->center, found->row, center);
-    load_halves(finder->rows, found->row, half);
+    load_halves(finder, found->row, half);
     const lane_gaps gaps = core_gaps(gaps_from_box(&found->box, center, half));
     const lane_mask near = found->live & holds_center(&gaps);
     unsigned met = mask_bits(near);

@@ -33,7 +33,7 @@ static void collect_any(search *self, const candidates *found) {
 
 static unsigned collect_any_outline(search *self, const outlines *found) {
     lane_mask met;
-    const lane_mask settled = cores_meet_outlines(self->rows, found, &met);
+    const lane_mask settled = cores_meet_outlines(self, found, &met);
     finish_rows((overlap_search *)self, found->row, mask_bits(met));
     return mask_bits(settled);
 }
@@ -207,8 +207,10 @@ ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t num
 }
 
 static void queue_points(overlap_search *overlap, const row_list *typed) {
+    static const quad no_extent;
     candidate_queue queue;
     begin_queue(&queue, &overlap->best.search, false);
+    overlap->best.search.common_extent = &no_extent;
     for (int at = 0; at < typed->count; at += LANES) {
         lane_i32 center[4];
         if (!overlap->all_read) {

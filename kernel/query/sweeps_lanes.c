@@ -35,7 +35,7 @@ ALWAYS_INLINE void load_casts(const search *finder, const candidates *found, col
     if (kind == COLLIDER_POINT) {
         cast->half[0] = cast->half[1] = cast->half[2] = lane_float(0.0f);
     } else {
-        load_halves(finder->rows, found->row, cast->half);
+        load_halves(finder, found->row, cast->half);
     }
 }
 

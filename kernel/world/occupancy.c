@@ -45,7 +45,7 @@ static void fill_cube(occupancy *bits, const uint8_t *cells, int which, int x, i
         for (int dy = 0; dy < 4; dy++) {
             uint32_t four;
             memcpy(&four, cells + cell_index(x, y + dy, z + dz), sizeof four);
-            four = four >> which & 0x01010101u;
+            four = four >> which & EACH_BYTE;
             columns |= four << dy;
             /* The product gathers the four bytes' low bits in its top four. */
             bricks[dy / 2] |= four * 0x10204080u >> 28 << BRICK_BIT(0, dy, dz);

@@ -13,6 +13,8 @@
 
 #define PROBE_WIDTH 4
 #define PROBE_HEIGHT 5
+/** Times a number up to 255, it puts that in each byte of a word. */
+#define EACH_BYTE 0x01010101
 
 #define COLUMN_SIDE (DIM + PROBE_WIDTH - 1)
 #define COLUMN_SLABS (DIM / 4)

@@ -136,7 +136,7 @@ Test(ship_properties, a_move_stops_where_it_meets_a_turned_grid) {
         OK(tuff_entities_remove(context, entities, &id, 1));
         tuff_world_destroy(grid);
     }
-    cr_expect(stops > 300);
+    cr_expect(stops > (int)seed_count(300));
     free(near.items);
     release_model(known);
 }
@@ -224,7 +224,7 @@ Test(ship_properties, a_ship_of_cubes_sails_as_far_as_the_first_of_them) {
         OK(tuff_entities_remove(context, entities, &id, 1));
         tuff_world_destroy(grid);
     }
-    cr_expect(hits > 8);
+    cr_expect(hits > (int)seed_count(8));
     free(near.items);
     release_model(land);
 }
@@ -264,5 +264,5 @@ Test(ship_properties, two_ships_with_slopes_agree_on_where_they_touch) {
         tuff_world_destroy(grid);
         tuff_prop_destroy(prop);
     }
-    cr_expect(hits > 6);
+    cr_expect(hits > (int)seed_count(6));
 }

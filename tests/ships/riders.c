@@ -1,5 +1,6 @@
 /* The mover and the tick on ships. */
 #include <math.h>
+#include <string.h>
 
 #include "ships/yard.h"
 
@@ -47,6 +48,23 @@ Test(riders, a_walker_steps_up_on_a_turned_deck_and_is_told_the_cell) {
     EXPECT_XYZ(end.center, pace.x * 30, 1.9, pace.z * 30);
     EXPECT_XYZ(end.support_cell, 4, 0, 1);
     EXPECT(end.support_block == DIRT);
+}
+
+Test(riders, a_huge_box_is_refused_only_within_reach_of_a_large_ship) {
+    tuff_world *grid = box_grid(CELL(-200, -1, -200), CELL(199, -1, 199), STONE);
+    launch(TUFF_ENTITY_SOLID, grid, NULL, AT(0, 0, 0), turn_about(VEC(0, 1, 0), 30));
+    tuff_world_destroy(grid);
+    launch_deck(AT(1000, 0, 0), turn_about(VEC(0, 1, 0), 30));
+    tuff_move move = {.center = {0, 12, 0}, .half = {8, 8, 8}, .motion = {0, -9, 0}};
+    tuff_move_result end;
+    OK(tuff_move_box(context, world, entities, &move, &mover, &end));
+    EXPECT_XYZ(end.center, 0, 8, 0);
+    move.half.x = 8.5f;
+    EXPECT(tuff_move_box(context, world, entities, &move, &mover, &end) == TUFF_ERROR_ARGUMENT);
+    EXPECT(strstr(tuff_context_error(context), "within reach of a ship"));
+    move.center.x = 1000;
+    OK(tuff_move_box(context, world, entities, &move, &mover, &end));
+    EXPECT_XYZ(end.center, 1000, 8, 0);
 }
 
 /** The mover joins equal blocks of a deck, and must still meet each hole and name each cell. */

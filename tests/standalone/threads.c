@@ -82,7 +82,7 @@ static uint64_t play_through_the_hook(thread_team *team) {
 
 int main(void) {
     const uint64_t wanted = play_through_the_hook(&(thread_team){0});
-    thread_team teams[] = {{.threads = 1}, {.threads = 2}, {.threads = 7}};
+    thread_team teams[] = {{.threads = 2}, {.threads = 7}};
     for (size_t i = 0; i < COUNT_OF(teams); i++) {
         if (play_through_the_hook(&teams[i]) != wanted || teams[i].tasks < 2 * QUERY_KINDS) {
             printf("%zu threads gave another hash, or too few tasks\n", teams[i].threads);

@@ -1,5 +1,6 @@
 #include "support/common.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,8 +22,8 @@ void *must_allocate(size_t count, size_t size) {
 
 uint64_t seed_count(uint64_t usual) {
     const char *text = getenv("TUFF_TEST_EFFORT");
-    uint64_t effort = text ? strtoull(text, NULL, 10) : 1;
-    return usual * (effort ? effort : 1);
+    const double effort = text ? strtod(text, NULL) : 0;
+    return effort > 0 ? (uint64_t)ceil((double)usual * effort) : usual;
 }
 
 tuff_vec3 vec3_of(vec a) {
