@@ -1,4 +1,5 @@
 /* Moves rows into ships' frames. It works in doubles, and from exact differences of places. */
+#include "broad/frames.h"
 #include "broad/search.h"
 
 /** Covers all rounding when a row is compared with a ship's bounds. */
@@ -7,11 +8,6 @@
 #define APPROACH 1.125
 /** Where it begins is a multiple of this, so that the rest of its length is exact. */
 #define START_STEP 0x1p-4
-
-/** In the order of a ship's own fields. */
-typedef struct wide_frame {
-    wide turn[3][3], position[3], cells[2][3], bounds[2][3];
-} wide_frame;
 
 /** A vector of rows, before and after. Each array holds one word of the tile's quads. */
 typedef struct boarders {
@@ -37,32 +33,6 @@ ALWAYS_INLINE void make_quads(quad to[LANES], const void *words) {
     lane_store_quads(to, (const lane_f32[4]){lane_load_f32(from), lane_load_f32(from + LANES),
                                              lane_load_f32(from + 2 * LANES),
                                              lane_load_f32(from + 3 * LANES)});
-}
-
-ALWAYS_INLINE wide_frame load_frames(const ship *const frames[WIDE]) {
-    enum { WORDS = sizeof(wide_frame) / sizeof(wide) };
-    _Static_assert(offsetof(ship, is_aligned) - offsetof(ship, turn) == WORDS * sizeof(double),
-                   "the doubles lie together");
-    union {
-        wide words[WORDS];
-        wide_frame frame;
-    } loaded;
-    UNROLLED
-    for (size_t word = 0; word < WORDS; word += 4) {
-        const double *addresses[WIDE];
-        FOR_WIDE(i) {
-            addresses[i] = (const void *)((const char *)frames[i] + offsetof(ship, turn) +
-                                          word * sizeof(double));
-        }
-        wide_gather_quads(addresses, loaded.words + word);
-    }
-    return loaded.frame;
-}
-
-/** into_ship() in lanes, for one of the ship's axes. */
-ALWAYS_INLINE wide part_aboard(const wide_frame *frame, const wide from[3], int axis) {
-    return frame->turn[0][axis] * from[0] + frame->turn[1][axis] * from[1] +
-           frame->turn[2][axis] * from[2];
 }
 
 /** An upright box turns with the ship. The bounds of other colliders are given. */
@@ -214,7 +184,8 @@ void LANE_NAME(board_ships)(ship_tile *to, const scene *outer, const tile *from,
     read_boarders(from, numbers, frames, travels, &moved);
     UNROLLED
     for (int at = 0; at < LANES; at += WIDE) {
-        reached |= move_aboard(frames + at, travels, at, &moved);
+        reached |= travels ? move_aboard(frames + at, true, at, &moved)
+                           : move_aboard(frames + at, false, at, &moved);
     }
     if (travels) {
         const lane_f32 start = lane_load_f32(moved.start),
@@ -288,7 +259,9 @@ void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer) {
         seen->rule = (layer_rule){RULE_QUERY, TUFF_LAYERS_ALL, TUFF_LAYERS_NONE};
         seen->rule_by_row = false;
     }
-    for (int at = 1; at < aboard->count; at++) {
+    unsigned kinds = 0;
+    for (int at = 0; at < aboard->count; at++) {
+        kinds |= 1u << rows->kind[at];
         seen->world_by_row |= rows->world[at] != first->grid;
         add_usage(&seen->usage, &rows->world[at]->usage);
     }
@@ -305,7 +278,7 @@ void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer) {
     for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
         row_list *list = &aboard->lists[kind];
         clear_list(list);
-        for (int at = 0; at < aboard->count; at += LANES) {
+        for (int at = 0; kinds >> kind & 1 && at < aboard->count; at += LANES) {
             add_rows(list,
                      mask_first(aboard->count - at) & lane_equal(lane_load(rows->kind + at), kind),
                      lane_numbers() + at);

@@ -119,17 +119,22 @@ wide_mask cross_slabs(const wide_slabs *slabs, const wide center[3], const wide 
     const wide begin = wide_max(crossed.enter, 0.0);
     const wide_mask near_edges =
         matters & ~avoids_edges(slabs, &box, direction, begin, wide_max(begin, cutoff->watched));
+    wide length = wide_number(1.0);
     if (wide_any(near_edges)) {
+        const wide face[3] = {crossed.normal[0], crossed.normal[1], crossed.normal[2]};
         UNROLLED
         for (int number = FACE_SLABS; number < ALL_SLABS; number++) {
             const slab bevel = slab_of(slabs, number);
             cross_slab(&bevel, &box, direction, near_edges, &crossed);
         }
         matters = still_matters(cutoff, crossed.enter, crossed.exit, crossed.touch);
+        length = length_or_one(crossed.normal, ~(wide_equal(crossed.normal[0], face[0]) &
+                                                 wide_equal(crossed.normal[1], face[1]) &
+                                                 wide_equal(crossed.normal[2], face[2])));
+        scale_vector(crossed.normal, 1.0 / length, crossed.normal);
     }
-    const wide rate = crossed.pace, length = length_or_one(crossed.normal, ~is_zero(rate));
-    scale_vector(crossed.normal, wide_select(wide_greater(rate, 0.0), -1.0, 1.0) / length,
-                 crossed.normal);
+    const wide rate = crossed.pace;
+    scale_vector(crossed.normal, wide_select(wide_greater(rate, 0.0), -1.0, 1.0), crossed.normal);
     crossed.pace = length / wide_max(wide_abs(rate), PARALLEL);
     *inside = crossed;
     return matters;

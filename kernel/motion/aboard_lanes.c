@@ -3,7 +3,10 @@
 #include "motion/aboard.h"
 
 #include "base/rotation.h"
+#include "broad/chunks.h"
+#include "broad/frames.h"
 #include "broad/probe.h"
+#include "motion/slots.h"
 
 /** What a turn may add to a box's reach, in chords: enough for steep ground under a corner. */
 #define TURN_MARGIN 6.0
@@ -12,60 +15,160 @@ typedef struct boarding {
     search finder;
     surroundings *around;
     const ship_tile *aboard;
+    wide_bounds asked; /**< The bounds of the question, if there is one. */
 } boarding;
 
-/** Whether the question is done with all that lies within its box, as these bounds do. */
-ALWAYS_INLINE bool is_engulfed(const question *asked, int lane, const double min[3],
-                               const double max[3]) {
+/** A vector of rows of the tile aboard. Places are measured from the corner of each row's own
+ * chunk. */
+typedef struct passengers {
+    wide turn[LANES / WIDE][3][3];
+    double origin[3][LANES]; /**< The ship's. */
+    /** What was asked about, as that lies and as the ship would take it along. */
+    double low[3][LANES], high[3][LANES];
+    int32_t corner[3][LANES]; /**< As in a deck_view. */
+    int32_t row[LANES];       /**< In the group. */
+    const int32_t *at;        /**< In the tile aboard. */
+    const ship *frame[LANES];
+    unsigned carried; /**< Their ships move. */
+} passengers;
+
+static NOINLINE void allow_for_voyage(const voyage *trip, unsigned lane, passengers *who) {
+    double origin[3], center[3], extent[3], motion[3];
+    FOR_AXES (a) {
+        origin[a] = who->origin[a][lane];
+        center[a] = (who->low[a][lane] + who->high[a][lane]) / 2;
+        extent[a] = (who->high[a][lane] - who->low[a][lane]) / 2;
+    }
+    motion_aboard(trip, origin, center, motion);
+    const double margin = TURN_MARGIN * sqrt(dot3(trip->chord, trip->chord) * dot3(extent, extent));
+    FOR_AXES (a) {
+        who->low[a][lane] += min_f64(motion[a], 0.0) - margin;
+        who->high[a][lane] += max_f64(motion[a], 0.0) + margin;
+    }
+    who->carried |= 1u << lane;
+}
+
+/** Plates are laid around where a row starts, so that every search for it finds the same ones. */
+static void meet_passengers(const boarding *self, const int32_t at[LANES], unsigned lanes,
+                            passengers *who) {
+    const surroundings *around = self->around;
+    lane_i32 home[4], start[4];
+    who->at = at;
+    who->carried = 0;
+    for (int i = 0; i < LANES; i++) {
+        const unsigned row = (unsigned)self->aboard->outer_row[at[i]];
+        const wide_bounds *wanted = around->asked ? &self->asked : &around->near[row / WIDE].region;
+        who->row[i] = (int32_t)row;
+        who->frame[i] = self->aboard->ship[at[i]];
+        FOR_AXES (a) {
+            memcpy(&who->low[a][i], (const double *)&wanted->min[a] + row % WIDE, sizeof(double));
+            memcpy(&who->high[a][i], (const double *)&wanted->max[a] + row % WIDE, sizeof(double));
+        }
+    }
+    lane_gather_records(around->home, who->row, home);
+    lane_gather_records(around->start, who->row, start);
+    UNROLLED
+    for (int half = 0; half < LANES; half += WIDE) {
+        const wide_frame frame = load_frames(who->frame + half);
+        wide offset[3];
+        memcpy(who->turn[half / WIDE], frame.turn, sizeof frame.turn);
+        FOR_AXES (a) {
+            const wide origin = frame.position[a] - wide_of_lanes(&home[a], half) * DIM;
+            wide_store(who->origin[a] + half, origin);
+            offset[a] = wide_of_lanes(&start[a], half) * GRID_STEP - origin;
+        }
+        for (int a = 0; a < 3; a += 2) {
+            wide_store_i32(who->corner[a] + half, SQUARE_CORNER(part_aboard(&frame, offset, a)));
+        }
+    }
+    FOR_LANES (lane, around->job->others.ends ? lanes : 0) {
+        const voyage *trip = voyage_of(&around->job->others, who->frame[lane]);
+        if (trip) {
+            allow_for_voyage(trip, lane, who);
+        }
+    }
+}
+
+ALWAYS_INLINE bool has_plates(const ship *frame) {
+    return !frame->is_aligned && !frame->is_area;
+}
+
+/** Grows each lane's cell to the plate that holds its piece. */
+static void grow_plates(const boarding *self, const passengers *who, unsigned lanes,
+                        plate plates[LANES]) {
+    const scene *seen = &self->aboard->scene;
+    const tile *rows = &self->aboard->rows;
+    FOR_LANES (lane, lanes) {
+        if (has_plates(who->frame[lane]) &&
+            piece_joins_up(&seen->blocks->pieces.pieces[plates[lane].number])) {
+            const deck_view view = {who->frame[lane]->grid,
+                                    rule_of_row(seen, rows, who->at[lane]),
+                                    (uint32_t)rows->chunk[who->at[lane]].whole[3],
+                                    {who->corner[0][lane], 0, who->corner[2][lane]}};
+            tuff_grow_plate(&view, &plates[lane]);
+        }
+    }
+}
+
+/** A vector of plates, as turned boxes. A hull's is the box of its bounds. */
+typedef struct placed_plates {
+    _Alignas(64) double center[3][LANES];
+    double half[3][LANES], min[3][LANES], max[3][LANES];
+} placed_plates;
+
+/** `low` and `more` are the plates' two quads. Returns those that touch what was asked about. */
+ALWAYS_INLINE unsigned place_plates(const piece_table *table, const passengers *who,
+                                    const lane_i32 low[4], const lane_i32 more[4],
+                                    placed_plates *to) {
+    int32_t numbers[LANES];
+    lane_f32 words[2][4];
+    lane_i32 ends[2][4];
+    unsigned wanted = 0;
+    lane_spill(numbers, low[3]);
+    lane_gather_spaced_quads(table->pieces->min, PIECE_QUADS, numbers, words[0]);
+    lane_gather_spaced_quads(table->pieces->max, PIECE_QUADS, numbers, words[1]);
+    lane_bits_of_quads(words[0], ends[0]);
+    lane_bits_of_quads(words[1], ends[1]);
+    UNROLLED
+    for (int at = 0; at < LANES; at += WIDE) {
+        wide half[3], middle[3];
+        wide_mask touches = wide_where(true);
+        FOR_AXES (a) {
+            const wide first = wide_of_lanes(&ends[0][a], at);
+            half[a] = ((wide_of_lanes(&ends[1][a], at) - first) * GRID_STEP +
+                       wide_of_lanes(&more[a], at)) /
+                      2;
+            middle[a] = wide_of_lanes(&low[a], at) + first * GRID_STEP + half[a];
+            wide_store(to->half[a] + at, half[a]);
+        }
+        FOR_AXES (a) {
+            const wide *turn = who->turn[at / WIDE][a];
+            const wide center = wide_dot(turn, middle) + wide_load(who->origin[a] + at),
+                       reach = box_reach(turn, half);
+            wide_store(to->center[a] + at, center);
+            wide_store(to->min[a] + at, center - reach);
+            wide_store(to->max[a] + at, center + reach);
+            touches &= wide_at_most(center - reach, wide_load(who->high[a] + at) + 2 * TOUCH) &
+                       wide_at_least(center + reach, wide_load(who->low[a] + at) - 2 * TOUCH);
+        }
+        wanted |= wide_bits(touches) << at;
+    }
+    return wanted;
+}
+
+/** Whether the question is done with all that lies within its box, as this does. */
+ALWAYS_INLINE bool is_engulfed(const question *asked, int lane, const obstacle *found) {
     bool is_inside = wide_bits(asked->knows_inside) >> lane & 1;
     FOR_AXES (a) {
         const double from = wide_get(asked->from[a], lane),
                      inner = wide_get(asked->half[a], lane) - 2 * CONTACT_DEPTH;
-        is_inside &= (min[a] > from - inner) & (max[a] < from + inner);
+        is_inside &= (found->min[a] > from - inner) & (found->max[a] < from + inner);
     }
     return is_inside;
 }
 
-/** Whether it touches what was asked about, as that lies or as the ship would take it along. */
-ALWAYS_INLINE bool is_wanted(const surroundings *around, int row, const voyage *trip,
-                             const double origin[3], const placed_obstacle *found) {
-    const question *asked = around->asked;
-    const wide_bounds *region = &around->near[row / WIDE].region;
-    const int lane = row % WIDE;
-    double low[3], high[3], margin = 2 * TOUCH;
-    FOR_AXES (a) {
-        low[a] = wide_get(region->min[a], lane);
-        high[a] = wide_get(region->max[a], lane);
-    }
-    for (int a = 0; asked && a < 3; a++) {
-        const double from = wide_get(asked->from[a], lane), to = wide_get(asked->to[a], lane);
-        low[a] = min_f64(from, to) - wide_get(asked->half[a], lane);
-        high[a] = max_f64(from, to) + wide_get(asked->half[a], lane);
-    }
-    if (asked && !trip && is_engulfed(asked, lane, found->min, found->max)) {
-        return false;
-    }
-    if (trip) {
-        double center[3], extent[3], motion[3];
-        FOR_AXES (a) {
-            center[a] = (low[a] + high[a]) / 2;
-            extent[a] = (high[a] - low[a]) / 2;
-        }
-        motion_aboard(trip, origin, center, motion);
-        margin += TURN_MARGIN * sqrt(dot3(trip->chord, trip->chord) * dot3(extent, extent));
-        FOR_AXES (a) {
-            low[a] += min_f64(motion[a], 0.0);
-            high[a] += max_f64(motion[a], 0.0);
-        }
-    }
-    bool touches = true;
-    FOR_AXES (a) {
-        touches &= (found->min[a] <= high[a] + margin) & (found->max[a] >= low[a] - margin);
-    }
-    return touches;
-}
-
-static bool has_obstacle(const surroundings *around, int row, const obstacle_name *name) {
+ALWAYS_INLINE bool has_obstacle(const surroundings *around, unsigned row,
+                                const obstacle_name *name) {
     const nearby *near = &around->near[row / WIDE];
     bool found = false;
     for (int i = 0; i < near->count[LIST_CONVEXES][row % WIDE]; i++) {
@@ -74,121 +177,120 @@ static bool has_obstacle(const surroundings *around, int row, const obstacle_nam
     return found;
 }
 
-/** A row of the tile aboard. */
-typedef struct passenger {
-    surroundings *around;
-    int row; /**< In the group. */
-    const ship *frame;
-    const voyage *trip;
-    double origin[3]; /**< The ship's, from the corner of the row's own chunk. */
-    bool has_plates;
-    deck_view deck;
-} passenger;
+/** Gives a hull its own bounds, and the corner of its cell as its origin. */
+static NOINLINE const piece *place_hull(surroundings *around, const passengers *who, unsigned lane,
+                                        const plate *cells, obstacle *found, double origin[3]) {
+    const ship *frame = who->frame[lane];
+    const piece *hull = turned_hull(around, who->row[lane], frame, cells->number);
+    out_of_ship(frame, (const double[3]){cells->cell[0], cells->cell[1], cells->cell[2]}, origin);
+    FOR_AXES (a) {
+        origin[a] += who->origin[a][lane];
+        found->min[a] = hull->min[a] + origin[a];
+        found->max[a] = hull->max[a] + origin[a];
+    }
+    return hull->plane_count > 0 ? hull : &no_hull;
+}
 
-/** Plates are laid around where the row starts, so that every search for it finds the same ones. */
-ALWAYS_INLINE void meet_passenger(const boarding *self, int32_t at, passenger *who) {
-    const scene *seen = &self->aboard->scene;
-    const tile *rows = &self->aboard->rows;
-    const ship *frame = self->aboard->ship[at];
+/** Takes the slot for a piece that is more than a still box. */
+ALWAYS_INLINE wide_convex *take_shape(surroundings *around, unsigned row, const ship *frame,
+                                      const packed_piece *source, const obstacle_name *name,
+                                      bool moves) {
+    const int lane = (int)(row % WIDE);
+    if (frame->is_area || source->traits & PIECE_SENSOR) {
+        nearby *near = &around->near[row / WIDE];
+        sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
+        wide_put_flags(&slot->layers, lane,
+                       frame->is_area
+                           ? around->job->scene.entities->rows.collision_layers[frame->row]
+                           : source->layers);
+        slot->shape.slabs = &around->turned->sensors[slot - around->sensors];
+        return &slot->shape;
+    }
+    convex_slot *slot = take_convex_slot(around, (int)row, name);
+    wide_put_mask(&slot->one_way, lane, (source->traits & PIECE_ONE_WAY) != 0);
+    wide_put_mask(&slot->moves, lane, moves);
+    slot->shape.slabs = &around->turned->convexes[slot - around->convexes];
+    return &slot->shape;
+}
+
+ALWAYS_INLINE void keep_plate(const boarding *self, const passengers *who, unsigned lane,
+                              const plate *cells, const placed_plates *placed) {
     surroundings *around = self->around;
-    const int row = self->aboard->outer_row[at];
-    double offset[3], middle[3];
-    who->around = around;
-    who->row = row;
-    who->frame = frame;
-    who->trip = voyage_of(&around->job->others, frame);
-    who->has_plates = !frame->is_aligned && !frame->is_area;
-    who->deck.grid = frame->grid;
-    who->deck.rule = seen->rule;
-    who->deck.refused = (uint32_t)rows->chunk[at].whole[3];
-    if (seen->rule_by_row) {
-        who->deck.rule.layers = rows->layers[at];
-        who->deck.rule.mask = rows->mask[at];
-    }
-    origin_from_chunk(frame, around->home[row], who->origin);
+    const ship *frame = who->frame[lane];
+    const packed_piece *source = &self->aboard->scene.blocks->pieces.pieces[cells->number];
+    const unsigned row = (unsigned)who->row[lane];
+    const bool moves = who->carried >> lane & 1,
+               is_turned = !frame->is_aligned && !(source->traits & PIECE_HULL);
+    const piece *hull = &no_hull;
+    obstacle found = {.name = name_aboard(frame, cells)};
+    double origin[3], half[3];
     FOR_AXES (a) {
-        offset[a] = around->start[row].whole[a] * GRID_STEP - who->origin[a];
+        found.min[a] = placed->min[a][lane];
+        found.max[a] = placed->max[a][lane];
+        origin[a] = placed->center[a][lane];
+        half[a] = placed->half[a][lane];
     }
-    into_ship(frame, offset, middle);
-    center_squares(&who->deck, middle);
-}
-
-ALWAYS_INLINE void place_box(const ship *frame, const packed_piece *source, const plate *cells,
-                             placed_obstacle *found) {
-    double middle[3];
-    FOR_AXES (a) {
-        found->half[a] = ((source->max[a] - source->min[a]) * GRID_STEP + cells->more[a]) / 2;
-        middle[a] = cells->cell[a] + source->min[a] * GRID_STEP + found->half[a];
-    }
-    out_of_ship(frame, middle, found->origin);
-    FOR_AXES (a) {
-        found->max[a] = turned_reach(frame->turn[a], found->half);
-        found->min[a] = -found->max[a];
-    }
-    found->hull = &no_hull;
-    found->turn = frame->is_aligned ? NULL : frame->turn;
-}
-
-static void place_hull(const passenger *who, int32_t number, const int32_t cell[3],
-                       placed_obstacle *found) {
-    const piece *hull = turned_hull(who->around, who->row, who->frame, number);
-    out_of_ship(who->frame, (const double[3]){cell[0], cell[1], cell[2]}, found->origin);
-    memcpy(found->min, hull->min, sizeof found->min);
-    memcpy(found->max, hull->max, sizeof found->max);
-    found->hull = hull->plane_count > 0 ? hull : &no_hull;
-    found->turn = NULL;
-}
-
-/** Grows one cell to the plate that holds its piece. */
-ALWAYS_INLINE void grow_plate(const passenger *who, plate *cells) {
-    if (who->has_plates &&
-        (cells->number == CUBE_PIECE ||
-         piece_joins_up(&who->deck.grid->blocks->pieces.pieces[cells->number]))) {
-        tuff_grow_plate(&who->deck, cells);
-    }
-}
-
-ALWAYS_INLINE void keep_plate(const passenger *who, const plate *cells) {
-    surroundings *around = who->around;
-    const ship *frame = who->frame;
-    const packed_piece *source = &frame->grid->blocks->pieces.pieces[cells->number];
-    placed_obstacle found;
-    found.name = name_aboard(frame, cells);
-    if (who->has_plates && has_obstacle(around, who->row, &found.name)) {
+    if ((has_plates(frame) && has_obstacle(around, row, &found.name)) ||
+        (around->asked && !moves && is_engulfed(around->asked, (int)(row % WIDE), &found))) {
         return;
     }
-    found.traits = (int32_t)source->traits | (frame->is_area ? PIECE_SENSOR : 0);
-    found.layers = frame->is_area ? around->job->scene.entities->rows.collision_layers[frame->row]
-                                  : source->layers;
-    found.moves = who->trip != NULL;
     if (source->traits & PIECE_HULL) {
-        place_hull(who, cells->number, cells->cell, &found);
-    } else {
-        place_box(frame, source, cells, &found);
+        obstacle exact = found;
+        double corner[3];
+        hull = place_hull(around, who, lane, cells, &exact, corner);
+        found = exact;
+        memcpy(origin, corner, sizeof origin);
     }
+    if (!is_turned && !moves && hull == &no_hull && !frame->is_area &&
+        !(source->traits & (PIECE_SENSOR | PIECE_ONE_WAY))) {
+        keep_box(around, (int)row, &found);
+        return;
+    }
+    wide_convex *shape = take_shape(around, row, frame, source, &found.name, moves);
+    put_convex(shape, (int)(row % WIDE), &found, hull);
     FOR_AXES (a) {
-        found.origin[a] += who->origin[a];
-        found.min[a] += found.origin[a];
-        found.max[a] += found.origin[a];
+        wide_put(&shape->origin[a], (int)(row % WIDE), origin[a]);
     }
-    if (is_wanted(around, who->row, who->trip, who->origin, &found)) {
-        keep_obstacle(around, who->row, &found);
+    if (is_turned) {
+        put_slabs(shape, (int)(row % WIDE), frame->turn, half);
+    }
+}
+
+/** Keeps the plates that hold a vector of cells' pieces, and leaves their two quads in `low` and
+ *  `more`. The last of `low` is the piece's number. */
+static void keep_plates(const boarding *self, const passengers *who, unsigned lanes,
+                        lane_i32 low[4], lane_i32 more[4]) {
+    _Static_assert(sizeof(plate) == 2 * sizeof(quad), "a plate is two quads");
+    plate plates[LANES];
+    quad cells[LANES];
+    placed_plates placed;
+    store_whole_quads(cells, low, low[3]);
+    UNROLLED
+    for (int i = 0; i < LANES; i++) {
+        memcpy(&plates[i], (const quad[2]){cells[i]}, sizeof(plate));
+    }
+    grow_plates(self, who, lanes, plates);
+    lane_f32 words[2][4];
+    lane_gather_spaced_quads(plates, 2, lanes_in_order, words[0]);
+    lane_gather_spaced_quads(plates->more, 2, lanes_in_order, words[1]);
+    lane_bits_of_quads(words[0], low);
+    lane_bits_of_quads(words[1], more);
+    FOR_LANES (lane,
+               lanes & place_plates(&self->aboard->scene.blocks->pieces, who, low, more, &placed)) {
+        keep_plate(self, who, lane, &plates[lane], &placed);
     }
 }
 
 static void collect_pieces(search *finder, const candidates *found) {
-    FOR_LANES (lane, mask_bits(found->live)) {
-        const int32_t at = found->row[lane];
-        passenger who;
-        plate cells = {.number = lane_get(found->piece, lane)};
-        meet_passenger((const boarding *)finder, at, &who);
-        FOR_AXES (a) {
-            cells.cell[a] =
-                finder->rows->chunk[at].whole[a] * DIM + lane_get(found->box.cell[a], lane);
-        }
-        grow_plate(&who, &cells);
-        keep_plate(&who, &cells);
+    passengers who;
+    lane_i32 low[4], more[4];
+    meet_passengers((const boarding *)finder, found->row, mask_bits(found->live), &who);
+    lane_gather_records(finder->rows->chunk, found->row, low);
+    FOR_AXES (a) {
+        low[a] = lane_keep(found->live, low[a] * DIM + found->box.cell[a]);
     }
+    low[3] = found->piece;
+    keep_plates((const boarding *)finder, &who, mask_bits(found->live), low, more);
 }
 
 /** In a lane that has none, it is the corner. */
@@ -218,37 +320,22 @@ ALWAYS_INLINE lane_mask cross_off(const lane_i32 low[3], const lane_i32 high[3],
 
 /** A plate for every row at a time, and from below, so that decks share the first slot. */
 static unsigned collect_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
-    _Static_assert(sizeof(plate) == 2 * sizeof(quad), "a plate is two quads");
-    passenger who[LANES];
-    plate plates[LANES];
-    int32_t quads[LANES];
+    passengers who;
     lane_i32 corner[4], words[PROBE_WIDTH], low[4], high[4];
     unsigned left = mask_bits(probe->any_cube);
+    if (!left) {
+        return ALL_LANE_BITS;
+    }
     memcpy(words, probe->cubes, sizeof words);
-    lane_store(quads, lane_numbers() * 2);
     lane_gather_records(finder->rows->chunk, rows, corner);
     FOR_AXES (a) {
         corner[a] = corner[a] * DIM + probe->corner[a];
     }
-    FOR_LANES (lane, left) {
-        meet_passenger((const boarding *)finder, rows[lane], &who[lane]);
-    }
+    meet_passengers((const boarding *)finder, rows, left, &who);
     while (left) {
-        quad cells[LANES];
         lowest_cube(corner, words, low);
-        store_whole_quads(cells, low, lane_int(CUBE_PIECE));
-        UNROLLED
-        for (int i = 0; i < LANES; i++) {
-            memcpy(&plates[i], (const quad[2]){cells[i]}, sizeof(plate));
-        }
-        FOR_LANES (lane, left) {
-            grow_plate(&who[lane], &plates[lane]);
-        }
-        FOR_LANES (lane, left) {
-            keep_plate(&who[lane], &plates[lane]);
-        }
-        lane_gather_records(plates, quads, low);
-        lane_gather_records((const quad *)plates + 1, quads, high);
+        low[3] = lane_int(CUBE_PIECE);
+        keep_plates((const boarding *)finder, &who, left, low, high);
         FOR_AXES (a) {
             low[a] -= corner[a];
             high[a] += low[a];
@@ -302,12 +389,15 @@ typedef struct ship_visit {
 
 static void visit_ships(void *user, ship_tile *aboard) {
     const ship_visit *visit = user;
-    boarding self = {{.scene = &aboard->scene,
-                      .rows = &aboard->rows,
-                      .collect = collect_pieces,
-                      .collect_cubes = collect_cubes},
-                     visit->around,
-                     aboard};
+    boarding self = {.finder = {.scene = &aboard->scene,
+                                .rows = &aboard->rows,
+                                .collect = collect_pieces,
+                                .collect_cubes = collect_cubes},
+                     .around = visit->around,
+                     .aboard = aboard};
+    if (visit->around->asked) {
+        self.asked = bounds_asked(visit->around->asked);
+    }
     self.finder.time_to_box = visit->around->asked ? time_to_cells : NULL;
     LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_BOX, visit->travels);
     LANE_NAME(search_blocks_aboard)(&self.finder, aboard, COLLIDER_TURNED, visit->travels);

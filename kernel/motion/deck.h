@@ -30,12 +30,9 @@ typedef struct deck_view {
     int32_t corner[3]; /**< On X and Z, of one of the squares that plates are cut from. */
 } deck_view;
 
-/** Leaves as few seams near a point as it can. Whole squares are added, so that it rounds down. */
-static inline void center_squares(deck_view *view, const double middle[3]) {
-    for (int a = 0; a < 3; a += 2) {
-        view->corner[a] = (int32_t)(middle[a] + (0x1p24 + 0.5)) - PLATE_SIDE / 2;
-    }
-}
+/** The `corner` that leaves the fewest seams near a point, for numbers or lanes, once it is cut to
+ * a whole number. Whole squares are added, so that it rounds down. */
+#define SQUARE_CORNER(middle) ((middle) + (0x1p24 + 0.5) - PLATE_SIDE / 2.0)
 
 static inline bool is_whole_cube(const packed_piece *source) {
     return piece_joins_up(source) && !(source->traits & (PIECE_ONE_WAY | PIECE_BRANCH)) &&

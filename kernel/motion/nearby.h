@@ -103,18 +103,6 @@ typedef struct turned_store {
     wide_slabs convexes[CONVEX_SLOTS], sensors[SENSOR_SLOTS], impact, surfaces[MAX_SURFACES];
 } turned_store;
 
-/** A piece of a ship. */
-typedef struct placed_obstacle {
-    double min[3], max[3], origin[3];
-    obstacle_name name;
-    const piece *hull;
-    const double (*turn)[3]; /**< Set for a turned box, whose centre is `origin`. */
-    double half[3];
-    int32_t traits;
-    tuff_layers layers;
-    bool moves;
-} placed_obstacle;
-
 /** Up to GROUP_ROWS rows, numbered as in the tile. */
 typedef struct surroundings {
     search finder;
@@ -141,13 +129,11 @@ typedef struct surroundings {
 
 #define gather_nearby LANE_NAME(gather_nearby)
 #define ask_sources LANE_NAME(ask_sources)
-#define keep_obstacle LANE_NAME(keep_obstacle)
 #define gather_ships LANE_NAME(gather_ships)
 #define sample_blocks LANE_NAME(sample_blocks)
 #define is_under_center LANE_NAME(is_under_center)
 #define write_ship_support LANE_NAME(write_ship_support)
 
-void keep_obstacle(surroundings *around, int row, const placed_obstacle *found);
 /** The ships' part of a search. */
 void gather_ships(surroundings *around, const row_list *list, bool along_paths);
 /** The blocks' part, for a large box whose row is aimed at its bounds. Returns whether the missing

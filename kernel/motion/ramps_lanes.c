@@ -45,10 +45,6 @@ ALWAYS_INLINE void read_ramps(const summary *sum, int at, ramp_moves *to) {
     }
 }
 
-ALWAYS_INLINE wide widen_lanes(const lane_i32 *from, int at) {
-    return wide_load_i32((const int32_t *)from + at);
-}
-
 /** As round_towards() does upwards. Clears `sure` where other rounding could change that. */
 ALWAYS_INLINE wide round_up(wide steps, wide_mask *sure) {
     const wide biased = wide_min(wide_max(steps, -4.0 * GRID_ONE), 4.0 * GRID_ONE) + ROUNDING_BIAS,
@@ -65,10 +61,10 @@ ALWAYS_INLINE void meet_planes(const outlines *found, wide ground_cosine, int at
     wide plane[4], center[3], half[3], motion[3], gain[3];
     wide_gather_quads(ramps->planes + at, plane);
     FOR_AXES (a) {
-        center[a] =
-            widen_lanes(&move->start.local[a], at) - widen_lanes(&found->cell[a], at) * GRID_ONE;
-        half[a] = widen_lanes(&move->half[a], at);
-        motion[a] = widen_lanes(&move->motion[a], at);
+        center[a] = wide_of_lanes(&move->start.local[a], at) -
+                    wide_of_lanes(&found->cell[a], at) * GRID_ONE;
+        half[a] = wide_of_lanes(&move->half[a], at);
+        motion[a] = wide_of_lanes(&move->motion[a], at);
         gain[a] = motion[a] * plane[a];
     }
     const wide gap = wide_dot(plane, center) - box_reach(plane, half) - plane[3] * GRID_ONE,
@@ -92,7 +88,7 @@ ALWAYS_INLINE void meet_planes(const outlines *found, wide ground_cosine, int at
                sideways = wide_abs(motion[0]) + wide_abs(motion[2]);
     const wide_mask steps = wide_equal(gain[0] * gain[2], 0.0) &
                             wide_greater(step, 2 * RAMP_DOUBT) &
-                            wide_less(step + RAMP_DOUBT, widen_lanes(&move->step, at)),
+                            wide_less(step + RAMP_DOUBT, wide_of_lanes(&move->step, at)),
                     slides =
                         wide_greater(sunk * sideways, closing * -16.0) | wide_equal(sideways, 0.0);
     ramps->follows |=

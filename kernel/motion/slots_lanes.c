@@ -38,8 +38,8 @@ int find_slot(surroundings *around, nearby *near, slot_list list, int lane) {
 ALWAYS_INLINE void store_blocks(double to[LANES], lane_i32 blocks, lane_i32 steps) {
     UNROLLED
     for (int half = 0; half < LANES; half += WIDE) {
-        wide_store(to + half, wide_load_i32((const int32_t *)&blocks + half) +
-                                  wide_load_i32((const int32_t *)&steps + half) * GRID_STEP);
+        wide_store(to + half,
+                   wide_of_lanes(&blocks, half) + wide_of_lanes(&steps, half) * GRID_STEP);
     }
 }
 
@@ -94,38 +94,6 @@ ALWAYS_INLINE void keep_other(surroundings *around, const candidates *from, unsi
         wide_put_mask(&slot->missing, lane, from->owner == OWNER_MISSING);
         wide_put_mask(&slot->moves, lane, moves);
         wide_put_mask(&slot->yields, lane, yields);
-    }
-}
-
-void keep_obstacle(surroundings *around, int row, const placed_obstacle *found) {
-    const int lane = row % WIDE;
-    const bool one_way = found->traits & PIECE_ONE_WAY;
-    nearby *near = &around->near[row / WIDE];
-    obstacle plain = {.name = found->name};
-    wide_convex *shape;
-    memcpy(plain.min, found->min, sizeof plain.min);
-    memcpy(plain.max, found->max, sizeof plain.max);
-    if (found->traits & PIECE_SENSOR) {
-        sensor_slot *slot = &near->sensors[take_slot(around, near, LIST_SENSORS, lane)];
-        wide_put_flags(&slot->layers, lane, found->layers);
-        shape = &slot->shape;
-        shape->slabs = &around->turned->sensors[slot - around->sensors];
-    } else if (found->moves || one_way || found->hull->plane_count > 0 || found->turn) {
-        convex_slot *slot = take_convex_slot(around, row, &found->name);
-        wide_put_mask(&slot->one_way, lane, one_way);
-        wide_put_mask(&slot->moves, lane, found->moves);
-        shape = &slot->shape;
-        shape->slabs = &around->turned->convexes[slot - around->convexes];
-    } else {
-        keep_box(around, row, &plain);
-        return;
-    }
-    put_convex(shape, lane, &plain, found->hull);
-    FOR_AXES (a) {
-        wide_put(&shape->origin[a], lane, found->origin[a]);
-    }
-    if (found->turn) {
-        put_slabs(shape, lane, found->turn, found->half);
     }
 }
 

@@ -92,6 +92,11 @@ ALWAYS_INLINE wide wide_load_i32(const int32_t *from) {
 #endif
 }
 
+/** The lanes of a full vector from `first`. */
+ALWAYS_INLINE wide wide_of_lanes(const lane_i32 *from, int first) {
+    return wide_load_i32((const int32_t *)from + first);
+}
+
 ALWAYS_INLINE wide wide_load_f32(const float *from) {
     wide_f32 value;
     memcpy(&value, from, sizeof value);
@@ -104,7 +109,7 @@ ALWAYS_INLINE wide wide_load_f32(const float *from) {
 #endif
 }
 
-/** The values must be whole, and fit. */
+/** The values must fit, and lose any fraction. */
 ALWAYS_INLINE void wide_store_i32(int32_t *to, wide value) {
     const wide_i32 whole = WIDE_CONVERT(value, wide_i32);
     memcpy(to, &whole, sizeof whole);
