@@ -35,11 +35,11 @@ TUFF_API tuff_drawing tuff_default_drawing(void);
  *  convex pieces of the parts that the filter sees. Faces buried between whole cubes are left out,
  *  so the inside of a hill gives nothing. Writes at most `out->capacity` and sets `out->count` to
  *  the number found. */
-TUFF_API tuff_status tuff_draw_regions(tuff_context *context, const tuff_world *world,
-                                       const tuff_entities *entities, const tuff_boxes *regions,
-                                       const tuff_filter *filter, tuff_drawing *out);
-TUFF_API tuff_status tuff_draw_region(tuff_context *context, const tuff_world *world,
-                                      const tuff_entities *entities, const tuff_box *region,
+TUFF_API tuff_status tuff_draw_in_boxes(tuff_context *context, const tuff_world *world,
+                                        const tuff_entities *entities, const tuff_boxes *boxes,
+                                        const tuff_filter *filter, tuff_drawing *out);
+TUFF_API tuff_status tuff_draw_in_box(tuff_context *context, const tuff_world *world,
+                                      const tuff_entities *entities, const tuff_box *box,
                                       const tuff_filter *filter, tuff_drawing *out);
 
 #endif

@@ -53,12 +53,4 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
 /** Stirs in any bytes. */
 uint64_t tuff_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 
-/** A key that may lie in a caller's array, at any alignment. */
-typedef uint64_t loose_key __attribute__((aligned(1)));
-
-/** Sorts in place, upwards, with no allocation. */
-void tuff_sort_keys(loose_key *keys, size_t count);
-/** Takes one more key after `seen` others, and keeps the lowest `capacity` of them, in no order. */
-void tuff_keep_lowest(loose_key *keys, size_t capacity, size_t seen, uint64_t key);
-
 #endif

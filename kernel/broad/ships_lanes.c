@@ -1,5 +1,6 @@
 /* Pairs rows with the ships whose bounds they touch. The index is done with before any grid is
  * asked, so that the two searches never share the stack. */
+#include "base/sort.h"
 #include "broad/search.h"
 
 #define MOST_PAIRS 1024

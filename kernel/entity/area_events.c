@@ -1,4 +1,5 @@
 /* Who entered or left an area: the difference between who is inside now and who was last time. */
+#include "base/sort.h"
 #include "entity/pairs.h"
 
 #include "simd/kernels.h"

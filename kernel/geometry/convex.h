@@ -102,6 +102,7 @@ ALWAYS_INLINE void put_slabs(wide_convex *convex, int lane, const double turn[3]
 ALWAYS_INLINE void copy_whole_convex(wide_convex *to, const wide_convex *from) {
     memcpy(to, from, offsetof(wide_convex, slabs));
     if (wide_any(from->is_turned)) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): where one has room, all do. */
         *to->slabs = *from->slabs;
     }
 }

@@ -153,7 +153,7 @@ static void sample_stretch(sampler *self, double begin, double end) {
     range outer, inner;
     find_cells(self, begin, end, &outer, &inner);
     outer = range_intersection(with_overhang_owners(&world->usage, outer), &occupied);
-    if (walk_cells(self, &outer, is_blank)) {
+    if (range_is_empty(&outer)) {
         return;
     }
     for (int number = 0; number < NEIGHBOR_COUNT; number++) {

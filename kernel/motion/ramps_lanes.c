@@ -17,10 +17,10 @@
 
 /** A vector of hulls, and the moves of their rows. Heights are in grid steps from a hull's cell. */
 typedef struct ramp_moves {
-    lane_move move;
-    const double *planes[LANES];
     _Alignas(64) int32_t start[LANES]; /**< The plane's height under the box, */
     int32_t end[LANES];                /**< and where its feet end if it follows that. */
+    lane_move move;
+    const double *planes[LANES];
     unsigned clear, descends, follows;
 } ramp_moves;
 

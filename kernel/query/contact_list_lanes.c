@@ -1,4 +1,5 @@
 /* Writes contact lists: each row's blocks as they come, and then its entities by id. */
+#include "base/sort.h"
 #include "query/contact_stream.h"
 #include "query/depths.h"
 

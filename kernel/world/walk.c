@@ -1,6 +1,7 @@
 /* Goes through the chunks in a range, at a cost that follows those that are there. A run is the
  * chunks of one page that lie in a row along X. */
 #include "base/float_mode.h"
+#include "base/sort.h"
 #include "world/world.h"
 
 /** Up to this many runs, it is quicker to look them all up than to read the list of pages. */

@@ -245,8 +245,8 @@ static tuff_status ask_drawing(player *self, const question *q) {
     drawing.cell = out->cell;
     drawing.entity = out->entity;
     drawing.flags = out->flags;
-    tuff_status status =
-        tuff_draw_regions(self->context, self->world, q->entities, &q->boxes, &q->filter, &drawing);
+    tuff_status status = tuff_draw_in_boxes(self->context, self->world, q->entities, &q->boxes,
+                                            &q->filter, &drawing);
     out->count = drawing.count;
     return status;
 }

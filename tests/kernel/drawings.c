@@ -10,11 +10,11 @@ static size_t draw(tuff_primitive primitive, tuff_dvec3 center, double half) {
     const tuff_box region = {center, CUBE(half), 0};
     tuff_drawing out = tuff_default_drawing();
     out.primitive = primitive;
-    OK(tuff_draw_region(context, world, entities, &region, &filter, &out));
+    OK(tuff_draw_in_box(context, world, entities, &region, &filter, &out));
     const size_t counted = out.count;
     out.capacity = ROOM;
     out.corners = corners;
-    OK(tuff_draw_region(context, world, entities, &region, &filter, &out));
+    OK(tuff_draw_in_box(context, world, entities, &region, &filter, &out));
     EXPECT(out.count == counted);
     return out.count;
 }
@@ -70,11 +70,11 @@ Test(drawings, the_largest_region_draws_only_the_skin_of_a_mountain) {
 
 Test(drawings, bad_calls_name_their_cause) {
     tuff_drawing out = tuff_default_drawing();
-    REFUSED(tuff_draw_region(context, world, NULL, &(tuff_box){0}, NULL, &(tuff_drawing){0}),
+    REFUSED(tuff_draw_in_box(context, world, NULL, &(tuff_box){0}, NULL, &(tuff_drawing){0}),
             ARGUMENT, "tuff_default_drawing");
-    REFUSED(tuff_draw_region(context, world, NULL, &(tuff_box){.half.x = -1}, NULL, &out), ARGUMENT,
+    REFUSED(tuff_draw_in_box(context, world, NULL, &(tuff_box){.half.x = -1}, NULL, &out), ARGUMENT,
             "half extent");
     out.primitive = (tuff_primitive)2;
-    REFUSED(tuff_draw_region(context, world, NULL, &(tuff_box){0}, NULL, &out), ARGUMENT,
+    REFUSED(tuff_draw_in_box(context, world, NULL, &(tuff_box){0}, NULL, &out), ARGUMENT,
             "primitive");
 }

@@ -117,7 +117,7 @@ Test(ship_queries, a_drawing_is_turned_with_its_ship) {
     tuff_entity owners[164];
     tuff_drawing drawing = {sizeof drawing, TUFF_DRAW_TRIANGLES, 164, .corners = corners,
                             .entity = owners};
-    OK(tuff_draw_region(context, world, entities, &(tuff_box){AT(0, 0, 0), CUBE(40), 0}, NULL,
+    OK(tuff_draw_in_box(context, world, entities, &(tuff_box){AT(0, 0, 0), CUBE(40), 0}, NULL,
                         &drawing));
     cr_assert(drawing.count == 164 && owners[163] == bar);
     for (size_t i = 0; i < COUNT_OF(corners); i++) {

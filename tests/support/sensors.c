@@ -241,9 +241,9 @@ static void call_draw(const call *k, const tuff_boxes *boxes, tuff_drawing *out)
     const row *r = k->in.batch->rows;
     if (k->batch->one_by_one) {
         const tuff_box box = {scene_place(k->in.scene, r->at), r->half, r->ignore};
-        CALL(k, tuff_draw_region, &box, &k->filter, out);
+        CALL(k, tuff_draw_in_box, &box, &k->filter, out);
     } else {
-        CALL(k, tuff_draw_regions, boxes, &k->filter, out);
+        CALL(k, tuff_draw_in_boxes, boxes, &k->filter, out);
     }
 }
 

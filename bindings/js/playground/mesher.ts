@@ -172,7 +172,7 @@ export class Mesher {
   private facetsOf(id: number, sensors: boolean): Facet[] {
     const alone = this.tuff.createWorld(this.level.blocks);
     alone.setCell([0, 0, 0], id);
-    const { count, corners: numbers } = this.tuff.drawRegion(
+    const { count, corners: numbers } = this.tuff.drawInBox(
       alone,
       { center: [0.5, 0.5, 0.5], half: [2, 2, 2] },
       { primitive: "triangles", filter: { sensors }, want: ["corners"] },

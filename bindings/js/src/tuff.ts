@@ -92,8 +92,8 @@ export class Tuff extends calls.TuffCalls {
     });
   }
 
-  /** The solids that each box overlaps, as lines or triangles. C: tuff_draw_regions(). */
-  drawRegions<K extends keyof t.Drawing = keyof t.Drawing>(
+  /** The solids that each box overlaps, as lines or triangles. C: tuff_draw_in_boxes(). */
+  drawInBoxes<K extends keyof t.Drawing = keyof t.Drawing>(
     space: Space,
     regions: t.BoxesInput,
     settings: DrawingSettings<K> = {},
@@ -101,12 +101,12 @@ export class Tuff extends calls.TuffCalls {
     const h = this.heap;
     return h.during(() => {
       const boxes = h.putStruct(calls.writeBoxes, offsets.boxes.sizeof, regions, "regions");
-      return this.draw(h.c.tuff_draw_regions, space, boxes, settings);
+      return this.draw(h.c.tuff_draw_in_boxes, space, boxes, settings);
     });
   }
 
-  /** The same for one box. C: tuff_draw_region(). */
-  drawRegion<K extends keyof t.Drawing = keyof t.Drawing>(
+  /** The same for one box. C: tuff_draw_in_box(). */
+  drawInBox<K extends keyof t.Drawing = keyof t.Drawing>(
     space: Space,
     region: t.BoxInput,
     settings: DrawingSettings<K> = {},
@@ -114,12 +114,12 @@ export class Tuff extends calls.TuffCalls {
     const h = this.heap;
     return h.during(() => {
       const box = h.putStruct(calls.writeBox, offsets.box.sizeof, region, "region");
-      return this.draw(h.c.tuff_draw_region, space, box, settings);
+      return this.draw(h.c.tuff_draw_in_box, space, box, settings);
     });
   }
 
   private draw<K extends keyof t.Drawing>(
-    call: Exports["tuff_draw_regions"],
+    call: Exports["tuff_draw_in_boxes"],
     space: Space,
     regions: number,
     settings: DrawingSettings<K>,

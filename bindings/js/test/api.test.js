@@ -202,8 +202,8 @@ test("blocks, regions and chunks read back", () => {
     T.LAYERS_WATER,
   );
   const slab = { center: [0.5, 0.25, 0.5], half: [0.1, 0.1, 0.1] };
-  assert.equal(tuff.drawRegion(world, slab, { primitive: "triangles" }).corners.length, 12 * 9);
-  assert.equal(tuff.drawRegions(world, slab).corners.length, 12 * 6);
+  assert.equal(tuff.drawInBox(world, slab, { primitive: "triangles" }).corners.length, 12 * 9);
+  assert.equal(tuff.drawInBoxes(world, slab).corners.length, 12 * 6);
 });
 
 test("cameras give an image each, in a world each", () => {

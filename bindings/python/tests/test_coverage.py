@@ -10,7 +10,7 @@ SOURCE = "".join(path.read_text() for path in Path(tuff.__file__).parent.glob("*
 
 ONE_ITEM_TWINS = """
     overlap_collider list_collider_contacts cast_collider test_ray test_sound sense_box
-    measure_fluid find_distance pierce_ray cast_camera draw_region move_character unstick_box
+    measure_fluid find_distance pierce_ray cast_camera draw_in_box move_character unstick_box
     unstick_box_any_direction find_nearest_to_point shape_test_point shape_cast_ray world_get_cell
     world_set_cell physics_accepts query_accepts render_accepts audio_accepts blend_accepts"""
 SHORT_FORMS = """

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/float_mode.h"
+#include "base/sort.h"
 #include "shape/bytecode/draft.h"
-#include "shape/sort.h"
 
 /* Boxes looked at, over all regions. Only thousands that all cross each other come near it. */
 #define MOST_WORK ((size_t)1 << 23)

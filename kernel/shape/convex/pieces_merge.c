@@ -1,7 +1,7 @@
 /* Joining boxes into larger ones, an axis at a time. */
+#include "base/sort.h"
 #include "shape/convex/pieces.h"
 #include "shape/hash.h"
-#include "shape/sort.h"
 
 /* Later passes find little, and each costs two sorts. */
 #define MOST_PASSES 12

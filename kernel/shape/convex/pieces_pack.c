@@ -1,9 +1,9 @@
 /* The finished solid: its bounding tree, and everything in one allocation, in the tree's order. */
 #include <string.h>
 
+#include "base/sort.h"
 #include "shape/convex/pieces.h"
 #include "shape/rounding.h"
-#include "shape/sort.h"
 
 #define MOST_WITHOUT_TREE 8
 #define MOST_IN_LEAF 4

@@ -1,7 +1,7 @@
 /* Spanning a hole with the triangles of least area. Any triangles would close it; these lie flat in
  * a flat hole, and follow the folds of a bent one. */
+#include "base/sort.h"
 #include "shape/mesh/steps.h"
-#include "shape/sort.h"
 
 /* The search takes the cube of this. */
 #define MOST_SEARCHED 96

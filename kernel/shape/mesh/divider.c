@@ -3,9 +3,9 @@
  * planes, compete with it. Each is judged on a sample, so a choice costs the same in any cell. */
 #include <math.h>
 
+#include "base/sort.h"
 #include "shape/hash.h"
 #include "shape/mesh/surface.h"
-#include "shape/sort.h"
 
 #define MOST_SAMPLES 96
 /* The samples whose faces and edges are tried. */

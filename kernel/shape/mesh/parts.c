@@ -4,8 +4,8 @@
  * within a true hole the winding number is a half or more; within a hoop's it is far less. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "shape/mesh/steps.h"
-#include "shape/sort.h"
 
 #define SAMPLES 32
 #define LEAST_WINDING_IN_HOLE 0.4

@@ -1,6 +1,6 @@
 /* Closing cracks: corners that differ by rounding, and T-junctions. Only open edges are touched. */
+#include "base/sort.h"
 #include "shape/mesh/steps.h"
-#include "shape/sort.h"
 
 /* A split can leave a vertex on one of the new edges. */
 #define MOST_ROUNDS 3

@@ -127,6 +127,6 @@ def draw(world: World | None, center: ArrayLike, half: ArrayLike,
 
     def call(drawing: Struct) -> None:
         drawing["primitive"] = form
-        native.tuff_draw_regions(world, *asked, drawing)
+        native.tuff_draw_in_boxes(world, *asked, drawing)
 
     return batch.collect(Drawing, fields, call, corners=2 + form)
