@@ -103,6 +103,43 @@ static unsigned sum_up_outlines(search *finder, const outlines *found) {
     return mask_bits(settled);
 }
 
+/** The layers in which a probe has a cube between the sides of a quad of the summary. */
+ALWAYS_INLINE lane_i32 layers_between(const lane_probe *probe, const lane_i32 sides[4]) {
+    lane_i32 first[2], last[2], merged = lane_int(0);
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        first[i] = (sides[2 * i] >> GRID_BITS) - probe->corner[2 * i];
+        last[i] = ((sides[2 * i + 1] - 1) >> GRID_BITS) - probe->corner[2 * i];
+    }
+    UNROLLED
+    for (int z = 0; z < PROBE_WIDTH; z++) {
+        merged |= lane_keep(lane_at_most(first[1], z) & lane_at_least(last[1], z), probe->cubes[z]);
+    }
+    first[0] = lane_max(first[0], 0);
+    last[0] = lane_min(last[0], PROBE_WIDTH - 1);
+    return lane_keep(lane_at_most(first[0], last[0]),
+                     merge_columns(merged & bits_for_x(first[0] & 3, last[0] & 3)));
+}
+
+/** For the rows that are too large for one probe. */
+static unsigned sum_up_cubes(search *finder, const lane_probe *probe, const int32_t rows[LANES]) {
+    summary *sum = (summary *)finder;
+    lane_i32 reach[4], footprint[4], heights[4];
+    lane_gather_records(sum->reach, rows, reach);
+    lane_gather_records(sum->footprint, rows, footprint);
+    lane_gather_records(sum->heights, rows, heights);
+    const lane_i32 over_head = lane_min(((heights[1] - 1) >> GRID_BITS) + 1 - probe->corner[1],
+                                        WORD_HEIGHT),
+                   layers = layers_between(probe, reach) & (lane_bit(lane_max(over_head, 0)) - 1),
+                   layer = lane_highest_bit(layers | 1);
+    const lane_mask under = lane_share_bits(layers_between(probe, footprint), lane_bit(layer));
+    raise_highest(sum, rows,
+                  lane_select(lane_nonzero(layers),
+                              (probe->corner[1] + layer + 1) * (2 * GRID_ONE) + lane_flag(under, 1),
+                              NO_TOP));
+    return ALL_LANE_BITS;
+}
+
 static void sum_up(search *finder, const candidates *found) {
     summary *sum = (summary *)finder;
     lane_i32 reach[4], footprint[4], heights[4], min[3], max[3];
@@ -161,8 +198,11 @@ static void sum_up(search *finder, const candidates *found) {
 }
 
 void begin_summary(summary *sum, const move_job *job, tile *rows) {
-    sum->finder = (search){
-        .scene = &job->scene, .rows = rows, .collect = sum_up, .collect_outlines = sum_up_outlines};
+    sum->finder = (search){.scene = &job->scene,
+                           .rows = rows,
+                           .collect = sum_up,
+                           .collect_outlines = sum_up_outlines,
+                           .collect_cubes = sum_up_cubes};
     sum->job = job;
     sum->ramps.count = 0;
 }
