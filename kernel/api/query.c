@@ -1,6 +1,7 @@
 #include "api/query.h"
 
 #include "base/float_mode.h"
+#include "broad/atlas.h"
 
 /** The fewest tiles that are worth a task of their own. */
 #define OVERLAP_GRAIN 16
@@ -82,13 +83,20 @@ tuff_status tuff_run_batch(tuff_context *context, query *asked, const tuff_hits 
     REQUIRE(context, out);
     asked->out = asked->any_hit ? (tuff_hits){.flags = out->flags} : *out;
     TRY(tuff_check_query(context, asked));
-    const size_t grain = asked->colliders.travels ? CAST_GRAIN : OVERLAP_GRAIN;
+    const collider_arrays *rows = &asked->colliders;
+    const size_t grain = rows->travels ? CAST_GRAIN : OVERLAP_GRAIN;
+    atlas grids;
+    if (asked->scene.ships && rows->travels && rows->kind == COLLIDER_POINT && !rows->shapes &&
+        tuff_make_fleet_atlas(context, &asked->scene, rows->count, &grids)) {
+        asked->scene.atlas = &grids;
+    }
     if (asked->scene.rows_per_world >= LONG_RUN) {
         const world_runs runs = {asked, work};
-        tuff_run_tiles(context, asked->colliders.count, grain, answer_runs, &runs);
+        tuff_run_tiles(context, rows->count, grain, answer_runs, &runs);
     } else {
-        tuff_run_tiles(context, asked->colliders.count, grain, work, asked);
+        tuff_run_tiles(context, rows->count, grain, work, asked);
     }
+    asked->scene.atlas = NULL;
     return TUFF_OK;
 }
 

@@ -255,6 +255,10 @@ ALWAYS_INLINE void store_places(const tuff_positions_out *to, lane_rows rows, la
     LANE_NAME(write_places)(to, rows.first, mask_bits(mask), (const int32_t(*)[LANES])words);
 }
 
+ALWAYS_INLINE void pack_floats(float *to, lane_f32 value, lane_packing packing) {
+    lane_pack(to, lane_bits_of(value), packing);
+}
+
 /** Appends the mask's lanes to a list with room to spare, and returns its new length. */
 ALWAYS_INLINE int append_lanes(void *list, int length, lane_mask mask, lane_i32 value) {
     lane_pack((int32_t *)list + length, value, lane_packing_of(mask));

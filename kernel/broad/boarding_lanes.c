@@ -1,4 +1,5 @@
 /* Moves rows into ships' frames. It works in doubles, and from exact differences of places. */
+#include "broad/atlas.h"
 #include "broad/frames.h"
 #include "broad/search.h"
 
@@ -28,11 +29,15 @@ ALWAYS_INLINE void read_words(const quad *from, const int32_t rows[LANES], void 
     }
 }
 
-ALWAYS_INLINE void make_quads(quad to[LANES], const void *words) {
-    const float *from = words;
-    lane_store_quads(to, (const lane_f32[4]){lane_load_f32(from), lane_load_f32(from + LANES),
-                                             lane_load_f32(from + 2 * LANES),
-                                             lane_load_f32(from + 3 * LANES)});
+ALWAYS_INLINE void pack_quads(quad *to, const void *words, lane_packing packing) {
+    lane_f32 packed[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        float room[LANES];
+        lane_pack(room, lane_load((const int32_t *)words + i * LANES), packing);
+        packed[i] = lane_load_f32(room);
+    }
+    lane_store_quads(to, packed);
 }
 
 /** An upright box turns with the ship. The bounds of other colliders are given. */
@@ -70,10 +75,11 @@ ALWAYS_INLINE wide_mask turn_paths(const wide_frame *frame, wide_mask aligned, c
         unit[a] = part_aboard(frame, outer, a);
         const wide_mask moves =
             wide_at_least(wide_abs(unit[a]), wide_select(aligned, 1e-30, MIN_DIRECTION));
-        const wide inverse = wide_select(moves,
-                                         wide_select(aligned, part_aboard(frame, outer_inverse, a),
-                                                     1.0 / wide_select(moves, unit[a], 1.0)),
-                                         NEVER_INVERSE);
+        wide inverse = 1.0 / wide_select(moves, unit[a], 1.0);
+        if (wide_bits(aligned)) {
+            inverse = wide_select(aligned, part_aboard(frame, outer_inverse, a), inverse);
+        }
+        inverse = wide_select(moves, inverse, NEVER_INVERSE);
         const wide pace = wide_abs(inverse), reach = (extent[a] + BOUNDS_SLACK) * pace,
                    low = (frame->bounds[0][a] - center[a]) * inverse,
                    high = (frame->bounds[1][a] - center[a]) * inverse;
@@ -99,12 +105,12 @@ ALWAYS_INLINE wide_mask turn_paths(const wide_frame *frame, wide_mask aligned, c
 }
 
 /** Returns the lanes that reach their ships. */
-ALWAYS_INLINE unsigned move_aboard(const ship *const frames[WIDE], bool travels, int at,
-                                   boarders *rows) {
+ALWAYS_INLINE unsigned move_aboard(const ship *const frames[WIDE], bool travels, bool are_rays,
+                                   int at, boarders *rows) {
     const wide_frame frame = load_frames(frames);
     const wide_mask aligned = wide_nonzero(wide_load_flags(rows->is_aligned + at));
     wide_mask reaches = wide_at_least(wide_load_f32(rows->inverse[3] + at), 0.0);
-    wide offset[3], center[3], extent[3];
+    wide offset[3], center[3], extent[3] = {0};
     FOR_AXES (a) {
         offset[a] = wide_load_i32(rows->chunk[a] + at) * DIM - frame.position[a] +
                     wide_load_i32(rows->center[a] + at) * GRID_STEP;
@@ -112,7 +118,9 @@ ALWAYS_INLINE unsigned move_aboard(const ship *const frames[WIDE], bool travels,
     FOR_AXES (a) {
         center[a] = part_aboard(&frame, offset, a);
     }
-    turn_extents(&frame, aligned, at, rows, extent);
+    if (!are_rays) {
+        turn_extents(&frame, aligned, at, rows, extent);
+    }
     if (travels) {
         reaches &= turn_paths(&frame, aligned, extent, at, rows, center);
     } else {
@@ -131,23 +139,25 @@ ALWAYS_INLINE unsigned move_aboard(const ship *const frames[WIDE], bool travels,
 }
 
 ALWAYS_INLINE void read_boarders(const tile *from, const int32_t numbers[LANES],
-                                 const ship *const frames[LANES], bool travels, boarders *to) {
+                                 const ship *const frames[LANES], bool travels, bool are_rays,
+                                 boarders *to) {
+    lane_store(to->is_aligned,
+               lane_gather_at((const uint8_t *const *)frames, offsetof(ship, is_aligned)) & 0xFF);
     read_words(from->chunk, numbers, to->chunk);
     read_words(from->center, numbers, to->center);
-    read_words(from->extent, numbers, to->extent);
     read_words(from->inverse, numbers, to->inverse);
+    lane_store(to->chunk[3], lane_int(0));
     if (travels) {
         read_words(from->direction, numbers, to->direction);
     } else {
         memset(to->direction, 0, sizeof to->direction);
         lane_store_f32(to->start, lane_float(0.0f));
     }
-    const lane_i32 kind = lane_gather(from->kind, lane_load(numbers));
-    lane_spill(to->kind, kind);
-    lane_store(to->is_aligned,
-               lane_gather_at((const uint8_t *const *)frames, offsetof(ship, is_aligned)) & 0xFF);
-    lane_store(to->chunk[3], lane_int(0));
-    FOR_LANES (lane, mask_bits(lane_at_least(kind, COLLIDER_CAPSULE))) {
+    if (are_rays) {
+        return;
+    }
+    read_words(from->extent, numbers, to->extent);
+    FOR_LANES (lane, mask_bits(lane_at_least(lane_load(to->kind), COLLIDER_CAPSULE))) {
         to->turned[lane] = tuff_turn_collider(frames[lane], from, numbers[lane]);
         FOR_AXES (a) {
             to->extent[a][lane] = to->turned[lane].extent[a];
@@ -179,13 +189,18 @@ static void add_details(ship_tile *to, int at, const scene *outer, const tile *f
 void LANE_NAME(board_ships)(ship_tile *to, const scene *outer, const tile *from,
                             const int32_t numbers[LANES], const ship *const frames[LANES],
                             int count, bool travels) {
+    const bool are_rays = travels && from->kind[numbers[0]] == COLLIDER_POINT;
+    const lane_i32 kind =
+        are_rays ? lane_int(COLLIDER_POINT) : lane_gather(from->kind, lane_load(numbers));
     boarders moved;
     unsigned reached = 0;
-    read_boarders(from, numbers, frames, travels, &moved);
+    lane_spill(moved.kind, kind);
+    read_boarders(from, numbers, frames, travels, are_rays, &moved);
     UNROLLED
     for (int at = 0; at < LANES; at += WIDE) {
-        reached |= travels ? move_aboard(frames + at, true, at, &moved)
-                           : move_aboard(frames + at, false, at, &moved);
+        reached |= are_rays  ? move_aboard(frames + at, true, true, at, &moved)
+                   : travels ? move_aboard(frames + at, true, false, at, &moved)
+                             : move_aboard(frames + at, false, false, at, &moved);
     }
     if (travels) {
         const lane_f32 start = lane_load_f32(moved.start),
@@ -196,31 +211,36 @@ void LANE_NAME(board_ships)(ship_tile *to, const scene *outer, const tile *from,
         lane_store_f32(moved.inverse[3],
                        lane_min(lane_load_f32(moved.inverse[3]), REACH_OF(length)));
     }
-    quad made[5][LANES];
-    make_quads(made[0], moved.chunk);
-    make_quads(made[1], moved.center);
-    make_quads(made[2], moved.extent);
-    make_quads(made[3], moved.direction);
-    make_quads(made[4], moved.inverse);
+    const lane_mask boards = mask_from_bits(reached) & mask_first(count);
+    const lane_packing packing = lane_packing_of(boards);
     tile *rows = &to->rows;
     int at = to->count;
-    FOR_LANES (lane, reached & ((1u << count) - 1)) {
-        rows->chunk[at] = made[0][lane];
-        rows->center[at] = made[1][lane];
-        rows->extent[at] = made[2][lane];
-        rows->direction[at] = made[3][lane];
-        rows->inverse[at] = made[4][lane];
-        rows->kind[at] = moved.kind[lane];
-        rows->world[at] = frames[lane]->grid;
-        to->outer_row[at] = numbers[lane];
-        to->ship[at] = frames[lane];
-        to->start[at] = moved.start[lane];
-        if (moved.kind[lane] != COLLIDER_POINT || outer->rule_by_row) {
-            add_details(to, at, outer, from, &moved.turned[lane]);
-        }
-        at++;
+    pack_quads(rows->chunk + at, moved.chunk, packing);
+    pack_quads(rows->center + at, moved.center, packing);
+    pack_quads(rows->direction + at, moved.direction, packing);
+    pack_quads(rows->inverse + at, moved.inverse, packing);
+    if (are_rays) {
+        memset(rows->extent + at, 0, LANES * sizeof(quad));
+    } else {
+        pack_quads(rows->extent + at, moved.extent, packing);
     }
-    to->count = at;
+    lane_pack(rows->kind + at, kind, packing);
+    lane_pack(to->outer_row + at, lane_load(numbers), packing);
+    lane_pack(to->start + at, lane_load(moved.start), packing);
+    /* Every lane is written, so that no branch depends on how many board. */
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
+        to->ship[at] = frames[lane];
+        rows->world[at] = frames[lane]->grid;
+        at += (int)(reached >> lane & 1);
+    }
+    at = to->count;
+    FOR_LANES (lane, mask_any(lane_nonzero(kind ^ COLLIDER_POINT)) || outer->rule_by_row
+                         ? mask_bits(boards)
+                         : 0) {
+        add_details(to, at++, outer, from, &moved.turned[lane]);
+    }
+    to->count += mask_count(boards);
 }
 
 bool LANE_NAME(board_one_ship)(ship_tile *to, const search *outer, const int32_t *numbers,
@@ -242,6 +262,30 @@ bool LANE_NAME(board_one_ship)(ship_tile *to, const search *outer, const int32_t
     return to->count > 0;
 }
 
+static void describe_grids(ship_tile *aboard, const scene *outer) {
+    const tuff_world *const *grids = aboard->rows.world;
+    const int count = aboard->count;
+    scene *seen = &aboard->scene;
+    usage used = grids[0]->usage;
+    for (int at = 1; at < count && !seen->world_by_row; at++) {
+        seen->world_by_row = grids[at] != grids[0];
+    }
+    if (seen->world_by_row && !(outer->atlas && outer->atlas->shares_usage)) {
+        for (int at = 1; at < count; at++) {
+            add_usage(&used, &grids[at]->usage);
+        }
+    }
+    seen->usage = used;
+    if (outer->atlas) {
+        const ship *stored = outer->ships->fleet.ships;
+        for (int at = 0; at < count; at++) {
+            aboard->atlas_worlds[at] = (int32_t)(aboard->ship[at] - stored);
+        }
+        seen->atlas = outer->atlas;
+        seen->atlas_worlds = aboard->atlas_worlds;
+    }
+}
+
 void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer) {
     const ship *first = aboard->ship[0];
     tile *rows = &aboard->rows;
@@ -252,19 +296,13 @@ void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer) {
                     .sensors = outer->ship_sensors || first->is_area,
                     .pierced = outer->pierced,
                     .rule_by_row = outer->rule_by_row,
-                    .skips_short_cuts = outer->skips_short_cuts,
-                    .usage = first->grid->usage};
+                    .skips_short_cuts = outer->skips_short_cuts};
     if (first->is_prop || first->is_area) {
         /* The entity's own layers have decided. */
         seen->rule = (layer_rule){RULE_QUERY, TUFF_LAYERS_ALL, TUFF_LAYERS_NONE};
         seen->rule_by_row = false;
     }
-    unsigned kinds = 0;
-    for (int at = 0; at < aboard->count; at++) {
-        kinds |= 1u << rows->kind[at];
-        seen->world_by_row |= rows->world[at] != first->grid;
-        add_usage(&seen->usage, &rows->world[at]->usage);
-    }
+    describe_grids(aboard, outer);
     tuff_scene_settle_blocks(seen);
     for (int at = 0; (seen->refused_classes || seen->rule_by_row) && at < aboard->count;
          at += LANES) {
@@ -275,14 +313,15 @@ void LANE_NAME(settle_ship_tile)(ship_tile *aboard, const scene *outer) {
             rows->chunk[at + i].whole[3] = refused[i];
         }
     }
-    for (int kind = 0; kind < COLLIDER_KINDS; kind++) {
+    for (int kind = 0, unlisted = aboard->count; kind < COLLIDER_KINDS; kind++) {
         row_list *list = &aboard->lists[kind];
         clear_list(list);
-        for (int at = 0; kinds >> kind & 1 && at < aboard->count; at += LANES) {
+        for (int at = 0; unlisted > 0 && at < aboard->count; at += LANES) {
             add_rows(list,
                      mask_first(aboard->count - at) & lane_equal(lane_load(rows->kind + at), kind),
                      lane_numbers() + at);
         }
         pad_list(list);
+        unlisted -= list->count;
     }
 }

@@ -39,10 +39,6 @@ ALWAYS_INLINE void clip_to_group(const entity_group *group, const lane_seekers *
     }
 }
 
-ALWAYS_INLINE void pack_floats(float *to, lane_f32 value, lane_packing packing) {
-    lane_pack(to, lane_bits_of(value), packing);
-}
-
 /** Adds a vector of rows to the wavefront, and returns its new length. */
 ALWAYS_INLINE int begin_paths(entity_search *self, const cell_grid *grid, const lane_seekers *rows,
                               const int32_t numbers[LANES], wavefront *front, int count) {
@@ -75,7 +71,8 @@ ALWAYS_INLINE int begin_paths(entity_search *self, const cell_grid *grid, const 
         grid->layered
             ? lane_min(flat_time, step_time[1] * (float)(1 << (grid->shift[1] - grid->shift[2])))
             : flat_time;
-    const lane_f32 stride = lane_max(lane_max(column - width, width), column / 2) * stride_time;
+    const lane_f32 stride =
+        lane_max(lane_max(column - width, width * 2.0f), column / 2) * stride_time;
     /* Past so many runs, it is cheaper to test every member once. */
     const lane_mask whole = live & lane_greater((exit - enter) * (width * (1 / column) + 1.0f),
                                                 stride * ((float)group->totals.count / 2));

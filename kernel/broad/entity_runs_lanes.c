@@ -182,17 +182,20 @@ static void test_records(entity_search *self, int32_t *rows, int32_t *numbers, i
     self->match_count = matches;
 }
 
-/** For runs that would leave most lanes empty, and so are none longer than a vector. */
+/** For runs that would leave most lanes empty. Each round tests the first record of every run. */
 static void scan_short_runs(entity_search *self, int count) {
-    int32_t rows[WAITING_ROOM], numbers[WAITING_ROOM];
-    for (int i = 0, waiting = 0; i < count; i++) {
-        lane_store(rows + waiting, lane_int(self->run_row[i]));
-        lane_store(numbers + waiting, lane_numbers() + self->run_begin[i]);
-        waiting += self->run_end[i] - self->run_begin[i];
-        if (waiting >= WAITING_ROWS || i == count - 1) {
-            test_records(self, rows, numbers, waiting);
-            waiting = 0;
+    while (count > 0) {
+        int kept = 0;
+        test_records(self, self->run_row, self->run_begin, count);
+        for (int at = 0; at < count; at += LANES) {
+            const lane_i32 next = lane_load(self->run_begin + at) + 1,
+                           end = lane_load(self->run_end + at);
+            const lane_mask more = mask_first(count - at) & lane_less(next, end);
+            append_lanes(self->run_row, kept, more, lane_load(self->run_row + at));
+            append_lanes(self->run_begin, kept, more, next);
+            kept = append_lanes(self->run_end, kept, more, end);
         }
+        count = kept;
     }
 }
 

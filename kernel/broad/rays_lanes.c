@@ -4,7 +4,7 @@
  * A ray crosses plane k of an axis at the float time (k - origin) * inverse, and takes crossings in
  * order of time, X before Y before Z on a tie, as cross_box() does. That alone fixes which cells it
  * visits, so skipping empty space cannot change a result. */
-#include "broad/fans.h"
+#include "broad/atlas_walk.h"
 
 #define ROW_BITS_MASK 0xFFFF
 /** Rays that go on past cubes look at their horizons after this many passes. */
@@ -144,7 +144,9 @@ ALWAYS_INLINE lane_f32 time_to_leave(const range *chunks, const lane_i32 chunk[3
     return lane_select(lane_at_most(begin, end), end, -1.0f);
 }
 
-ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront *front) {
+/** Unless `resumed` is NULL, it holds the cell that each row has already come to. */
+ALWAYS_INLINE void launch(const search *finder, const row_list *list, const quad *resumed,
+                          wavefront *front) {
     const scene *seen = finder->scene;
     const bool clips = !seen->missing && !seen->world_by_row;
     const int count = clips && range_is_empty(&seen->world->occupied) ? 0 : list->count;
@@ -166,6 +168,13 @@ ALWAYS_INLINE void launch(const search *finder, const row_list *list, wavefront 
             ray.cell[a] = center[a] >> GRID_BITS ^ mirror_of(&ray, a);
             ray.home[a] = ray.cell[a] + ~mirror_of(&ray, a);
             ray.origin[a] = lane_select(lane_less(inverse[a], 0.0f), -origin, origin);
+        }
+        if (resumed) {
+            lane_i32 cell[4];
+            lane_gather_records(resumed, list->rows + at, cell);
+            FOR_AXES (a) {
+                ray.cell[a] = cell[a] ^ mirror_of(&ray, a);
+            }
         }
         ray.end = clips ? lane_min(time_to_leave(&seen->world->occupied, chunk, &ray), inverse[3])
                         : inverse[3];
@@ -394,8 +403,12 @@ ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool pla
         }
         const lane_f32 time = lane_least(times);
         /* A cube that the ray leaves as it starts hides nothing: the next may hold the start too.
-         */
-        ends |= cube & stops & lane_greater(time, TUFF_TOUCH);
+         * Nor does one that it leaves as it enters, since a slope beyond would win that tie. */
+        lane_f32 entry = lane_float(0.0f);
+        FOR_AXES (a) {
+            entry = plain ? entry : lane_max(entry, time_past(&ray, a, ray.cell[a] - 1));
+        }
+        ends |= cube & stops & lane_greater(time, entry * (1.0f + 0x1p-20f) + TUFF_TOUCH);
         lane_store_f32(front->exit + at, lane_select(ends, lane_float(NEVER), time));
         lane_store(front->after[0] + at, lane_flag(lane_equal(times[0], time), -1));
         lane_store(front->after[1] + at,
@@ -454,6 +467,19 @@ static void heed_horizons(candidate_queue *queue, wavefront *front) {
     }
 }
 
+static bool take_short_cut(candidate_queue *queue, const row_list *list, bool plain,
+                           unfinished_rays *rest) {
+    const scene *seen = queue->finder->scene;
+    if (seen->pierced || seen->sensors) {
+        return false;
+    }
+    if (seen->atlas_worlds) {
+        LANE_NAME(walk_fleet_atlas)(queue, list, plain, rest);
+        return true;
+    }
+    return plain && LANE_NAME(walk_fan)(queue, list, rest);
+}
+
 void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     const scene *seen = finder->scene;
     if (!seen->world) {
@@ -465,11 +491,10 @@ void LANE_NAME(search_blocks_along_rays)(search *finder, const row_list *list) {
     wavefront front;
     begin_queue(&queue, finder, true);
     const world_view view = queue.view;
-    if (plain && LANE_NAME(walk_fan)(&queue, list)) {
-        LANE_NAME(flush_queue)(&queue);
-        return;
-    }
-    launch(finder, list, &front);
+    unfinished_rays rest;
+    const bool resumes = take_short_cut(&queue, list, plain, &rest);
+    list = resumes ? &rest.list : list;
+    launch(finder, list, resumes ? rest.cell : NULL, &front);
     if (seen->world_by_row) {
         find_first_pages(finder->rows, list, &front);
     }

@@ -49,6 +49,10 @@ typedef struct scene {
     bool ship_sensors;
     /** The entity sources offer the bounds of ships, and no boxes. Otherwise it is the reverse. */
     bool shows_ship_bounds;
+    /** The ships' grids, if a batch of rays has copied them. Aboard, also each row's world there.
+     */
+    const struct atlas *atlas;
+    const int32_t *atlas_worlds;
 } scene;
 
 /** Checks the worlds of a batch of `rows`, and puts them in the scene. `worlds` may be NULL. */

@@ -79,7 +79,8 @@ unsigned LANE_NAME(boxes_near_entities)(const scene *seen, const lane_i32 center
                                         const lane_i32 half[3]);
 
 /** Those two leave out ships. This hands `visit` the rows that come near any, in the ships' frames.
- *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`. */
+ *  A row may be paired with a ship twice, and in any order. It does not call `finder->collect`.
+ * Rows that travel must be of one kind. */
 void LANE_NAME(search_ships)(const search *finder, const row_list *list, bool travels,
                              ship_visitor visit, void *user);
 /** The same, with `frames` in place of the fleet's own unless that is NULL. The index still has the

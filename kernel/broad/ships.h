@@ -11,10 +11,10 @@ typedef struct ship_tile {
     tile rows;
     scene scene; /**< Their grids, and no entities. */
     int count;
-    int32_t outer_row[TILE_ROWS];
-    const ship *ship[TILE_ROWS];
+    int32_t outer_row[TILE_BUFFER], atlas_worlds[TILE_ROWS];
+    const ship *ship[TILE_BUFFER];
     /** How far along its path each row begins. Its length and horizon are shorter by as much. */
-    float start[TILE_ROWS];
+    float start[TILE_BUFFER];
     row_list lists[COLLIDER_KINDS]; /**< Padded. */
 } ship_tile;
 

@@ -16,7 +16,8 @@ static NOINLINE void search_scene(hit_search *best, collider_kind kind, const ro
     search *finder = &best->search;
     (kind == COLLIDER_POINT ? LANE_NAME(search_blocks_along_rays)
                             : LANE_NAME(search_blocks_along_paths))(finder, list);
-    if (!finder->scene->entities) {
+    const tuff_entities *store = finder->scene->entities;
+    if (!store || !(store->index.present & ~store->fleet.whole_groups)) {
         return;
     }
     row_list open;
@@ -95,11 +96,14 @@ static void settle_rays(hit_search *best, const row_list *list) {
     row_list unsettled;
     clear_list(&unsettled);
     for (int at = 0; at < list->count; at += LANES) {
-        const lane_i32 row = lane_load(list->rows + at);
+        const int32_t *ranks = best->hits->rank, first = list->rows[at];
+        const lane_i32 row = lane_load(list->rows + at),
+                       rank = mask_all(lane_equal(row - lane_numbers(), first))
+                                  ? lane_load(ranks + first)
+                                  : lane_gather(ranks, row);
         add_rows(&unsettled,
                  mask_first(list->count - at) &
-                     lane_within(lane_gather(best->hits->rank, row) - RANK_ON_HULL,
-                                 RANK_TIME - RANK_ON_HULL),
+                     lane_within(rank - RANK_ON_HULL, RANK_TIME - RANK_ON_HULL),
                  row);
     }
     if (unsettled.count > 0) {

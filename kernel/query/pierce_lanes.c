@@ -14,9 +14,9 @@
 typedef struct pierce_search {
     search search;
     const pierce_job *job;
-    _Alignas(64) float margins[TILE_BUFFER];
-    crossing_pool pool;
     bool wants_blocks;
+    float margins[TILE_BUFFER];
+    crossing_pool pool;
 } pierce_search;
 
 /** Where a point that starts in a hull is within a touch of a sloped face that it heads out by. */

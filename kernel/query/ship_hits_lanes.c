@@ -22,16 +22,15 @@ static void keep_surface(const hit_search *best, const ship_tile *aboard, const 
                          int at) {
     const int32_t row = aboard->outer_row[at];
     const float *from = inner->surface[at].real;
-    float *to = best->hits->surface[row].real;
+    float distance = from[3] + aboard->start[at];
     double normal[3];
     out_of_ship(aboard->ship[at], (const double[3]){from[0], from[1], from[2]}, normal);
-    FOR_AXES (a) {
-        to[a] = (float)normal[a];
+    if (aboard->rows.kind[at] != COLLIDER_POINT && aboard->start[at] > 0.0f &&
+        distance > LONG_CAST) {
+        distance *= LONG_CAST_SCALE;
     }
-    to[3] = from[3] + aboard->start[at];
-    if (aboard->rows.kind[at] != COLLIDER_POINT && aboard->start[at] > 0.0f && to[3] > LONG_CAST) {
-        to[3] *= LONG_CAST_SCALE;
-    }
+    best->hits->surface[row] =
+        (quad){.real = {(float)normal[0], (float)normal[1], (float)normal[2], distance}};
     if (!best->wants_points) {
         return;
     }
@@ -65,12 +64,13 @@ static void keep_hit(const ship_hit_search *self, ship_tile *aboard, const tile_
     if (best->any_hit) {
         return;
     }
-    const int32_t *owner = inner->owner[at].whole;
-    const uint32_t part = aboard->scene.blocks->pieces.pieces[owner[3]].traits & PIECE_PART;
+    quad owner = inner->owner[at];
+    const uint32_t part = aboard->scene.blocks->pieces.pieces[owner.whole[3]].traits & PIECE_PART;
     FOR_AXES (a) {
-        kept->owner[row].whole[a] = aboard->rows.chunk[at].whole[a] * DIM + owner[a];
+        owner.whole[a] += aboard->rows.chunk[at].whole[a] * DIM;
     }
-    kept->owner[row].whole[3] = entity | (int32_t)part << ROW_BITS;
+    owner.whole[3] = entity | (int32_t)part << ROW_BITS;
+    kept->owner[row] = owner;
     if (!inside) {
         keep_surface(best, aboard, inner, at);
     }
@@ -93,10 +93,15 @@ static void find_aboard(void *user, ship_tile *aboard) {
             self->find(&inner, kind, &aboard->lists[kind]);
         }
     }
-    for (int at = 0; at < aboard->count; at++) {
-        if (hits.rank[at] != RANK_NONE) {
-            keep_hit(self, aboard, &hits, at);
-        }
+    row_list found;
+    clear_list(&found);
+    for (int at = 0; at < aboard->count; at += LANES) {
+        add_rows(&found,
+                 mask_first(aboard->count - at) & lane_less(lane_load(hits.rank + at), RANK_NONE),
+                 lane_numbers() + at);
+    }
+    for (int i = 0; i < found.count; i++) {
+        keep_hit(self, aboard, &hits, found.rows[i]);
     }
 }
 

@@ -12,8 +12,10 @@ struct entity_index;
 struct left_moves;
 struct list_sink;
 struct row_survey;
+struct small_world;
 struct sort_job;
 struct tuff_entities;
+struct tuff_world;
 
 /* `void *job` is a struct in the kernel's own header. */
 #define TUFF_KERNELS(X)                                                                            \
@@ -22,6 +24,8 @@ struct tuff_entities;
     X(void, cast_shape_rays, (const void *job, size_t first, int count))                           \
     X(void, overlap_tile, (const void *job, size_t first, int count))                              \
     X(void, cast_tile, (const void *job, size_t first, int count))                                 \
+    X(void, copy_small_world,                                                                      \
+      (const struct tuff_world *world, struct small_world *to, int32_t *columns))                  \
     X(void, contact_tile, (const void *job, size_t first, int count, struct list_sink *sink))      \
     X(int, settle_moves, (const void *job, size_t first, int count, struct left_moves *left))      \
     X(void, measure_fluids, (const void *job, size_t first, int count))                            \

@@ -162,3 +162,15 @@ Test(rays, either_end_of_a_sound_may_lie_on_a_wall) {
     add_body(TUFF_ENTITY_SOLID, AT(2, 0, 0), CUBE(1));
     EXPECT(test_sound(AT(0, 0.5, 0.5), AT(4, 0.5, 0.5), 1) == TUFF_HIT);
 }
+
+Test(rays, a_tie_at_an_edge_does_not_depend_on_a_cube_that_the_mask_ignores) {
+    put(0, 0, 0, STONE);
+    put(0, 1, 0, RAMP);
+    filter.mask = GLASS_LAYER;
+    for (int round = 0; round < 2; round++) {
+        const tuff_hit hit = cast_ray(AT(-2, 0, 0.5), BY(2, 1, 0), 9);
+        EXPECT_XYZ(hit.point, 0, 1, 0.5);
+        EXPECT_XYZ(hit.cell, 0, 1, 0);
+        put(5, 5, 5, GLASS);
+    }
+}
