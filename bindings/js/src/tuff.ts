@@ -95,33 +95,33 @@ export class Tuff extends calls.TuffCalls {
   /** The solids that each box overlaps, as lines or triangles. C: tuff_draw_in_boxes(). */
   drawInBoxes<K extends keyof t.Drawing = keyof t.Drawing>(
     space: Space,
-    regions: t.BoxesInput,
+    boxes: t.BoxesInput,
     settings: DrawingSettings<K> = {},
   ): Drawn<K> {
     const h = this.heap;
     return h.during(() => {
-      const boxes = h.putStruct(calls.writeBoxes, offsets.boxes.sizeof, regions, "regions");
-      return this.draw(h.c.tuff_draw_in_boxes, space, boxes, settings);
+      const rows = h.putStruct(calls.writeBoxes, offsets.boxes.sizeof, boxes, "boxes");
+      return this.draw(h.c.tuff_draw_in_boxes, space, rows, settings);
     });
   }
 
   /** The same for one box. C: tuff_draw_in_box(). */
   drawInBox<K extends keyof t.Drawing = keyof t.Drawing>(
     space: Space,
-    region: t.BoxInput,
+    box: t.BoxInput,
     settings: DrawingSettings<K> = {},
   ): Drawn<K> {
     const h = this.heap;
     return h.during(() => {
-      const box = h.putStruct(calls.writeBox, offsets.box.sizeof, region, "region");
-      return this.draw(h.c.tuff_draw_in_box, space, box, settings);
+      const row = h.putStruct(calls.writeBox, offsets.box.sizeof, box, "box");
+      return this.draw(h.c.tuff_draw_in_box, space, row, settings);
     });
   }
 
   private draw<K extends keyof t.Drawing>(
     call: Exports["tuff_draw_in_boxes"],
     space: Space,
-    regions: number,
+    rows: number,
     settings: DrawingSettings<K>,
   ): Drawn<K> {
     const h = this.heap;
@@ -136,7 +136,7 @@ export class Tuff extends calls.TuffCalls {
       "filter",
     );
     const want = settings.want ?? [...layout.columns.keys()];
-    const ask = (at: number): number => call(h.context, world, entities, regions, filter, at);
+    const ask = (at: number): number => call(h.context, world, entities, rows, filter, at);
     return collect(h, layout, want, undefined, h.rows, 0, ask) as Drawn<K>;
   }
 }
