@@ -307,6 +307,57 @@ Test(same_bits, on_the_general_path_for_large_boxes) {
     }
 }
 
+/** A floor with wide pits, a few bumps, and cubes that hang at the height of heads. */
+static void build_pitted_floor(scene *s) {
+    generator *g = &s->random;
+    scene_fill(s, VEC(0, 18, 0), VEC(63, 19, 63), STONE);
+    for (int i = 0; i < 14; i++) {
+        const vec corner = VEC(random_int(g, 0, 54), 19, random_int(g, 0, 54));
+        scene_fill(s, corner, vec_add(corner, VEC(random_int(g, 3, 9), 0, random_int(g, 3, 9))),
+                   TUFF_AIR);
+    }
+    for (int i = 0; i < 50; i++) {
+        const vec cell = VEC(random_int(g, 0, 63), random_int(g, 20, 26), random_int(g, 0, 63));
+        scene_fill(s, cell, cell, STONE);
+    }
+}
+
+/** The quick pass sums up the cubes around these from several probes. */
+Test(same_bits, on_the_general_path_for_wide_walkers) {
+    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
+        scene *s = scene_create((scene_def){.seed = seed, .last_type = LAST_TYPE, .empty = true});
+        generator *g = &s->random;
+        row rows[100];
+        const batch b = {.kind = QUERY_MOVE, .count = COUNT_OF(rows), .rows = rows};
+        int grounded = 0;
+        build_pitted_floor(s);
+        for (row *r = rows; r < rows + b.count; r++) {
+            *r = (row){.at = vec_snap(random_vec(g, 8, 56), 0.125),
+                       .half = vec3_of(vec_snap(random_vec(g, 1.25, 3), 0.125)),
+                       .layers = TUFF_LAYERS_ALL,
+                       .mover = tuff_default_mover()};
+            r->at.v[1] = 20 + r->half.y;
+            r->mover.mode = seed % 2 ? TUFF_MODE_AXES : TUFF_MODE_SLIDE;
+        }
+        for (int tick = 0; tick < 20; tick++) {
+            for (row *r = rows; r < rows + b.count; r++) {
+                vec motion = vec_snap(random_vec(g, -0.5, 0.5), tick % 2 ? 0.125 : 0x1p-16);
+                motion.v[1] = random_one_in(g, 5) ? 0.375 : -0.25;
+                r->direction = r->velocity = vec3_of(motion);
+            }
+            const layout how = {.unused = tick % 3 ? OUT_ALL & ~(OUT_POINT | OUT_VELOCITY) : 0};
+            answer *wanted = expect_general_answers(s, &b, (size_t)tick, how);
+            for (size_t i = 0; i < b.count; i++) {
+                rows[i].at = vec_snap(wanted[i].point, 0x1p-16);
+                grounded += (wanted[i].flags & TUFF_MOVE_GROUNDED) != 0;
+            }
+            free(wanted);
+        }
+        cr_assert_gt(grounded, 500);
+        scene_destroy(s);
+    }
+}
+
 /** Random places seldom rest on a partial block, but boxes that have walked for a while do. */
 Test(same_bits, on_the_general_path_after_walking) {
     for (uint64_t seed = 0; seed < seed_count(35); seed++) {

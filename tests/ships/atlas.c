@@ -62,7 +62,8 @@ static tuff_world *random_grid(generator *g, int last_type, vec *low, vec *high)
     return grid;
 }
 
-/** Half of the rays start on edges and corners, and run along axes and diagonals. */
+/** Half of the rays start on edges and corners, and run along axes and diagonals. Some start a
+ *  touch away from corners. */
 static void aim(generator *g, volley *rays, int row, pose ship, vec low, vec high) {
     vec from, towards = random_vec(g, -1, 1);
     for (int a = 0; a < 3; a++) {
@@ -71,6 +72,9 @@ static void aim(generator *g, volley *rays, int row, pose ship, vec low, vec hig
     if (row % 2) {
         from = vec_snap(from, row % 4 == 1 ? 1 : 0.5);
         towards = vec_snap(vec_scale(towards, 2), 1);
+    }
+    if (row % 8 < 2) {
+        from = vec_add(vec_snap(from, 1), random_vec(g, -2 * TUFF_TOUCH, 2 * TUFF_TOUCH));
     }
     rays->origin[row] = dvec3_of(in_world(ship, from));
     rays->direction[row] = vec3_of(turned(ship.rotation, towards));
