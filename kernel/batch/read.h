@@ -106,9 +106,14 @@ ALWAYS_INLINE void clear_horizons(tile *rows, int at) {
     }
 }
 
-/** lane_gather_quads() for a vector of a list's rows, which often follow each other. */
+/** A list's rows often follow each other, and then plain loads and stores serve. */
+ALWAYS_INLINE bool rows_are_adjacent(const int32_t rows[LANES]) {
+    return mask_all(lane_equal(lane_load(rows) - lane_numbers(), rows[0]));
+}
+
+/** lane_gather_quads() for a vector of a list's rows. */
 ALWAYS_INLINE void read_listed_quads(const quad *from, const int32_t *rows, lane_f32 out[4]) {
-    if (LANES > 8 && mask_all(lane_equal(lane_load(rows) - lane_numbers(), rows[0]))) {
+    if (LANES > 8 && rows_are_adjacent(rows)) {
         lane_load_quads(from + rows[0], out);
     } else {
         lane_gather_quads(from, rows, out);

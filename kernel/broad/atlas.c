@@ -8,7 +8,6 @@
 /** A larger atlas would not stay in the cache. */
 #define MOST_COLUMNS (1 << 18)
 #define LONGEST_SIDE 512
-#define RECENT_GRIDS 61
 
 bool tuff_measure_small_world(const tuff_world *world, small_world *out) {
     static const int64_t most[3] = {ATLAS_PITCH - 2 * ATLAS_BORDER, ATLAS_HEIGHT, LONGEST_SIDE};
@@ -26,36 +25,47 @@ bool tuff_measure_small_world(const tuff_world *world, small_world *out) {
     return fits;
 }
 
-/** Lays the grids out in shelves, and returns how many columns those take, or else more than
- * `room`. Unless `columns` is NULL, it also copies them there and fills in `worlds`. */
-static size_t shelve_grids(const tuff_context *context, const fleet *all, size_t room,
-                           small_world *worlds, int32_t *columns) {
-    const ship *recent[RECENT_GRIDS] = {NULL};
-    int32_t x = 0, z = 0, lines = 0;
-    for (size_t i = 0; i < all->count && (size_t)lines * ATLAS_PITCH <= room; i++) {
-        const ship *one = all->ships + i, **alike = &recent[(uintptr_t)one->grid % RECENT_GRIDS];
+/** Worlds lie side by side on shelves, each as deep as its deepest. */
+typedef struct shelves {
+    int32_t x, z;  /**< Where the next world would go. */
+    int32_t lines; /**< How many are in use. */
+} shelves;
+
+static void shelve(shelves *used, small_world *world) {
+    if (used->x + world->size[0] + 2 * ATLAS_BORDER > ATLAS_PITCH) {
+        used->x = 0;
+        used->z = used->lines;
+    }
+    world->x = used->x + ATLAS_BORDER;
+    world->z = used->z + ATLAS_BORDER;
+    used->x = world->x + world->size[0] + ATLAS_BORDER;
+    used->lines = (int32_t)max_i64(used->lines, world->z + world->size[2] + ATLAS_BORDER);
+}
+
+/** It stops counting once they are more than `room`. */
+static size_t count_columns(const fleet *all, size_t room) {
+    shelves used = {0};
+    for (size_t i = 0; i < all->count && (size_t)used.lines * ATLAS_PITCH <= room; i++) {
         small_world world;
-        if (*alike && (*alike)->grid == one->grid) {
-            world = columns ? worlds[*alike - all->ships] : (small_world){0};
-        } else if (tuff_measure_small_world(one->grid, &world)) {
-            if (x + world.size[0] + 2 * ATLAS_BORDER > ATLAS_PITCH) {
-                x = 0;
-                z = lines;
-            }
-            world.x = x + ATLAS_BORDER;
-            world.z = z + ATLAS_BORDER;
-            x = world.x + world.size[0] + ATLAS_BORDER;
-            lines = (int32_t)max_i64(lines, world.z + world.size[2] + ATLAS_BORDER);
-            if (columns) {
-                context->kernels->copy_small_world(one->grid, &world, columns);
-            }
-            *alike = one;
-        }
-        if (columns) {
-            worlds[i] = world;
+        if (all->ships[i].twin == i && tuff_measure_small_world(all->ships[i].grid, &world)) {
+            shelve(&used, &world);
         }
     }
-    return (size_t)lines * ATLAS_PITCH;
+    return (size_t)used.lines * ATLAS_PITCH;
+}
+
+static void copy_grids(const tuff_context *context, const fleet *all, small_world *worlds,
+                       int32_t *columns) {
+    shelves used = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const ship *one = all->ships + i;
+        if (one->twin != i) {
+            worlds[i] = worlds[one->twin];
+        } else if (tuff_measure_small_world(one->grid, &worlds[i])) {
+            shelve(&used, &worlds[i]);
+            context->kernels->copy_small_world(one->grid, &worlds[i], columns);
+        }
+    }
 }
 
 static bool grids_share_usage(const fleet *all) {
@@ -75,8 +85,7 @@ bool tuff_make_fleet_atlas(tuff_context *context, const scene *seen, size_t rays
         return false;
     }
     const size_t room = min_size(rays, MOST_COLUMNS / COLUMNS_A_RAY) * COLUMNS_A_RAY,
-                 count = shelve_grids(context, all, room, NULL, NULL),
-                 bytes = (count + MAX_LANES) * sizeof(int32_t);
+                 count = count_columns(all, room), bytes = (count + MAX_LANES) * sizeof(int32_t);
     int32_t *columns = count > 0 && count <= room
                            ? tuff_scratch(context, bytes + all->count * sizeof(small_world))
                            : NULL;
@@ -85,7 +94,7 @@ bool tuff_make_fleet_atlas(tuff_context *context, const scene *seen, size_t rays
     }
     small_world *worlds = (void *)(columns + count + MAX_LANES);
     memset(columns, 0, bytes);
-    shelve_grids(context, all, room, worlds, columns);
+    copy_grids(context, all, worlds, columns);
     *out = (atlas){columns, worlds, grids_share_usage(all)};
     return true;
 }

@@ -269,7 +269,7 @@ ALWAYS_INLINE void test_members(entity_search *self, const lane_seekers *rows, b
 /** Scatters four words to each lane's row. */
 ALWAYS_INLINE void keep_for_rows(quad *to, const int32_t rows[LANES], const lane_i32 words[3],
                                  lane_i32 last) {
-    if (mask_all(lane_equal(lane_load(rows) - lane_numbers(), rows[0]))) {
+    if (rows_are_adjacent(rows)) {
         lane_store_records(to + rows[0], words[0], words[1], words[2], last);
         return;
     }

@@ -20,6 +20,7 @@ typedef struct ship {
     double cells[2][3], bounds[2][3];
     bool is_aligned; /**< It is turned by whole quarter turns. */
     bool is_prop, is_area;
+    uint32_t twin; /**< An earlier ship with the same grid, if one was noticed; or else itself. */
 } ship;
 
 typedef struct fleet {

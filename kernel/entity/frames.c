@@ -79,12 +79,20 @@ static void compare_ships(fleet *all) {
     }
 }
 
+/** Many ships tend to share a few grids. To miss a twin only costs time. */
+static void find_twins(fleet *all) {
+    uint32_t recent[RECENT_GRIDS] = {0};
+    for (uint32_t i = 0; i < all->count; i++) {
+        ship *one = all->ships + i;
+        uint32_t *slot = &recent[(uintptr_t)one->grid % RECENT_GRIDS];
+        one->twin = *slot = all->ships[*slot].grid == one->grid ? *slot : i;
+    }
+}
+
 static void watch_grids(fleet *all) {
-    const tuff_world *recent[RECENT_GRIDS] = {NULL};
-    for (const ship *one = all->ships; one < all->ships + all->count; one++) {
-        const tuff_world **slot = &recent[(uintptr_t)one->grid % RECENT_GRIDS];
-        if (!one->is_prop && *slot != one->grid) {
-            all->watched[all->watched_count++] = *slot = one->grid;
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (!all->ships[i].is_prop && all->ships[i].twin == i) {
+            all->watched[all->watched_count++] = all->ships[i].grid;
         }
     }
     atomic_store_explicit(&all->versions, sum_versions(all), memory_order_relaxed);
@@ -112,6 +120,7 @@ size_t tuff_place_fleet(tuff_entities *entities) {
         write_bounds(all, one);
     }
     compare_ships(all);
+    find_twins(all);
     watch_grids(all);
     return SIZE_MAX;
 }

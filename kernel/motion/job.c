@@ -132,8 +132,9 @@ const char *tuff_read_move(const move_job *job, size_t row, move_row *out) {
     out->mover = job->mover;
     if (job->in.movers) {
         READ_ROW(out->mover, job->in.movers, row);
-        if (mover_fault(&out->mover)) {
-            return mover_fault(&out->mover);
+        const char *fault = mover_fault(&out->mover);
+        if (fault) {
+            return fault;
         }
     }
     out->limit = job->unsticks ? float_for_row(job->limits, row, job->limit) : 0.0f;
@@ -141,6 +142,7 @@ const char *tuff_read_move(const move_job *job, size_t row, move_row *out) {
         return "the limit is not a number from 0 to 65536";
     }
     const char *fault = read_motion(job, row, out);
+    _Static_assert(TUFF_MAX_RIDER_SIZE == 8 && TUFF_SMALL_SHIP_CELLS == 65536, "as it says below");
     return !fault && is_too_large_for_ships(job, out)
                ? "a box with a half extent over 8 is within reach of a ship of over 65536 cells"
                : fault;

@@ -96,11 +96,10 @@ static void settle_rays(hit_search *best, const row_list *list) {
     row_list unsettled;
     clear_list(&unsettled);
     for (int at = 0; at < list->count; at += LANES) {
-        const int32_t *ranks = best->hits->rank, first = list->rows[at];
+        const int32_t *ranks = best->hits->rank;
         const lane_i32 row = lane_load(list->rows + at),
-                       rank = mask_all(lane_equal(row - lane_numbers(), first))
-                                  ? lane_load(ranks + first)
-                                  : lane_gather(ranks, row);
+                       rank = rows_are_adjacent(list->rows + at) ? lane_load(ranks + list->rows[at])
+                                                                 : lane_gather(ranks, row);
         add_rows(&unsettled,
                  mask_first(list->count - at) &
                      lane_within(rank - RANK_ON_HULL, RANK_TIME - RANK_ON_HULL),

@@ -208,6 +208,7 @@ ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t num
 
 static void queue_points(overlap_search *overlap, const row_list *typed) {
     static const quad no_extent;
+    const quad *common_extent = overlap->best.search.common_extent;
     candidate_queue queue;
     begin_queue(&queue, &overlap->best.search, false);
     overlap->best.search.common_extent = &no_extent;
@@ -223,6 +224,7 @@ static void queue_points(overlap_search *overlap, const row_list *typed) {
                     CELL_AND_OWNERS);
     }
     LANE_NAME(flush_queue)(&queue);
+    overlap->best.search.common_extent = common_extent;
 }
 
 static void overlap_points(overlap_search *overlap) {

@@ -1,51 +1,11 @@
 /* Vectors of rays walk an atlas cell by cell, in registers. They cross planes at the same times and
  * in the same order as in rays_lanes.c. */
-#include "broad/atlas.h"
 #include "broad/atlas_walk.h"
 
 /** Between these, the rays that have ended make room for others. */
 #define STEPS_A_PASS 6
-/** A fan's world is copied to the stack, which does not pay with fewer rays. */
-#define FEWEST_FAN_RAYS 48
-#define LONGEST_FAN_SIDE 48
 /** Beside a ray's number: it may leave its first filled cell as it starts. */
 #define LEAVES_AT_ONCE INT32_MIN
-
-/** Returns a bit for each layer that has a filled cell. */
-static uint32_t copy_chunk(int32_t *columns, const uint8_t *bytes, int32_t bottom) {
-    lane_i32 any = lane_int(0);
-    for (int z = 0; z < DIM; z++) {
-        int32_t *line = columns + (z << ATLAS_PITCH_BITS);
-        for (int x = 0; x < DIM; x += LANES) {
-            lane_i32 words = lane_int(0);
-            UNROLLED
-            for (int y = 0; y < DIM; y += WORD_HEIGHT) {
-                words |= lane_load_u8(bytes + COLUMN_INDEX(x, y, z)) << (bottom + y);
-            }
-            words = lane_keep(mask_first(DIM - x), words);
-            any |= words;
-            lane_store(line + x, lane_load(line + x) | words);
-        }
-    }
-    return lane_bits_in_any(any);
-}
-
-void LANE_NAME(copy_small_world)(const tuff_world *world, small_world *to, int32_t *columns) {
-    uint32_t layers = 1;
-    FOR_RANGE (at, world->occupied) {
-        const chunk_entry *entry = world_entry_of_chunk(world, at);
-        int32_t corner[3];
-        FOR_AXES (a) {
-            corner[a] = (int32_t)(at[a] - to->chunk[a]) * DIM;
-        }
-        if (entry->flags & ENTRY_OCTANTS) {
-            layers |=
-                copy_chunk(columns + ((to->z + corner[2]) << ATLAS_PITCH_BITS) + to->x + corner[0],
-                           entry->bits[SOLID_BITS]->columns, corner[1]);
-        }
-    }
-    to->size[1] = 32 - __builtin_clz(layers);
-}
 
 /** Rays are numbered by their places in the list. */
 typedef struct atlas_rays {
@@ -75,9 +35,9 @@ ALWAYS_INLINE void leave_unfinished(unfinished_rays *rest, lane_mask mask, lane_
     add_rows(&rest->list, mask, row);
 }
 
-/** Starts the rays that begin in or beside their worlds. A fan has only one world. */
+/** Starts the rays that begin in or beside their worlds. */
 ALWAYS_INLINE void start_rays(const tile *rows, const row_list *list, const atlas *map,
-                              const int32_t *world_numbers, bool is_fan, atlas_rays *rays,
+                              const int32_t *world_numbers, bool has_one_world, atlas_rays *rays,
                               unfinished_rays *rest) {
     int count = 0;
     for (int at = 0; at < list->count; at += LANES) {
@@ -89,7 +49,7 @@ ALWAYS_INLINE void start_rays(const tile *rows, const row_list *list, const atla
         read_listed_records(rows->center, list->rows + at, center);
         read_listed_quads(rows->inverse, list->rows + at, inverse);
         int32_t numbers[LANES] = {0};
-        if (!is_fan) {
+        if (!has_one_world) {
             lane_spill(numbers, lane_gather(world_numbers, row));
         }
         lane_gather_spaced_quads(map->worlds->chunk, 2, numbers, words[0]);
@@ -242,11 +202,11 @@ static void hand_on_stops(candidate_queue *queue, atlas_rays *rays, bool plain,
 }
 
 ALWAYS_INLINE void walk_atlas(candidate_queue *queue, const row_list *list, const atlas *map,
-                              bool is_fan, bool plain, unfinished_rays *rest) {
+                              bool has_one_world, bool plain, unfinished_rays *rest) {
     atlas_rays rays;
     clear_list(&rest->list);
-    start_rays(queue->finder->rows, list, map, queue->finder->scene->atlas_worlds, is_fan, &rays,
-               rest);
+    start_rays(queue->finder->rows, list, map, queue->finder->scene->atlas_worlds, has_one_world,
+               &rays, rest);
     while (rays.count > 0) {
         walk(map->columns, &rays);
     }
@@ -258,56 +218,7 @@ void LANE_NAME(walk_fleet_atlas)(candidate_queue *queue, const row_list *list, b
     walk_atlas(queue, list, queue->finder->scene->atlas, false, plain, rest);
 }
 
-/** Each fan tends to have a world of its own, which is seldom in the cache. */
-static void fetch_world(const tuff_world *world) {
-    FOR_RANGE (at, world->occupied) {
-        const uint8_t *bytes = world_entry_of_chunk(world, at)->bits[SOLID_BITS]->columns;
-        for (int y = 0; y < DIM; y += WORD_HEIGHT) {
-            for (int line = 0; line < DIM * COLUMN_SIDE + 63; line += 64) {
-                __builtin_prefetch(bytes + COLUMN_INDEX(0, y, 0) + line, 0, 2);
-            }
-        }
-    }
-}
-
-static bool share_origin(const tile *rows, const row_list *list) {
-    const quad *chunk = &rows->chunk[list->rows[0]], *center = &rows->center[list->rows[0]];
-    for (int i = list->count - 1; i > 0; i--) {
-        if (memcmp(rows->chunk[list->rows[i]].whole, chunk->whole, sizeof *chunk) != 0 ||
-            memcmp(rows->center[list->rows[i]].whole, center->whole, sizeof *center) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool LANE_NAME(walk_fan)(candidate_queue *queue, const row_list *list, unfinished_rays *rest) {
-    const scene *seen = queue->finder->scene;
-    const tile *rows = queue->finder->rows;
-    small_world world;
-    if (list->count < FEWEST_FAN_RAYS || seen->world_by_row ||
-        !tuff_measure_small_world(seen->world, &world)) {
-        return false;
-    }
-    FOR_AXES (a) {
-        const int64_t cell = ((int64_t)rows->chunk[list->rows[0]].whole[a] - world.chunk[a]) * DIM +
-                             (rows->center[list->rows[0]].whole[a] >> GRID_BITS);
-        if (world.size[a] > LONGEST_FAN_SIDE || cell < 0 || cell >= world.size[a]) {
-            return false;
-        }
-    }
-    fetch_world(seen->world);
-    if (!share_origin(rows, list)) {
-        return false;
-    }
-    /* Only the first words of each line are used, and those of the world begin a cache line. */
-    _Alignas(64) int32_t columns[(LONGEST_FAN_SIDE + 2 * ATLAS_BORDER) * ATLAS_PITCH];
-    world.x = MAX_LANES;
-    world.z = ATLAS_BORDER;
-    for (int z = 0; z < world.size[2] + 2 * ATLAS_BORDER; z++) {
-        memset(columns + z * ATLAS_PITCH, 0, (LONGEST_FAN_SIDE + 2 * MAX_LANES) * sizeof *columns);
-    }
-    LANE_NAME(copy_small_world)(seen->world, &world, columns);
-    walk_atlas(queue, list, &(const atlas){columns, &world, true}, true, true, rest);
-    return true;
+void LANE_NAME(walk_world_atlas)(candidate_queue *queue, const row_list *list, const atlas *map,
+                                 unfinished_rays *rest) {
+    walk_atlas(queue, list, map, true, true, rest);
 }
