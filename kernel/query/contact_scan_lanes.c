@@ -155,13 +155,13 @@ static void test_blocks(contact_stream *stream, block_queue *blocks, int count) 
     memset(blocks->entry + count, 0, LANES);
     for (int at = 0; at < count; at += LANES) {
         const lane_i32 entry = lane_load_u8(blocks->entry + at);
-        lane_i32 corner[4], bits[4];
-        lane_gather_records(strips->corner, blocks->strip + at, corner);
-        lane_gather_records(strips->bits, blocks->strip + at, bits);
-        const lane_i32 x = (entry - corner[0]) & DIM_MASK,
-                       z = ((entry >> DIM_BITS) - corner[2]) & (STRIP_DEPTH - 1),
-                       bit = lane_bit(((x << 3) + z + bits[2]) & 31);
-        lane_store_records(blocks->cell + at, corner[0] + x, corner[1], corner[2] + z, corner[3]);
+        lane_i32 bits[4];
+        lane_gather_records(strips->cells, blocks->strip + at, bits);
+        const lane_i32 low_x = bits[2] << 16 >> 16, low_z = bits[2] >> 16,
+                       x = (entry - low_x) & DIM_MASK,
+                       z = ((entry >> DIM_BITS) - low_z) & (STRIP_DEPTH - 1),
+                       bit = lane_bit(((x << 3) + z + (bits[3] >> 8)) & 31);
+        lane_store_records(blocks->cell + at, low_x + x, bits[3] >> 16, low_z + z, bits[3] & 0xFF);
         lane_store(blocks->part + at, lane_flag(lane_equal(bits[0] & bit, 0), NO_PART));
         open =
             append_lanes(blocks->open, open, mask_first(count - at) & lane_nonzero(bits[1] & bit),
@@ -195,76 +195,91 @@ static int fill_strip(const strip_queue *strips, int strip, block_queue *blocks,
     return count;
 }
 
-/** The broad stage: compares a strip's entries with its range of X, a vector at a time. */
-ALWAYS_INLINE int scan_strip(const strip_queue *strips, int strip, const uint8_t *entries,
-                             int length, block_queue *blocks, ptrdiff_t count) {
+/** The broad stage: compares up to SCAN_BYTES of a strip's entries with its range of X. */
+ALWAYS_INLINE ptrdiff_t scan_entries(const strip_queue *strips, ptrdiff_t strip,
+                                     const uint8_t *entries, int length, block_queue *blocks,
+                                     ptrdiff_t count) {
+    uint64_t matches = 0;
+    UNROLLED
+    for (int at = 0; at < SCAN_BYTES; at += LANE_BYTES) {
+        matches |=
+            (uint64_t)lane_reject_entries(entries + at, strips->low_x[strip], strips->high_x[strip])
+            << at;
+    }
+    matches = ~matches & (((uint64_t)1 << length) - 1);
+    const ptrdiff_t end = count + __builtin_popcountll(matches);
+    /* Writing a few too many saves a branch that is hard to guess. */
+    matches |= SPARE_MATCHES;
     do {
-        uint64_t matches = 0;
         UNROLLED
-        for (int at = 0; at < SCAN_BYTES; at += LANE_BYTES) {
-            matches |= (uint64_t)lane_reject_entries(entries + at, strips->low_x[strip],
-                                                     strips->high_x[strip])
-                       << at;
+        for (int i = 0; i < MATCHES_AT_ONCE; i++) {
+            blocks->strip[count + i] = (int32_t)strip;
         }
-        matches = ~matches & (((uint64_t)1 << min_i64(length, SCAN_BYTES)) - 1);
-        const ptrdiff_t end = count + __builtin_popcountll(matches);
-        /* Writing a few too many saves a branch that is hard to guess. */
-        matches |= SPARE_MATCHES;
-        do {
-            UNROLLED
-            for (int i = 0; i < MATCHES_AT_ONCE; i++) {
-                blocks->strip[count + i] = strip;
-            }
-            UNROLLED
-            for (int i = 0; i < MATCHES_AT_ONCE; i++, matches &= matches - 1) {
-                blocks->entry[count + i] = entries[__builtin_ctzll(matches)];
-            }
-            count += MATCHES_AT_ONCE;
-        } while (UNLIKELY(count < end));
-        count = end;
-        entries += SCAN_BYTES;
-        length -= SCAN_BYTES;
-    } while (UNLIKELY(length > 0));
-    return (int)count;
+        UNROLLED
+        for (int i = 0; i < MATCHES_AT_ONCE; i++, matches &= matches - 1) {
+            blocks->entry[count + i] = entries[__builtin_ctzll(matches)];
+        }
+        count += MATCHES_AT_ONCE;
+    } while (UNLIKELY(count < end));
+    return end;
 }
 
-/** Starts to load a strip's stretch of the list. */
-ALWAYS_INLINE void fetch_strip(const strip_queue *strips, int strip) {
-    const chunk_blocks *chunk = strips->chunk[strip]->blocks;
-    if (!UNLIKELY(!chunk)) {
-        const uint8_t *entries = chunk->list + chunk->row_start[strips->first[strip]];
-        __builtin_prefetch(entries);
-        __builtin_prefetch(entries + SCAN_BYTES - 1);
-        __builtin_prefetch((const char *)chunk + strips->ahead[strip]);
-        __builtin_prefetch((const char *)chunk + strips->ahead[strip] + DIM * sizeof(tuff_block));
+ALWAYS_INLINE ptrdiff_t scan_strip(const strip_queue *strips, ptrdiff_t strip,
+                                   const uint8_t *entries, int length, block_queue *blocks,
+                                   ptrdiff_t count) {
+    for (; UNLIKELY(length > SCAN_BYTES); length -= SCAN_BYTES, entries += SCAN_BYTES) {
+        count = scan_entries(strips, strip, entries, SCAN_BYTES, blocks, count);
     }
+    return scan_entries(strips, strip, entries, length, blocks, count);
+}
+
+/** Where in its chunk's list each strip lies. Those of a uniform chunk have no entries. */
+typedef struct list_stretches {
+    const uint8_t *entries[STRIP_ROOM];
+    int32_t length[STRIP_ROOM];
+} list_stretches;
+
+/** Also starts to load it. */
+ALWAYS_INLINE void find_stretch(const strip_queue *strips, ptrdiff_t strip, list_stretches *to) {
+    const chunk_blocks *chunk = strips->chunk[strip]->blocks;
+    if (UNLIKELY(!chunk)) {
+        to->entries[strip] = NULL;
+        return;
+    }
+    const uint16_t *start = chunk->row_start + strips->first[strip];
+    const uint8_t *entries = chunk->list + start[0];
+    to->length[strip] = start[strips->depth[strip]] - start[0];
+    to->entries[strip] = entries;
+    __builtin_prefetch(entries);
+    __builtin_prefetch(entries + SCAN_BYTES - 1);
+    __builtin_prefetch((const char *)chunk + strips->ahead[strip]);
+    __builtin_prefetch((const char *)chunk + strips->ahead[strip] + DIM * sizeof(tuff_block));
 }
 
 void LANE_NAME(scan_strips)(contact_stream *stream) {
     strip_queue *strips = &stream->strips;
-    const int total = strips->count;
+    const ptrdiff_t total = strips->count;
+    list_stretches stretches;
     block_queue blocks;
-    int count = 0;
-    for (int i = 0; i < total && i < SCAN_AHEAD; i++) {
-        fetch_strip(strips, i);
+    ptrdiff_t count = 0;
+    for (ptrdiff_t i = 0; i < total && i < SCAN_AHEAD; i++) {
+        find_stretch(strips, i, &stretches);
     }
-    for (int i = 0; i < total; i++) {
-        const chunk_blocks *chunk = strips->chunk[i]->blocks;
+    for (ptrdiff_t i = 0; i < total; i++) {
         if (i + SCAN_AHEAD < total) {
-            fetch_strip(strips, i + SCAN_AHEAD);
+            find_stretch(strips, i + SCAN_AHEAD, &stretches);
         }
-        if (UNLIKELY(!chunk)) {
-            count = fill_strip(strips, i, &blocks, count);
+        if (UNLIKELY(!stretches.entries[i])) {
+            count = fill_strip(strips, (int)i, &blocks, (int)count);
         } else {
-            const uint16_t *start = chunk->row_start + strips->first[i];
-            count = scan_strip(strips, i, chunk->list + start[0],
-                               start[strips->depth[i]] - start[0], &blocks, count);
+            count =
+                scan_strip(strips, i, stretches.entries[i], stretches.length[i], &blocks, count);
         }
         if (UNLIKELY(count >= BLOCK_BATCH)) {
-            test_blocks(stream, &blocks, count);
+            test_blocks(stream, &blocks, (int)count);
             count = 0;
         }
     }
-    test_blocks(stream, &blocks, count);
+    test_blocks(stream, &blocks, (int)count);
     strips->count = 0;
 }

@@ -16,14 +16,18 @@
 /** A tile's contacts with entities are sorted together if they are no more than this. */
 #define ENTITY_BATCH 1024
 
+/* A strip's lowest cell is counted from the corner of its row's chunk. These are macros, so that
+ * they serve both numbers and lanes. */
+#define STRIP_PLACE(x, z) (((x)&0xFFFF) | (z)*0x10000)
+#define STRIP_OWNER(row, shift, y) ((row) | (shift) << 8 | (y)*0x10000)
+_Static_assert(TILE_ROWS <= 256 && 4 * (int)TUFF_MAX_SIZE < INT16_MAX, "they fit those fields");
+
 /** A strip is a rectangle of cells in one layer of one chunk. Its rows of cells lie side by side in
  *  the packed list. */
 typedef struct strip_queue {
-    /** Its lowest cell, from the corner of its row's chunk; then the row. */
-    quad corner[STRIP_ROOM];
-    /** The cells that are contacts if listed, and those whose types must be looked up. The cell x
-     *  and z from the corner has bit 8x + z plus the third word, modulo 32. */
-    quad bits[STRIP_ROOM];
+    /** The cells that are contacts if listed; those whose types must be looked up; STRIP_PLACE();
+     *  and STRIP_OWNER(). The cell x and z from its lowest has bit 8x + z + `shift`, modulo 32. */
+    quad cells[STRIP_ROOM];
     const chunk_entry *chunk[STRIP_ROOM];
     /** The first of the chunk's rows of cells, and how many. */
     int32_t first[STRIP_ROOM], depth[STRIP_ROOM];

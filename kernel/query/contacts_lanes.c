@@ -250,9 +250,9 @@ static void scan_probed_strips(contact_stream *stream, const probed_rows *probed
                        x = cell[0] & DIM_MASK;
         lane_spill(strips->first + at, first);
         locate_cells(&view, row, home, cell, mask_where(true), &places, 0);
-        store_whole_quads(strips->corner + at, cell, row);
         read_layer(probed, numbers + at, from[1], layers);
-        lane_store_records(strips->bits + at, layers[0], layers[1], from[0] << 3 | from[2], row);
+        lane_store_records(strips->cells + at, layers[0], layers[1], STRIP_PLACE(cell[0], cell[2]),
+                           STRIP_OWNER(row, from[0] << 3 | from[2], cell[1]));
         lane_store(strips->depth + at, to[2] - from[2] + 1);
         lane_store(strips->low_x + at, x * EACH_BYTE);
         lane_store(strips->high_x + at, ((corner[0] + to[0]) & DIM_MASK) * EACH_BYTE);
@@ -302,10 +302,9 @@ static bool queue_chunk(void *user, const int64_t at[3], const chunk_entry *chun
     for (int64_t y = cells.min[1]; y <= cells.max[1]; y++) {
         for (int64_t z = cells.min[2]; z <= cells.max[2]; z += STRIP_DEPTH) {
             const int i = strips->count++;
-            strips->corner[i] =
-                (quad){{(int32_t)(cells.min[0] - walk->corner[0]), (int32_t)(y - walk->corner[1]),
-                        (int32_t)(z - walk->corner[2]), walk->row}};
-            strips->bits[i] = (quad){{0, -1, 0, 0}};
+            strips->cells[i] = (quad){
+                {0, -1, (int32_t)STRIP_PLACE(cells.min[0] - walk->corner[0], z - walk->corner[2]),
+                 (int32_t)STRIP_OWNER(walk->row, 0, y - walk->corner[1])}};
             strips->chunk[i] = chunk;
             strips->first[i] = (int32_t)((y & DIM_MASK) * DIM + (z & DIM_MASK));
             strips->depth[i] = (int32_t)min_i64(cells.max[2] - z + 1, STRIP_DEPTH);
