@@ -5,6 +5,10 @@
 /** So many of an entity's successors are tested a vector of entities at a time. It is the same on
  *  every back end, since it decides the order of the pairs. */
 #define NEAR_SUCCESSORS 12
+/** A longer run fills a vector well enough by itself. */
+#define SHORT_RUN 8
+#define CANDIDATE_BATCH 256
+#define CANDIDATE_ROOM (CANDIDATE_BATCH + SHORT_RUN + MAX_LANES)
 #define WINDOW (TILE_BUFFER + 2 * MAX_LANES)
 
 /** A tile of sorted entities and their nearest successors, side by side. */
@@ -132,16 +136,17 @@ ALWAYS_INLINE void test_successors(pair_queue *queue, const entity_group *group,
         for (int i = 0; i < left; i++) {
             const int at = vectors[i];
             const lane_i32 successors = lane_load(window->successors + at);
-            lane_i32 depth = lane_int(INT32_MAX);
+            lane_i32 one[3], other[3], both[3];
             FOR_AXES (a) {
-                const lane_i32 both = one_size ? lane_int(reach[a])
-                                               : lane_load(window->half[a] + at) +
-                                                     lane_load(window->half[a] + at + k);
-                depth = lane_min(depth, both - coarse_distance(lane_load(window->at[a] + at),
-                                                               lane_load(window->at[a] + at + k)));
+                one[a] = lane_load(window->at[a] + at);
+                other[a] = lane_load(window->at[a] + at + k);
+                both[a] = one_size ? lane_int(reach[a])
+                                   : lane_load(window->half[a] + at) +
+                                         lane_load(window->half[a] + at + k);
             }
-            found = queue_pairs(queue, found, lane_greater(successors, k - 1), depth, doubt,
-                                lane_load(window->row + at), lane_load(window->row + at + k));
+            found = queue_pairs(queue, found, lane_greater(successors, k - 1),
+                                coarse_depth(one, other, both), doubt, lane_load(window->row + at),
+                                lane_load(window->row + at + k));
             vectors[kept] = (int16_t)at;
             kept += mask_any(lane_greater(successors, k));
             if (UNLIKELY(found >= PAIR_ROWS)) {
@@ -153,18 +158,76 @@ ALWAYS_INLINE void test_successors(pair_queue *queue, const entity_group *group,
     queue->count = found;
 }
 
+/** Short runs laid end to end, so that they fill vectors: places in the sorted arrays. */
+typedef struct candidate_pairs {
+    int32_t one[CANDIDATE_ROOM], other[CANDIDATE_ROOM];
+} candidate_pairs;
+
+ALWAYS_INLINE void load_coarse_boxes(const entity_index *index, const entity_group *group,
+                                     const int32_t places[LANES], lane_i32 record[4],
+                                     lane_i32 half[4]) {
+    lane_gather_records(index->records, places, record);
+    if (group->one_size) {
+        FOR_AXES (a) {
+            half[a] = lane_int(group->half[a]);
+        }
+    } else {
+        lane_gather_records(index->halves, places, half);
+    }
+}
+
+static void test_candidates(pair_queue *queue, const entity_group *from, const entity_group *into,
+                            candidate_pairs *waiting, int count, int32_t doubt) {
+    const entity_index *index = &queue->entities->index;
+    const int32_t forbidden = tag_of_layers(into, from->totals.all_masks);
+    int found = queue->count;
+    lane_store(waiting->one + count, lane_int(0));
+    lane_store(waiting->other + count, lane_int(0));
+    for (int at = 0; at < count; at += LANES) {
+        lane_i32 one[4], other[4], reach[4], half[4];
+        load_coarse_boxes(index, from, waiting->one + at, one, reach);
+        load_coarse_boxes(index, into, waiting->other + at, other, half);
+        FOR_AXES (a) {
+            reach[a] += half[a];
+        }
+        const lane_mask live = mask_first(count - at) & lane_equal(other[3] & forbidden, 0) &
+                               lane_share_bits(one[3] ^ other[3], lane_int(ROW_MASK));
+        found = queue_pairs(queue, found, live, coarse_depth(other, one, reach), doubt,
+                            one[3] & ROW_MASK, other[3] & ROW_MASK);
+        if (UNLIKELY(found >= PAIR_ROWS)) {
+            found = flush_count(queue, found);
+        }
+    }
+    queue->count = found;
+}
+
 /** The runs are in `into`, and their members in `from`. */
 ALWAYS_INLINE void test_runs(pair_queue *queue, const entity_group *from, const entity_group *into,
                              uint32_t first, const run_list *runs, int32_t doubt, bool one_size,
                              bool later_only) {
-    int found = queue->count;
+    candidate_pairs waiting;
+    int count = 0;
     for (int i = 0; i < runs->count; i++) {
-        const seeker member =
-            seeker_at(&queue->entities->index, from, first + (uint32_t)runs->member[i]);
-        found = scan_partners(queue, found, into, &member, doubt, (uint32_t)runs->begin[i],
-                              (uint32_t)runs->end[i], one_size, later_only);
+        const int32_t own = (int32_t)first + runs->member[i], begin = runs->begin[i],
+                      length = runs->end[i] - begin;
+        const bool is_short = LANES > 4 && !later_only && length <= SHORT_RUN;
+        if (count > 0 && UNLIKELY(!is_short || count >= CANDIDATE_BATCH)) {
+            test_candidates(queue, from, into, &waiting, count, doubt);
+            count = 0;
+        }
+        if (is_short) {
+            lane_store(waiting.one + count, lane_int(own));
+            lane_store(waiting.other + count, lane_numbers() + begin);
+            count += length;
+        } else {
+            const seeker member = seeker_at(&queue->entities->index, from, (uint32_t)own);
+            queue->count = scan_partners(queue, queue->count, into, &member, doubt, (uint32_t)begin,
+                                         (uint32_t)runs->end[i], one_size, later_only);
+        }
     }
-    queue->count = found;
+    if (count > 0) {
+        test_candidates(queue, from, into, &waiting, count, doubt);
+    }
 }
 
 static void seek_one_by_one(pair_queue *queue, const entity_group *from, const entity_group *into,

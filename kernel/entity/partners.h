@@ -75,6 +75,14 @@ ALWAYS_INLINE lane_i32 coarse_distance(lane_i32 one, lane_i32 other) {
     return lane_abs((one - other) | 1);
 }
 
+/** The least overlap on any axis of two coarse boxes, whose half extents add up to `reach`. */
+ALWAYS_INLINE lane_i32 coarse_depth(const lane_i32 one[3], const lane_i32 other[3],
+                                    const lane_i32 reach[3]) {
+    lane_i32 depth = reach[0] - coarse_distance(one[0], other[0]);
+    depth = lane_min(depth, reach[1] - coarse_distance(one[1], other[1]));
+    return lane_min(depth, reach[2] - coarse_distance(one[2], other[2]));
+}
+
 /** Queues its partners among the sorted entities from `begin` up to `end`. */
 ALWAYS_INLINE int scan_partners(pair_queue *queue, int count, const entity_group *group,
                                 const seeker *from, int32_t doubt, uint32_t begin, uint32_t end,
@@ -83,7 +91,7 @@ ALWAYS_INLINE int scan_partners(pair_queue *queue, int count, const entity_group
     const int32_t forbidden = tag_of_layers(group, from->mask);
     const int full = (int)min_size(PAIR_ROWS, queue->wanted);
     for (uint32_t at = begin; at < end; at += LANES) {
-        lane_i32 record[4], half[4], depth = lane_int(INT32_MAX);
+        lane_i32 record[4], half[4], center[3], reach[3];
         lane_load_records(index->records + at, record);
         const lane_i32 row = record[3] & ROW_MASK;
         lane_mask live = mask_without(mask_first((int)(end - at)), lane_equal(row, from->row)) &
@@ -92,8 +100,8 @@ ALWAYS_INLINE int scan_partners(pair_queue *queue, int count, const entity_group
             lane_load_records(index->halves + at, half);
         }
         FOR_AXES (a) {
-            const lane_i32 reach = (one_size ? lane_int(group->half[a]) : half[a]) + from->half[a];
-            depth = lane_min(depth, reach - coarse_distance(record[a], lane_int(from->at[a])));
+            center[a] = lane_int(from->at[a]);
+            reach[a] = (one_size ? lane_int(group->half[a]) : half[a]) + from->half[a];
         }
         if (later_only) {
             lane_i32 lead = row - from->row;
@@ -106,7 +114,8 @@ ALWAYS_INLINE int scan_partners(pair_queue *queue, int count, const entity_group
             }
             live &= lane_greater(lead, 0);
         }
-        count = queue_pairs(queue, count, live, depth, doubt, lane_int(from->row), row);
+        count = queue_pairs(queue, count, live, coarse_depth(record, center, reach), doubt,
+                            lane_int(from->row), row);
         if (UNLIKELY(count >= full)) {
             count = flush_count(queue, count);
             if (queue->wanted == 0) {
