@@ -30,8 +30,7 @@ static inline bool chunk_may_be_seen(const scene *seen, const layer_rule *rule,
         }
         return some;
     }
-    for (uint32_t left = seen->solids ? entry->own_classes & CUBE_CLASSES : 0; left;
-         left &= left - 1) {
+    for (uint32_t left = seen->solids ? entry->own & CUBE_CLASSES : 0; left; left &= left - 1) {
         some |= rule_accepts(rule, &seen->blocks->cube_classes[__builtin_ctz(left)]);
     }
     return some || shows_partial_cells(seen, entry);

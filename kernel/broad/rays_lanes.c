@@ -356,6 +356,30 @@ ALWAYS_INLINE void cross_bricks(wavefront *front, lane_i32 sensed) {
     }
 }
 
+/** A chunk's flags, as if its partial bits were solid ones. */
+ALWAYS_INLINE lane_i32 with_partial_octants(lane_i32 flags) {
+    const lane_i32 partial = flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS;
+    return flags | partial | lane_flag(lane_nonzero(partial), 3 << ENTRY_TOP_SHIFT) |
+           lane_flag(lane_greater(partial, 0x0F), ENTRY_TOP);
+}
+
+/** When each ray passes the far sides of the largest empty box that it is known to be in: the air
+ *  above its chunk's blocks, an eighth of the chunk, a brick, or else only its cell. */
+ALWAYS_INLINE void leave_empty_box(const lane_ray *ray, lane_i32 flags, lane_i32 octant,
+                                   lane_mask no_brick, lane_f32 times[3]) {
+    const lane_i32 down = mirror_of(ray, 1),
+                   clear = lane_keep(lane_share_bits(flags, lane_int(ENTRY_OCTANTS)),
+                                     CLEAR_LAYER(flags)),
+                   eighth = lane_flag(lane_equal(flags & octant, 0), DIM / 2 - 1);
+    const lane_mask above = lane_at_least((ray->cell[1] ^ down) & DIM_MASK, clear);
+    const lane_i32 width = lane_select(above, lane_int(DIM_MASK), eighth | lane_flag(no_brick, 3));
+    times[0] = time_past(ray, 0, ray->cell[0] | width);
+    times[1] = time_past(ray, 1,
+                         lane_select(above, (ray->cell[1] | DIM_MASK) - (clear & down),
+                                     ray->cell[1] | eighth | lane_flag(no_brick, 1)));
+    times[2] = time_past(ray, 2, ray->cell[2] | width);
+}
+
 /** Queues what each ray has come to, and finds when it leaves the largest empty box around it. With
  *  `plain`, it can only have come to a cube that every ray accepts. */
 ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool plain) {
@@ -383,24 +407,14 @@ ALWAYS_INLINE void find_exits(candidate_queue *queue, wavefront *front, bool pla
         push_cells(&front->stops, cube, lane_select(typed, row | TYPED_STOP, row), cell, NULL,
                    NULL);
         cube = mask_without(cube, typed);
-        if (!plain) {
-            flags |= flags >> ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS & sensed;
-            if (UNLIKELY(seen->missing)) {
-                ends |= mask_from_bits(stop_at_missing(queue, front, at));
-            }
+        if (!plain && seen->sensors) {
+            flags = with_partial_octants(flags);
         }
-        const lane_mask no_brick = lane_equal(brick, 0);
-        const lane_i32 octant = lane_load(front->octant + at),
-                       layer = lane_select(lane_greater(octant, 0x0F), lane_int(0xF0), 0x0F),
-                       eighth = lane_flag(lane_equal(flags & octant, 0), DIM / 2 - 1),
-                       width = eighth | lane_flag(lane_equal(flags & layer, 0), DIM_MASK) |
-                               lane_flag(no_brick, 3),
-                       height = eighth | lane_flag(lane_equal(flags & ENTRY_OCTANTS, 0), DIM_MASK) |
-                                lane_flag(no_brick, 1);
+        if (!plain && UNLIKELY(seen->missing)) {
+            ends |= mask_from_bits(stop_at_missing(queue, front, at));
+        }
         lane_f32 times[3];
-        FOR_AXES (a) {
-            times[a] = time_past(&ray, a, ray.cell[a] | (a == 1 ? height : width));
-        }
+        leave_empty_box(&ray, flags, lane_load(front->octant + at), lane_equal(brick, 0), times);
         const lane_f32 time = lane_least(times);
         /* A cube that the ray leaves as it starts hides nothing: the next may hold the start too.
          * Nor does one that it leaves as it enters, since a slope beyond would win that tie. */

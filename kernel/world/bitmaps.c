@@ -60,7 +60,7 @@ static void find_cell_bits(const tuff_world *world, const int64_t chunk[3],
     const range inside = cells_of_chunks(range_of_one(chunk));
     const range near = chunks_of_cells(with_overhang_owners(&world->usage, inside));
     FOR_RANGE (at, near) {
-        if (world_entry_of_chunk(world, at)->flags & ENTRY_OVERHANG) {
+        if (world_entry_of_chunk(world, at)->own & OWN_OVERHANG) {
             if (!by_cell) {
                 read_traits(world->blocks->traits, entry, found->cells);
             }
@@ -81,15 +81,18 @@ static void find_cell_bits(const tuff_world *world, const int64_t chunk[3],
 
 static void set_octants(chunk_entry *entry, int which, uint32_t octants, bool full) {
     const int shift = which * ENTRY_PARTIAL_SHIFT;
-    entry->flags &= ~((uint32_t)ENTRY_OCTANTS << shift | (uint32_t)ENTRY_FULL << which);
-    entry->flags |= octants << shift | (full ? (uint32_t)ENTRY_FULL << which : 0);
+    entry->flags = (entry->flags & ~((uint32_t)ENTRY_OCTANTS << shift)) | octants << shift;
+    entry->own = (uint16_t)((entry->own & ~OWN_FULL(which)) | (full ? OWN_FULL(which) : 0));
+    if (which == SOLID_BITS) {
+        entry_set_top(entry, octants ? DIM - 1 : 0);
+    }
 }
 
 /** The sources' pattern, or PATTERN_COUNT if one of them is neither full nor empty. */
 static unsigned pattern_of(const chunk_entry *const sources[SOURCE_COUNT], int which) {
     unsigned pattern = 0;
     for (int i = 0; i < SOURCE_COUNT; i++) {
-        if (sources[i]->flags & (uint32_t)ENTRY_FULL << which) {
+        if (sources[i]->own & OWN_FULL(which)) {
             pattern |= 1u << i;
         } else if (entry_octants(sources[i], which)) {
             return PATTERN_COUNT;
@@ -121,6 +124,9 @@ static bool update_bitmap(tuff_world *world, chunk_entry *entry,
     if (mixed) {
         tuff_occupancy_fill(&bits, own->cells, which);
         set_octants(entry, which, tuff_occupancy_octants(&bits), false);
+        if (which == SOLID_BITS) {
+            entry_set_top(entry, tuff_occupancy_top(&bits));
+        }
     } else if (own) {
         memset(&bits, own->all >> which & 1 ? 0xFF : 0, sizeof bits);
     } else {
@@ -151,12 +157,12 @@ static bool update_chunk(transaction *edit, const int64_t chunk[3], bool own_cel
     const chunk_entry *old = world_entry_of_chunk(world, chunk);
     chunk_entry entry = *old;
     const chunk_entry *sources[SOURCE_COUNT] = {&entry};
-    uint32_t classes = entry.own_classes;
+    uint32_t classes = entry.own;
     for (unsigned i = 1; i < SOURCE_COUNT; i++) {
         sources[i] = world_entry_of_chunk(world, (int64_t[3]){chunk[0] + source_offset(i, 0),
                                                               chunk[1] + source_offset(i, 1),
                                                               chunk[2] + source_offset(i, 2)});
-        classes |= sources[i]->own_classes;
+        classes |= sources[i]->own;
     }
     cell_bits own;
     if (own_cells_changed) {
@@ -176,7 +182,8 @@ static bool update_chunk(transaction *edit, const int64_t chunk[3], bool own_cel
                            (entry.bits[PARTIAL_BITS] != &tuff_empty_occupancy ? ENTRY_SENSORS : 0);
     entry.flags =
         (entry.flags & ~(ENTRY_CUBES | ENTRY_SENSORS)) | (classes << ENTRY_CLASS_SHIFT & shown);
-    return (entry.flags == old->flags && entry.bits[SOLID_BITS] == old->bits[SOLID_BITS] &&
+    return (entry.flags == old->flags && entry.own == old->own &&
+            entry.bits[SOLID_BITS] == old->bits[SOLID_BITS] &&
             entry.bits[PARTIAL_BITS] == old->bits[PARTIAL_BITS]) ||
            tuff_transaction_replace(edit, chunk, &entry, false);
 }

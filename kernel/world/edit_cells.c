@@ -118,9 +118,14 @@ ALWAYS_INLINE void write_bit(tuff_world *world, const showing *shown, int which,
     occupancy *bits = (occupancy *)entry->bits[which];
     const uint32_t octant = 1u << (OCTANT_BIT(x, y, z) + which * ENTRY_PARTIAL_SHIFT);
     occupancy_set_column(bits, x, y, z, value);
-    entry->flags = (entry->flags & ~((uint32_t)ENTRY_FULL << which)) | flags;
+    entry->flags |= flags;
+    entry->own &= (uint16_t)~OWN_FULL(which);
+    if (which == SOLID_BITS && UNLIKELY(value & (y >= (int)CLEAR_LAYER(entry->flags)))) {
+        entry_set_top(entry, y);
+    }
     if (!occupancy_set_brick(bits, x, y, z, value) && !tuff_occupancy_in_octant(bits, x, y, z)) {
         entry->flags &= ~octant;
+        entry_set_top(entry, tuff_occupancy_top(entry->bits[SOLID_BITS]));
     } else if (!(entry->flags & octant)) {
         entry->flags |= octant;
         note_occupied(world, shown->chunk);
@@ -207,8 +212,8 @@ ALWAYS_INLINE void write_cell(tuff_world *world, const cell_edit *edit, chunk_en
     if (type->reached[PARTIAL_BITS] | (type->cube_class & ~world->usage.cube_classes)) {
         tuff_usage_add(&world->usage, type);
     }
-    entry->flags |= type->reached[PARTIAL_BITS] & ~OWN_CELL ? ENTRY_OVERHANG : 0;
-    entry->own_classes |= (uint16_t)classes_of(type);
+    entry->own |=
+        (uint16_t)(classes_of(type) | (type->reached[PARTIAL_BITS] & ~OWN_CELL ? OWN_OVERHANG : 0));
     tuff_chunk_set((chunk_blocks *)entry->blocks, cell_index_of(cell), id);
     const unsigned traits = traits_changing(edit, NEIGHBOR_SELF);
     if (traits) {

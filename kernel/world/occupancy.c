@@ -28,6 +28,19 @@ uint32_t tuff_occupancy_octants(const occupancy *bits) {
     return octants;
 }
 
+int tuff_occupancy_top(const occupancy *bits) {
+    for (int y = DIM - 1; y > 0; y -= 2) {
+        uint32_t any = 0;
+        for (int i = 0; i < BRICK_SIDE * BRICK_SIDE; i++) {
+            any |= bits->bricks[BRICK_INDEX(0, y, 0) + i];
+        }
+        if (any) {
+            return y;
+        }
+    }
+    return 0;
+}
+
 /** Copies the low halves of one slab's columns into the high halves of the slab below. */
 static void copy_halves(uint8_t *restrict below, const uint8_t *restrict above) {
     for (int i = 0; i < SLAB_BYTES; i++) {

@@ -74,6 +74,8 @@ static inline bool occupancy_equal(const occupancy *a, const occupancy *b) {
 bool tuff_occupancy_in_octant(const occupancy *bits, int x, int y, int z);
 /** That for all eight, by OCTANT_BIT. */
 uint32_t tuff_occupancy_octants(const occupancy *bits);
+/** The upper layer of the highest bricks that have any bit set, or 0. */
+int tuff_occupancy_top(const occupancy *bits);
 /** Writes the chunk's own cells, each from bit `which` of its byte. It then needs stitching. */
 void tuff_occupancy_fill(occupancy *bits, const uint8_t cells[CHUNK_CELLS], int which);
 /** Writes the apron from the next chunk along X, Y and Z, whose own aprons must be complete. */

@@ -14,8 +14,15 @@
 #define ENTRY_CUBES (CUBE_CLASSES << ENTRY_CLASS_SHIFT)
 #define ENTRY_SENSORS (~0u << (ENTRY_CLASS_SHIFT + FLUID_CLASS_SHIFT))
 #define ENTRY_LOADED (1 << 24)
-#define ENTRY_OVERHANG (1 << 25) /**< A block may reach outside its cell. */
-#define ENTRY_FULL (1 << 26) /**< Every solid bit is known to be set; next, every partial one. */
+/** From here, the highest of the chunk's eight levels that may have a solid bit. */
+#define ENTRY_TOP_SHIFT 25
+#define ENTRY_TOP (7 << ENTRY_TOP_SHIFT)
+#define LEVEL_HEIGHT (DIM / 8)
+
+/* These lie between an entry's own classes of cube and those of sensor. */
+#define OWN_OVERHANG (1 << MAX_CUBE_CLASSES)           /**< A block may reach outside its cell. */
+#define OWN_FULL(which) (OWN_OVERHANG << 1 << (which)) /**< All of a bitmap is known to be set. */
+_Static_assert(OWN_FULL(BITMAP_COUNT) <= 1 << FLUID_CLASS_SHIFT, "there is room for them");
 
 /** A missing chunk has one too, whose bitmaps show its neighbours' overhangs and its apron. */
 typedef struct chunk_entry {
@@ -23,7 +30,7 @@ typedef struct chunk_entry {
     const chunk_blocks *blocks;          /**< NULL when every cell is `uniform`. */
     uint32_t flags;
     tuff_block uniform;
-    uint16_t own_classes; /**< The classes that may be in the chunk itself. */
+    uint16_t own; /**< The classes that may be in the chunk itself, and OWN_ flags. */
 } chunk_entry;
 
 static inline tuff_block entry_block(const chunk_entry *entry, int index) {
@@ -47,6 +54,15 @@ static inline int entry_block_count(const chunk_entry *entry) {
 static inline uint32_t entry_octants(const chunk_entry *entry, int which) {
     return entry->flags >> which * ENTRY_PARTIAL_SHIFT & ENTRY_OCTANTS;
 }
+
+/** `y` is the highest layer with a solid bit. */
+static inline void entry_set_top(chunk_entry *entry, int y) {
+    entry->flags = (entry->flags & ~(uint32_t)ENTRY_TOP) | (uint32_t)y / LEVEL_HEIGHT
+                                                               << ENTRY_TOP_SHIFT;
+}
+
+/** For numbers or lanes: the layers from this one up have no solid bit. */
+#define CLEAR_LAYER(flags) ((((flags) >> ENTRY_TOP_SHIFT & 7) + 1) * LEVEL_HEIGHT)
 
 #define PAGE_BITS 2
 #define PAGE_SIDE (1 << PAGE_BITS)

@@ -87,16 +87,16 @@ static tuff_status set_chunk(transaction *edit, const int64_t chunk[3], const ch
     if (!blocks && !entry.blocks && uniform == entry.uniform && loaded == was_loaded) {
         return TUFF_OK;
     }
-    edit->overhangs |= overhangs || entry.flags & ENTRY_OVERHANG;
+    edit->overhangs |= overhangs || entry.own & OWN_OVERHANG;
     entry.blocks = blocks;
     entry.uniform = uniform;
-    entry.own_classes = (uint16_t)found.classes;
     /* An overhang that has gone may have left a bitmap beside the chunk. The flag stays until an
      * edit of the whole chunk has looked there. */
     const range cells = cells_of_chunks(range_of_one(chunk));
     const bool whole = range_holds(&edit->cells, cells.min) && range_holds(&edit->cells, cells.max);
-    entry.flags &= ~(uint32_t)(ENTRY_LOADED | (whole ? ENTRY_OVERHANG : 0));
-    entry.flags |= (loaded ? ENTRY_LOADED : 0) | (overhangs ? ENTRY_OVERHANG : 0);
+    entry.own &= OWN_FULL(SOLID_BITS) | OWN_FULL(PARTIAL_BITS) | (whole ? 0 : OWN_OVERHANG);
+    entry.own |= (uint16_t)(found.classes | (overhangs ? OWN_OVERHANG : 0));
+    entry.flags = (entry.flags & ~(uint32_t)ENTRY_LOADED) | (loaded ? ENTRY_LOADED : 0);
     if (!tuff_transaction_replace(edit, chunk, &entry, true)) {
         return FAIL_MEMORY(edit->context, "a chunk");
     }

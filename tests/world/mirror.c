@@ -295,7 +295,8 @@ static uint32_t audit_cell(const chunk_entry *entry, const int64_t at[3], unsign
         INSIST(y < 4 || (bitmap->columns[COLUMN_INDEX(x, y - 4, z)] >> (y % 4 + 4) & 1u) == bit);
         if (x < DIM && y < DIM && z < DIM) {
             INSIST(occupancy_bit(bitmap, x, y, z) == bit);
-            INSIST(bit || !(entry->flags & (uint32_t)ENTRY_FULL << which));
+            INSIST(bit || !(entry->own & OWN_FULL(which)));
+            INSIST(!bit || which != SOLID_BITS || y < (int)CLEAR_LAYER(entry->flags));
             octants |= bit << (OCTANT_BIT(x, y, z) + which * ENTRY_PARTIAL_SHIFT);
         }
     }
