@@ -1,5 +1,6 @@
 /* The blocks along the paths of colliders. All the rows of a tile stride forward together, each as
  * far as one probe covers, and those whose horizon they have passed drop out. */
+#include "broad/inner_box.h"
 #include "broad/queue.h"
 
 /** A row that could stride less than this along an axis is too large for single probes. It is more
@@ -9,7 +10,8 @@
 #define PLACE_ROUNDING 0x1p-14f
 /** No stride is longer than the diagonal of a probe. */
 #define LONGEST_STRIDE 16.0f
-#define CENTER_SAMPLES 4
+/** Keeps the places that are sampled within the cells of a row's core. */
+#define SAMPLE_MARGIN 0x1p-10f
 
 typedef struct stride_front {
     row_list list;
@@ -97,17 +99,25 @@ ALWAYS_INLINE void aim_stride(candidate_queue *queue, stride_front *front, int a
 }
 
 /** A time by which each row has surely hit a cube, or the stride's end. It looks at a few places on
- *  the centre's path, and takes the first cube there. */
+ *  the path of its inner box's leading corner, and takes the first cube there. */
 ALWAYS_INLINE lane_f32 time_of_sure_hit(const lane_stride *step, const lane_probe *probe,
-                                        float solid_share) {
-    lane_f32 sampled = step->end;
+                                        const inner_box *inner) {
+    /* The earliest is for a collider that rests against what it is cast at. */
+    static const float samples[] = {1.0f, 0.75f, 0.5f, 0.25f, 0.03f};
+    lane_f32 sampled = step->end, lead[3];
     lane_mask found = mask_where(false);
-    for (int sample = CENTER_SAMPLES; sample > 0; sample--) {
-        const lane_f32 time =
-            step->begin + (step->end - step->begin) * ((float)sample / CENTER_SAMPLES);
+    FOR_AXES (a) {
+        const lane_f32 ahead = lane_min(lane_max(step->unit[a] / SAMPLE_MARGIN, -inner->half[a]),
+                                        inner->half[a]),
+                       most = lane_max(step->extent[a] - SAMPLE_MARGIN, 0.0f);
+        lead[a] = step->start[a] + lane_min(lane_max(inner->center[a] + ahead, -most), most);
+    }
+    UNROLLED
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+        const lane_f32 time = step->begin + (step->end - step->begin) * samples[i];
         lane_i32 cell[3];
         FOR_AXES (a) {
-            cell[a] = lane_truncate(step->start[a] + step->unit[a] * time);
+            cell[a] = lane_truncate(lead[a] + step->unit[a] * time);
         }
         const lane_mask in_cube = is_cube_at(probe, cell);
         sampled = lane_select(in_cube, time, sampled);
@@ -115,10 +125,9 @@ ALWAYS_INLINE lane_f32 time_of_sure_hit(const lane_stride *step, const lane_prob
     }
     lane_f32 enter = lane_float(0.0f), exit = lane_float(NEVER);
     FOR_AXES (a) {
-        const lane_f32 middle =
-                           lane_to_f32(lane_truncate(step->start[a] + step->unit[a] * sampled)) +
-                           0.5f - step->start[a],
-                       reach = (step->extent[a] * solid_share + (0.5f - 4.0f * step->rounding)) *
+        const lane_f32 middle = lane_to_f32(lane_truncate(lead[a] + step->unit[a] * sampled)) +
+                                0.5f - (step->start[a] + inner->center[a]),
+                       reach = (inner->half[a] + (0.5f - 4.0f * step->rounding)) *
                                lane_abs(step->inverse[a]);
         enter = lane_max(enter, middle * step->inverse[a] - reach);
         exit = lane_min(exit, middle * step->inverse[a] + reach);
@@ -188,17 +197,21 @@ static void stride(candidate_queue *queue, stride_front *front) {
         }
         LANE_NAME(fetch_probes)(seen, &batch);
         for (int i = 0; i < vectors; i++) {
-            const lane_i32 row = lane_load(front->list.rows + done + i * LANES);
+            const int32_t *rows = front->list.rows + done + i * LANES;
+            const lane_i32 row = lane_load(rows);
             lane_probe probe = read_probe(seen, &steps[i].aim);
             if (!mask_any(probe.any_cube | probe.any_partial)) {
                 continue;
             }
             const search *finder = queue->finder;
-            keep_cells_passed(seen, &steps[i],
-                              finder->stops_at_cubes
-                                  ? time_of_sure_hit(&steps[i], &probe, finder->solid_share)
-                                  : steps[i].end,
-                              &probe);
+            lane_f32 end = steps[i].end;
+            if (finder->stops_at_cubes) {
+                const inner_box inner =
+                    inner_boxes_of(finder->rows, rows, (collider_kind)finder->rows->kind[rows[0]],
+                                   steps[i].extent, steps[i].unit);
+                end = time_of_sure_hit(&steps[i], &probe, &inner);
+            }
+            keep_cells_passed(seen, &steps[i], end, &probe);
             queue_words(queue, &queue->cube_words, probe.any_cube, row, probe.corner, probe.cubes);
             queue_partial(queue, probe.any_partial, row, &probe);
         }

@@ -43,10 +43,8 @@ typedef struct search {
      */
     float (*time_to_box)(struct search *self, const candidates *box);
     const quad *common_extent; /**< If set, the extent that every valid row has. */
-    float solid_share;         /**< This share of a row's bounds, about its centre, lies within its
-                                  collider. */
     /** Set when only the nearest hit along each path matters, so that a source may stop at a cube
-     *  that `solid_share` makes sure to be hit. */
+     *  that is sure to be hit. The rows of a list must then be of one kind. */
     bool stops_at_cubes;
     /** Set when a row that overlaps a block names it, and is finished. */
     bool finishes_rows;

@@ -9,8 +9,6 @@
 #define START_TRIES (STEP_TRIES + 8)
 /** Along the axes that a ray moves on, it is further to the outside of a slope. */
 #define HULL_TOUCHES 4
-/** Just under the half extent of the cube in a sphere of radius one. */
-#define SPHERE_SOLID_SHARE 0.577f
 
 static NOINLINE void search_scene(hit_search *best, collider_kind kind, const row_list *list) {
     search *finder = &best->search;
@@ -136,9 +134,6 @@ void LANE_NAME(cast_rows)(hit_search *best, collider_kind kind, const row_list *
                                                       : LANE_NAME(collect_turned_casts);
     best->search.time_to_box = time_to_box;
     best->search.stops_at_cubes = best->search.finishes_rows = true;
-    best->search.solid_share = kind == COLLIDER_BOX      ? 1.0f
-                               : kind == COLLIDER_SPHERE ? SPHERE_SOLID_SHARE
-                                                         : 0.0f;
     search_scene(best, kind, list);
     if (kind == COLLIDER_POINT) {
         settle_rays(best, list);
