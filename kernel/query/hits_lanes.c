@@ -189,8 +189,23 @@ ALWAYS_INLINE void write_entity(const query *asked, size_t at, const int32_t own
     }
 }
 
+/** For rows that do not travel, and whose flags alone are wanted. */
+static void write_overlap_flags(uint8_t *flags, size_t first, int count, const tile *rows,
+                                const tile_hits *hits) {
+    for (int at = 0; at < count; at += LANES) {
+        store_elements(flags, 0, 1, rows_at(first, at, count),
+                       lane_flag(lane_less(lane_load(hits->rank + at), RANK_NONE), TUFF_HIT) |
+                           lane_flag(lane_equal(lane_load(rows->kind + at), COLLIDER_INVALID),
+                                     TUFF_HIT_INVALID));
+    }
+}
+
 void LANE_NAME(write_hits)(const query *asked, size_t first, int count, const tile *rows,
                            const tile_hits *hits) {
+    if (!asked->colliders.travels && !wants_details(&asked->out)) {
+        write_overlap_flags(asked->out.flags, first, count, rows, hits);
+        return;
+    }
     const tuff_hits *out = &asked->out;
     const bool detailed = wants_details(out),
                flags_inside = asked->colliders.travels && !asked->any_hit;

@@ -1,22 +1,9 @@
-/* Points, overlaps and sensing. For a point or a small box, a plain cube's bit is the whole answer.
- */
+/* Overlaps and sensing. For a small box, a plain cube's bit is the whole answer. */
 #include "broad/outlines.h"
 #include "broad/queue.h"
 #include "query/oriented.h"
+#include "query/overlap.h"
 #include "query/ships.h"
-
-typedef struct overlap_search {
-    hit_search best;
-    overlap_test test;
-    const query *asked;
-    size_t first;
-    int count;
-    /** Whether the whole tile has been read. Otherwise only the rows that need it are. */
-    bool all_read;
-    row_list hard; /**< The rows that the short cuts cannot take. */
-    row_list near; /**< Those that may meet an entity. */
-    _Alignas(64) int32_t sensed[TILE_BUFFER];
-} overlap_search;
 
 ALWAYS_INLINE void finish_rows(overlap_search *overlap, const int32_t *rows, unsigned lanes) {
     FOR_LANES (lane, lanes) {
@@ -69,15 +56,6 @@ static float time_to_box(search *self, const candidates *box) {
     return ((overlap_search *)self)->test(self, box) ? 0.0f : NEVER;
 }
 
-/** Makes sure that a vector of rows is in the tile. */
-ALWAYS_INLINE void read_vector(overlap_search *overlap, int at) {
-    if (!overlap->all_read) {
-        LANE_NAME(read_rows)
-        (&overlap->asked->scene, &overlap->asked->colliders, overlap->first, at,
-         (int)min_i64(at + LANES, overlap->count), overlap->best.search.rows);
-    }
-}
-
 /** Puts in the tile what has been read of a vector of valid rows that have no layers of their own.
  */
 ALWAYS_INLINE void keep_vector(tile *rows, int at, const lane_i32 home[4], const lane_i32 center[3],
@@ -86,173 +64,6 @@ ALWAYS_INLINE void keep_vector(tile *rows, int at, const lane_i32 home[4], const
     store_whole_quads(rows->center + at, center, lane_int(0));
     store_vector_quads(rows->extent + at, extent, radius);
     clear_horizons(rows, at);
-}
-
-/** Gives a vector of rows their first result: a cube, or nothing. */
-ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, int at, lane_mask hit, lane_mask hard,
-                                    lane_mask near, const lane_i32 cell[3],
-                                    const lane_i32 center[3]) {
-    tile_hits *hits = overlap->best.hits;
-    const lane_i32 none = lane_int(0);
-    lane_store(hits->rank + at, lane_select(hit, lane_int(RANK_INSIDE), RANK_NONE));
-    lane_store(hits->order + at,
-               overlap->best.any_hit ? none : order_of(OWNER_BLOCK, none, cell, none, center));
-    if (!overlap->best.any_hit) {
-        store_whole_quads(hits->owner + at, cell, lane_int(CUBE_PIECE));
-    }
-    if (!overlap->all_read) {
-        lane_store(overlap->best.search.rows->kind + at,
-                   lane_int((int32_t)overlap->asked->colliders.kind));
-    }
-    if (UNLIKELY(mask_any(hard | mask_without(near, hit)))) {
-        const lane_mask live = mask_first(overlap->count - at);
-        read_vector(overlap, at);
-        add_rows(&overlap->hard, live & hard, lane_numbers() + at);
-        add_rows(&overlap->near, live & (hard | mask_without(near, hit)), lane_numbers() + at);
-    }
-}
-
-ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_rows rows) {
-    const scene *seen = &overlap->asked->scene;
-    if (!seen->rule_by_row) {
-        return lane_int((int32_t)seen->refused_classes);
-    }
-    return classes_refused(seen, load_layers(seen->row_layers, rows, seen->rule.layers),
-                           load_layers(seen->row_masks, rows, seen->rule.mask));
-}
-
-typedef struct point_cells {
-    entry_places places;
-    _Alignas(64) uint32_t number[TILE_ROWS]; /**< Of its brick. */
-    int32_t bit[TILE_ROWS];                  /**< Zero for a point that is left to the sources. */
-    int32_t cubes[TILE_ROWS]; /**< Its brick's solid bits, or none if its type must be looked up. */
-    lane_mask near[TILE_ROWS / LANES];
-} point_cells;
-
-ALWAYS_INLINE void locate_points(const overlap_search *overlap, point_cells *points) {
-    const scene *seen = &overlap->asked->scene;
-    const lane_directory view = lane_directory_of(seen->world);
-    const tuff_positions position = overlap->asked->colliders.position;
-    const size_t first = overlap->first;
-    const int count = overlap->count;
-    for (int at = 0; at < count; at += LANES) {
-        lane_i32 cell[3];
-        const lane_mask usable = load_position_cells(&position, rows_at(first, at, count), cell);
-        const lane_i32 chunk[3] = {cell[0] >> DIM_BITS, cell[1] >> DIM_BITS, cell[2] >> DIM_BITS};
-        const lane_i32 local[3] = {cell[0] & DIM_MASK, cell[1] & DIM_MASK, cell[2] & DIM_MASK};
-        points->near[at / LANES] = near_entities(seen, chunk, local, local);
-        locate_entries(&view, chunk, usable, &points->places, at);
-        lane_store(points->number + at, BRICK_INDEX(local[0], local[1], local[2]));
-        lane_store(points->bit + at,
-                   lane_keep(usable, lane_bit(BRICK_BIT(cell[0], cell[1], cell[2]))));
-    }
-    /* In a loop of its own, so that the cache misses overlap. */
-    for (int at = 0; at < count; at += LANES) {
-        UNROLLED
-        for (ptrdiff_t i = at; i < (ptrdiff_t)at + LANES; i++) {
-            copy_word(&points->cubes[i],
-                      entry_at(&points->places, i)->bits[SOLID_BITS]->bricks + points->number[i]);
-        }
-    }
-}
-
-/** Lists the points whose types must be looked up. Unless sensors count, those have a solid bit. */
-static void find_typed_points(const overlap_search *overlap, point_cells *points, row_list *typed) {
-    const scene *seen = &overlap->asked->scene;
-    int32_t refused[TILE_ROWS];
-    clear_list(typed);
-    for (int at = 0; at < overlap->count; at += LANES) {
-        const lane_i32 wanted = seen->sensors ? lane_int(-1) : lane_load(points->cubes + at);
-        lane_store(refused + at,
-                   classes_refused_at(overlap, rows_at(overlap->first, at, overlap->count)));
-        add_rows(typed,
-                 mask_first(overlap->count - at) &
-                     lane_share_bits(wanted, lane_load(points->bit + at)),
-                 lane_numbers() + at);
-    }
-    int32_t bits[TILE_BUFFER];
-    const int count = typed->count;
-    for (int i = 0; i < count; i++) {
-        const int32_t row = typed->rows[i];
-        const chunk_entry *entry = entry_at(&points->places, row);
-        bits[i] = ((int32_t)entry->bits[PARTIAL_BITS]->bricks[points->number[row]] |
-                   ((int32_t)entry->flags & refused[row] ? points->cubes[row] : 0)) &
-                  points->bit[row];
-    }
-    clear_list(typed);
-    for (int at = 0; at < count; at += LANES) {
-        const lane_i32 row = lane_load(typed->rows + at);
-        add_rows(typed, mask_first(count - at) & lane_nonzero(lane_load(bits + at)), row);
-    }
-    for (int i = 0; i < typed->count; i++) {
-        points->cubes[typed->rows[i]] = 0;
-    }
-    pad_list(typed);
-}
-
-/** Reads a vector of a list's points into the tile. */
-ALWAYS_INLINE void read_listed_points(overlap_search *overlap, const int32_t numbers[LANES]) {
-    const lane_place points =
-        load_listed_places(&overlap->asked->colliders.position, overlap->first, numbers);
-    tile *rows = overlap->best.search.rows;
-    quad made[2][LANES];
-    store_whole_quads(made[0], points.chunk, lane_int(0));
-    store_whole_quads(made[1], points.local, lane_int(0));
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        rows->chunk[numbers[i]] = made[0][i];
-        rows->center[numbers[i]] = made[1][i];
-        rows->extent[numbers[i]] = rows->inverse[numbers[i]] = (quad){{0}};
-    }
-}
-
-static void queue_points(overlap_search *overlap, const row_list *typed) {
-    static const quad no_extent;
-    const quad *common_extent = overlap->best.search.common_extent;
-    candidate_queue queue;
-    begin_queue(&queue, &overlap->best.search, false);
-    overlap->best.search.common_extent = &no_extent;
-    for (int at = 0; at < typed->count; at += LANES) {
-        lane_i32 center[4];
-        if (!overlap->all_read) {
-            read_listed_points(overlap, typed->rows + at);
-        }
-        lane_gather_records(overlap->best.search.rows->center, typed->rows + at, center);
-        queue_cells(&queue, mask_first(typed->count - at), lane_load(typed->rows + at),
-                    (const lane_i32[3]){center[0] >> GRID_BITS, center[1] >> GRID_BITS,
-                                        center[2] >> GRID_BITS},
-                    CELL_AND_OWNERS);
-    }
-    LANE_NAME(flush_queue)(&queue);
-    overlap->best.search.common_extent = common_extent;
-}
-
-static void overlap_points(overlap_search *overlap) {
-    const scene *seen = &overlap->asked->scene;
-    const int count = overlap->count;
-    point_cells points;
-    row_list typed;
-    clear_list(&typed);
-    locate_points(overlap, &points);
-    if (seen->usage.partial || seen->refused_classes || seen->rule_by_row) {
-        find_typed_points(overlap, &points, &typed);
-    }
-    for (int at = 0; at < count; at += LANES) {
-        const lane_i32 bit = lane_load(points.bit + at);
-        const lane_mask cube = lane_share_bits(lane_load(points.cubes + at), bit);
-        lane_i32 center[4] = {0}, cell[3] = {0};
-        if (!overlap->best.any_hit) {
-            lane_load_records(overlap->best.search.rows->center + at, center);
-            FOR_AXES (a) {
-                cell[a] = center[a] >> GRID_BITS;
-            }
-        }
-        start_with_cubes(overlap, at, cube, lane_equal(bit, 0), points.near[at / LANES], cell,
-                         center);
-    }
-    if (typed.count > 0) {
-        queue_points(overlap, &typed);
-    }
 }
 
 /** A vector of boxes or spheres, and its probe. */
@@ -307,7 +118,11 @@ ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, i
         keep_vector(overlap->best.search.rows, at, rows->home, rows->center, rows->extent,
                     is_box ? lane_float(0.0f) : rows->extent[0]);
     }
-    start_with_cubes(overlap, at, hit, mask_not(rows->aim.active), rows->near, cell, rows->center);
+    start_with_cubes(overlap, any_hit, at, hit, mask_not(rows->aim.active), rows->near, cell,
+                     rows->center);
+    if (UNLIKELY(mask_any(mask_not(rows->aim.active) | mask_without(rows->near, hit)))) {
+        read_vector(overlap, at);
+    }
     if (tests) {
         if (!is_box) {
             queue_words(queue, &queue->cube_words, cubes, lane_numbers() + at, probe.corner,
@@ -372,7 +187,7 @@ static NOINLINE void overlap_blocks(overlap_search *overlap) {
         finder->collect_outlines = collect_any_outline;
     }
     if (kind == COLLIDER_POINT && seen->solids && !seen->world_by_row) {
-        overlap_points(overlap);
+        LANE_NAME(overlap_points)(overlap);
     } else {
         overlap_volumes(overlap);
     }
