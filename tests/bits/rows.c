@@ -460,6 +460,7 @@ static void with_bad_rows(baseline *base) {
     for (tuff_position_form form = 0; form <= TUFF_FORM_EXACT; form++) {
         expect_layout(base, (layout){.form = form});
     }
+    expect_layout(base, (layout){.unused = OUT_ALL});
 }
 
 Test(same_bits, beside_bad_rows_which_are_flagged) {

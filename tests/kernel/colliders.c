@@ -104,6 +104,16 @@ Test(colliders, a_capsule_meets_an_edge_with_its_side) {
     EXPECT_XYZ(hit.point, 1, 1, 0.5);
 }
 
+Test(colliders, a_round_end_clears_an_edge_that_its_bounds_cut_and_hits_what_follows) {
+    put(1, -1, -1, STONE);
+    put(2, 0, 0, STONE);
+    for (int i = 0; i < 2; i++) {
+        const tuff_collider shape = capsule(AT(0.4, 0.3 + 0.25 * i, 0.3), BY(0, 0.25 * i, 0), 0.4);
+        const tuff_hit hit = cast(shape, BY(1, -0.005, -0.005), 1.5);
+        EXPECT_XYZ(hit.cell, 2, 0, 0);
+    }
+}
+
 Test(colliders, a_blade_names_every_body_along_it_in_order_of_id) {
     tuff_entity ids[11], named[ROOM];
     for (int i = 0; i < 11; i++) {

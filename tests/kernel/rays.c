@@ -121,6 +121,18 @@ Test(rays, the_longest_are_right_to_two_parts_in_a_million) {
     EXPECT_XYZ(hit.cell, 37000, 37000, 37000);
 }
 
+Test(rays, one_finds_a_lone_block_or_sensor_at_any_height_above_a_chunk_s_floor) {
+    filter.sensors = true;
+    put(0, 0, 0, STONE);
+    for (int i = 0; i < 2 * DIM; i++) {
+        const int y = (int)DIM - 1 - i / 2, id = i % 2 ? DIRT : WATER;
+        put(5, y, 5, id);
+        EXPECT(cast_ray(AT(-3, y + 0.5, 5.5), BY(1, 0, 0), 99).block == id);
+        EXPECT(cast_ray(AT(5.5, 40, 5.5), BY(0, -1, 0), 99).block == id);
+        put(5, y, 5, TUFF_AIR);
+    }
+}
+
 Test(rays, a_batch_passes_a_missing_chunk_beside_water_while_others_lie_far_off) {
     put(0, 0, 0, WATER);
     put(-DIM * 3, 1, 0, STONE);
