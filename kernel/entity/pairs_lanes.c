@@ -210,7 +210,7 @@ ALWAYS_INLINE void test_runs(pair_queue *queue, const entity_group *from, const 
     for (int i = 0; i < runs->count; i++) {
         const int32_t own = (int32_t)first + runs->member[i], begin = runs->begin[i],
                       length = runs->end[i] - begin;
-        const bool is_short = LANES > 4 && !later_only && length <= SHORT_RUN;
+        const bool is_short = length <= SHORT_RUN && LANES > 4 && !later_only;
         if (count > 0 && UNLIKELY(!is_short || count >= CANDIDATE_BATCH)) {
             test_candidates(queue, from, into, &waiting, count, doubt);
             count = 0;
