@@ -20,6 +20,15 @@ typedef struct body {
     nearby *near;
 } body;
 
+/** How far a centre can go along an axis and stay in the world. Below zero, it has left. */
+ALWAYS_INLINE wide room_in_world(const body *box, const wide at[3], int axis, bool forward) {
+    const wide home =
+        wide_load_i32(box->around->home_by_axis[axis] + (box->near - box->around->near) * WIDE) *
+        DIM;
+    return forward ? ((double)WORLD_CELLS - home) - (at[axis] + GRID_STEP)
+                   : (home + (double)WORLD_CELLS) + at[axis];
+}
+
 /* Flags of a move under way, beside the public ones. */
 enum {
     PUBLIC_FLAGS = 0xFFFF,

@@ -150,15 +150,21 @@ void push_out_body(const body *box, progress *state, wide limit, wide_mask activ
         }
         const wide at[3] = {start[0] + tried[0], start[1] + tried[1], start[2] + tried[2]};
         blocker deepest = {.core = core_bounds(at, box->half)};
-        begin_question(&deepest.asked, at, box->half, active);
+        wide_mask in_world = active;
+        for (int face = 0; face < FACES; face++) {
+            in_world &= wide_at_least(room_in_world(box, at, face / 2, face & 1), 0.0);
+        }
+        begin_question(&deepest.asked, at, box->half, in_world);
         ask(box->around, box->near, &deepest.asked, fold_blockers);
-        const wide_mask freed = active & wide_equal(deepest.shortest.distance, 0.0);
+        const wide_mask freed = in_world & wide_equal(deepest.shortest.distance, 0.0);
         copy_vector(state->at, at, freed);
         state->flags = wide_keep(~freed, state->flags);
         active &= ~freed;
         FOR_LANES (lane, wide_bits(active)) {
-            add_ways_out(&places[lane], &deepest, tried, (int)lane,
-                         wide_get(longest * longest, (int)lane));
+            if (wide_bits(in_world) >> lane & 1) {
+                add_ways_out(&places[lane], &deepest, tried, (int)lane,
+                             wide_get(longest * longest, (int)lane));
+            }
             wide_put_mask(&active, (int)lane, places[lane].count > 0);
         }
     }

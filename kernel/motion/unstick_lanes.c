@@ -117,9 +117,11 @@ void unstick_body(const body *box, progress *state, wide limit, wide_mask active
         wide shortest = wide_min(limit, reach) + GRID_STEP;
         for (int i = 0; i < 6; i++) {
             const wide_mask trying = open & wide_greater(shortest, 0.0);
-            const wide distance =
-                distance_to_freedom(box, start, axes[i], forwards[i], shortest - GRID_STEP, trying);
-            const wide_mask shorter = trying & wide_at_most(distance, shortest - GRID_STEP);
+            const wide most = wide_min(shortest - GRID_STEP,
+                                       room_in_world(box, start, axes[i], forwards[i])),
+                       distance =
+                           distance_to_freedom(box, start, axes[i], forwards[i], most, trying);
+            const wide_mask shorter = trying & wide_at_most(distance, most);
             wide end[3] = {start[0], start[1], start[2]};
             end[axes[i]] += forwards[i] ? distance : -distance;
             copy_vector(state->at, end, shorter);

@@ -345,6 +345,19 @@ Test(moves, unstick_takes_the_shortest_push_that_clears_everything) {
     EXPECT_XYZ(r.center, 0.8, 0.4, 0.5);
 }
 
+Test(moves, unstick_takes_no_way_out_of_the_world) {
+    for (int side = -1; side <= 1; side += 2) {
+        const double edge = side * (double)WORLD_EDGE;
+        const tuff_unstick box = {AT(edge - side * 0.125, 0.625, 0.5), CUBE(0.25), 2, 0};
+        tuff_move_result any;
+        put(side < 0 ? -WORLD_EDGE : WORLD_EDGE - 1, 0, 0, STONE);
+        EXPECT_XYZ(unstick(box.center, 2).center, box.center.x, 1.25, 0.5);
+        EXPECT(unstick(box.center, 0.5f).flags == TUFF_MOVE_STUCK);
+        OK(tuff_unstick_box_any_direction(context, world, entities, &box, &mover, &any));
+        EXPECT_XYZ(any.center, box.center.x, 1.25, 0.5);
+    }
+}
+
 Test(moves, unstick_ends_at_one_place_whichever_of_two_near_tops_it_meets_first) {
     const tuff_bounds boxes[2] = {{{0, 0, 0}, {1, 0.5f, 1}}, {{0, 0, 0}, {1, 0.5f + 0x1p-17f, 1}}};
     for (int i = 0; i < 2; i++) {
