@@ -29,9 +29,9 @@ ALWAYS_INLINE void read_vector(overlap_search *overlap, int at) {
     }
 }
 
-/** Gives a vector of rows their first result: a cube, or nothing. Those that it leaves to the
- * sources must then be read into the tile. */
-ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, bool any_hit, int at, lane_mask hit,
+/** Gives a vector of rows their first result: a cube, or nothing. Returns whether it leaves any to
+ *  the sources. Those must then be read into the tile. */
+ALWAYS_INLINE bool start_with_cubes(overlap_search *overlap, bool any_hit, int at, lane_mask hit,
                                     lane_mask hard, lane_mask near, const lane_i32 cell[3],
                                     const lane_i32 center[3]) {
     tile_hits *hits = overlap->best.hits;
@@ -45,11 +45,14 @@ ALWAYS_INLINE void start_with_cubes(overlap_search *overlap, bool any_hit, int a
         lane_store(overlap->best.search.rows->kind + at,
                    lane_int((int32_t)overlap->asked->colliders.kind));
     }
-    if (UNLIKELY(mask_any(hard | mask_without(near, hit)))) {
-        const lane_mask live = mask_first(overlap->count - at);
-        add_rows(&overlap->hard, live & hard, lane_numbers() + at);
-        add_rows(&overlap->near, live & (hard | mask_without(near, hit)), lane_numbers() + at);
+    const lane_mask left = hard | mask_without(near, hit);
+    if (!UNLIKELY(mask_any(left))) {
+        return false;
     }
+    const lane_mask live = mask_first(overlap->count - at);
+    add_rows(&overlap->hard, live & hard, lane_numbers() + at);
+    add_rows(&overlap->near, live & left, lane_numbers() + at);
+    return true;
 }
 
 ALWAYS_INLINE lane_i32 classes_refused_at(const overlap_search *overlap, lane_rows rows) {

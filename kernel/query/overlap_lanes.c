@@ -118,9 +118,8 @@ ALWAYS_INLINE void judge_rows(overlap_search *overlap, candidate_queue *queue, i
         keep_vector(overlap->best.search.rows, at, rows->home, rows->center, rows->extent,
                     is_box ? lane_float(0.0f) : rows->extent[0]);
     }
-    start_with_cubes(overlap, any_hit, at, hit, mask_not(rows->aim.active), rows->near, cell,
-                     rows->center);
-    if (UNLIKELY(mask_any(mask_not(rows->aim.active) | mask_without(rows->near, hit)))) {
+    if (start_with_cubes(overlap, any_hit, at, hit, mask_not(rows->aim.active), rows->near, cell,
+                         rows->center)) {
         read_vector(overlap, at);
     }
     if (tests) {
