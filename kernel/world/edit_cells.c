@@ -125,7 +125,9 @@ ALWAYS_INLINE void write_bit(tuff_world *world, const showing *shown, int which,
     }
     if (!occupancy_set_brick(bits, x, y, z, value) && !tuff_occupancy_in_octant(bits, x, y, z)) {
         entry->flags &= ~octant;
-        entry_set_top(entry, tuff_occupancy_top(entry->bits[SOLID_BITS]));
+        if (which == SOLID_BITS) {
+            entry_set_top(entry, tuff_occupancy_top(bits));
+        }
     } else if (!(entry->flags & octant)) {
         entry->flags |= octant;
         note_occupied(world, shown->chunk);
